@@ -1,0 +1,114 @@
+//! What can go wrong between an input and an output, and how it reads on a terminal.
+
+use std::{fmt, io};
+
+/// Why reading, solving and printing stopped.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is not in the problem's format.
+    Input(Diagnostic),
+    /// The input could not be opened or read.
+    Read(io::Error),
+    /// The output could not be written.
+    Write(io::Error),
+}
+
+impl Error {
+    /// Whether the output's reader went away, as `head` does. That is nobody's fault.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Write(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    /// The message, with the input's name where the input is at fault.
+    pub fn in_file(&self, name: impl fmt::Display) -> String {
+        match self {
+            Self::Input(_) => format!("{name}:{self}"),
+            Self::Read(_) => format!("{name}: {self}"),
+            Self::Write(_) => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(diagnostic) => diagnostic.fmt(f),
+            Self::Read(error) => write!(f, "cannot read the input: {error}"),
+            Self::Write(error) => write!(f, "cannot write the output: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A remark on a place in the input. It prints as `LINE:COL: message`, above the line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    line: usize,
+    column: usize,
+    message: String,
+    excerpt: String,
+}
+
+impl Diagnostic {
+    /// Points at byte `at` of `text`, which is line `line`.
+    pub(crate) fn new(line: usize, text: &str, at: usize, message: &str) -> Self {
+        const REACH: usize = 40;
+        let (before, after) = text.split_at(at);
+        let column = before.chars().count() + 1;
+        let lead = match before.char_indices().rev().nth(REACH) {
+            Some((cut, _)) => format!("...{}", visible(&before[cut..])),
+            None => visible(before),
+        };
+        let rest = match after.char_indices().nth(REACH) {
+            Some((cut, _)) => format!("{}...", visible(&after[..cut])),
+            None => visible(after),
+        };
+        let indent = " ".repeat(lead.chars().count());
+        let excerpt = match text {
+            "" => String::new(),
+            _ => format!("\n  {lead}{rest}\n  {indent}^"),
+        };
+        Self { line, column, message: visible(message), excerpt }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}{}", self.line, self.column, self.message, self.excerpt)
+    }
+}
+
+/// Escapes what a terminal would obey or hide, so that a user's text stays text.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::new();
+    for c in text.chars() {
+        match c {
+            '\'' | '"' | '\\' => shown.push(c),
+            _ => shown.extend(c.escape_debug()),
+        }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_caret_follows_escapes_and_the_column_counts_characters() {
+        let shown = Diagnostic::new(7, "é\t\x1b[2J", 3, "bad '\x1b'").to_string();
+        assert_eq!(shown, "7:3: bad '\\u{1b}'\n  é\\t\\u{1b}[2J\n     ^");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_fault() {
+        let text = format!("{0}!{0}", "-".repeat(5000));
+        let shown = Diagnostic::new(1, &text, 5000, "bad").to_string();
+        let lines: Vec<_> = shown.lines().collect();
+        assert_eq!(lines[0], "1:5001: bad");
+        assert!(lines[1].len() < 100);
+        assert_eq!(lines[1].find('!'), lines[2].find('^'));
+    }
+}

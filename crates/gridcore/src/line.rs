@@ -1,0 +1,70 @@
+use crate::{Diagnostic, Error};
+
+/// A line of input that knows its number, so that it can point at its own faults.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub(crate) number: usize,
+    pub(crate) text: String,
+}
+
+impl Line {
+    /// The text, without its line end.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it holds only white space.
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
+    /// The words between white space, commas and semicolons.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
+        self.text.split(separator).filter(|word| !word.is_empty())
+    }
+
+    /// An error at the start of `part`. Panics unless `part` is a slice of [`text`](Self::text).
+    pub fn error(&self, part: &str, message: impl AsRef<str>) -> Error {
+        let at = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
+        Error::Input(Diagnostic::new(self.number, &self.text, at, message.as_ref()))
+    }
+
+    /// An error in the line as a whole, shown where its text starts.
+    pub fn whole_error(&self, message: impl AsRef<str>) -> Error {
+        self.error(self.text.trim_start(), message)
+    }
+
+    /// Whether this is a heading, and not data with a typo in it.
+    pub(crate) fn is_title(&self, is_data: impl Fn(char) -> bool) -> bool {
+        let foreign = |word: &str| word.chars().filter(|&c| !is_data(c)).count();
+        let length = |word: &str| word.chars().count();
+        let opens_with_a_word = self.words().next().is_some_and(|word| {
+            length(word) > 2 && word.chars().all(char::is_alphabetic) && foreign(word) > 1
+        });
+        let foreigners: usize = self.words().map(foreign).sum();
+        let mostly_foreign = 2 * foreigners > self.words().map(length).sum();
+        // In a row of separated cells, a typo can outnumber the cells that are filled in.
+        opens_with_a_word || (mostly_foreign && self.words().any(|word| length(word) > 1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn titles_are_told_from_typos() {
+        let is_title = |text: &str| {
+            Line { number: 1, text: text.into() }.is_title(|c| c == '-' || c.is_ascii_digit())
+        };
+        for title in
+            ["Sample Input", "ACM 1994", "Puzzle 2014-04-05", "Boards,,,,,", "=====", "# my 2"]
+        {
+            assert!(is_title(title), "{title}");
+        }
+        for data in ["-4-l--", "-4-1--", "l5", ",,,l,,", "- 4 - ll - -", "-4abc--1", ",,,"] {
+            assert!(!is_title(data), "{data}");
+        }
+    }
+}
