@@ -1,0 +1,99 @@
+//! The kernel on AVX2.
+//!
+//! `unsafe` is needed because these instructions fault on a processor that lacks them. [`Avx2`] is
+//! private, and only the functions that [`kernel`] hands out use it, once it has seen AVX2.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use gridcore::{Pos, Size};
+
+use super::kernel::{self, Kernel};
+use super::lanes::Lanes;
+use super::tile::Tile;
+use crate::board::{Board, Cell};
+
+pub(super) fn kernel() -> Option<&'static Kernel> {
+    /// A kernel function, compiled with AVX2 on.
+    macro_rules! compiled {
+        ($name:ident($($arg:ident: $type:ty),*) -> $result:ty) => {{
+            #[target_feature(enable = "avx2")]
+            unsafe fn wide($($arg: $type),*) -> $result {
+                kernel::$name::<Avx2>($($arg),*)
+            }
+            // SAFETY: the table below is returned only where the processor has AVX2.
+            |$($arg),*| unsafe { wide($($arg),*) }
+        }};
+    }
+    static KERNEL: Kernel = Kernel {
+        load: compiled!(load(board: &Board, corner: Pos) -> Tile),
+        settle: compiled!(settle(tile: &mut Tile) -> ()),
+        is_answer: compiled!(is_answer(tile: &Tile) -> bool),
+        spell: compiled!(spell(band: &[Tile], size: Size) -> Vec<u8>),
+    };
+    is_x86_feature_detected!("avx2").then_some(&KERNEL)
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+/// Methods whose bodies use AVX2, inlined into the functions that have it on.
+macro_rules! methods {
+    ($(fn $name:ident($($args:tt)*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($args)*) -> $result {
+            // SAFETY: the processor has AVX2, as the module comment explains. The bodies touch no
+            // memory, and transmute only between 32 bytes of plain integers.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl Lanes for Avx2 {
+    methods! {
+        fn load(rows: [u32; 8]) -> Self { Self(transmute::<[u32; 8], __m256i>(rows)) }
+        fn store(self) -> [u32; 8] { transmute::<__m256i, [u32; 8]>(self.0) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+        fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
+
+        fn beside(self) -> (Self, Self) {
+            (Self(_mm256_slli_epi32::<1>(self.0)), Self(_mm256_srli_epi32::<1>(self.0)))
+        }
+
+        fn previous(self) -> Self {
+            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6)))
+        }
+
+        fn next(self) -> Self {
+            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)))
+        }
+
+        fn low_bits(bytes: &[u8; 32]) -> [u32; 4] {
+            // The mask takes each byte's top bit, so the wanted one is shifted there.
+            let bytes = transmute::<[u8; 32], __m256i>(*bytes);
+            [
+                _mm256_movemask_epi8(_mm256_slli_epi16::<7>(bytes)) as u32,
+                _mm256_movemask_epi8(_mm256_slli_epi16::<6>(bytes)) as u32,
+                _mm256_movemask_epi8(_mm256_slli_epi16::<5>(bytes)) as u32,
+                _mm256_movemask_epi8(_mm256_slli_epi16::<4>(bytes)) as u32,
+            ]
+        }
+
+        fn spell(mines: u32) -> [u8; 32] {
+            // Each byte takes the byte of `mines` that holds its bit, then tests that bit.
+            const ONES: i64 = 0x0101_0101_0101_0101;
+            let source = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(mines as i32), source);
+            let bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let is_mine = _mm256_cmpeq_epi8(_mm256_and_si256(spread, bit), bit);
+            let safe = _mm256_set1_epi8(Cell::Safe as i8);
+            let mine = _mm256_set1_epi8(Cell::Mine as i8);
+            transmute::<__m256i, [u8; 32]>(_mm256_blendv_epi8(safe, mine, is_mine))
+        }
+    }
+}

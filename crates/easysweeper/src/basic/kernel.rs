@@ -1,0 +1,106 @@
+//! All work on one tile, written once for any [`Lanes`].
+//!
+//! Everything is inlined by force and avoids closures: only so does it become part of a function
+//! that has AVX2 switched on.
+
+use gridcore::{Pos, Size};
+
+use super::bits::Bits;
+use super::lanes::Lanes;
+use super::tile::{Known, Plane, Tile, COLS, ROWS};
+use crate::board::Board;
+
+/// This module's functions, for one instruction set.
+pub(super) struct Kernel {
+    pub load: fn(&Board, Pos) -> Tile,
+    pub settle: fn(&mut Tile),
+    pub is_answer: fn(&Tile) -> bool,
+    pub spell: fn(&[Tile], Size) -> Vec<u8>,
+}
+
+impl Kernel {
+    pub const PORTABLE: Self = Self {
+        load: load::<[u32; 8]>,
+        settle: settle::<[u32; 8]>,
+        is_answer: is_answer::<[u32; 8]>,
+        spell: spell::<[u32; 8]>,
+    };
+
+    pub fn fastest() -> &'static Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(kernel) = super::avx2::kernel() {
+            return kernel;
+        }
+        &Self::PORTABLE
+    }
+}
+
+/// The tile whose own cells start at `corner`.
+#[inline(always)]
+pub(super) fn load<L: Lanes>(board: &Board, corner: Pos) -> Tile {
+    let size = board.size();
+    let (rows, cols) = (size.rows - corner.row, size.cols - corner.col);
+    let on_board = (!0 >> (31 - cols.min(31))) & !u32::from(corner.col == 0);
+    let owned = on_board & !1 & (!0 >> 1);
+    let known = Known { mine: Plane::EMPTY, safe: Plane::FULL };
+    let mut tile = Tile { clue: [Plane::FULL; 4], known };
+    for row in usize::from(corner.row == 0)..=rows.min(ROWS + 1) {
+        *tile.known.safe.row_mut(row) = !on_board;
+    }
+    for row in 0..rows.min(ROWS) {
+        let rest = &board.0.cells()[(corner.row + row) * size.cols + corner.col..];
+        let mut bytes = [0; 32];
+        match rest.get(..32) {
+            Some(whole) => bytes.copy_from_slice(whole),
+            None => bytes[..rest.len()].copy_from_slice(rest),
+        }
+        for (plane, bits) in tile.clue.iter_mut().zip(L::low_bits(&bytes)) {
+            *plane.row_mut(row + 1) = bits << 1 | !owned;
+        }
+    }
+    tile
+}
+
+/// Applies both rules until they settle nothing more.
+#[inline(always)]
+pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
+    let mut mine = Bits::<L>::load(&tile.known.mine);
+    let mut maybe = Bits::load(&tile.known.safe).not();
+    loop {
+        let open = maybe.and_not(mine);
+        // A clue that counts as many mines as it says makes its open cells safe.
+        maybe = maybe.and_not(mine.meets(&tile.clue).blocks().and(open));
+        // A clue that counts as many possible mines as it says makes them mines.
+        mine = mine.or(maybe.meets(&tile.clue).blocks().and(maybe));
+        if open.xor(maybe.and_not(mine)).is_zero() {
+            break;
+        }
+    }
+    tile.known = Known { mine: mine.store(), safe: maybe.not().store() };
+}
+
+/// Whether each cell is a mine or safe but not both, and each clue counts its mines.
+#[inline(always)]
+pub(super) fn is_answer<L: Lanes>(tile: &Tile) -> bool {
+    let mine = Bits::<L>::load(&tile.known.mine);
+    let settled = mine.xor(Bits::load(&tile.known.safe));
+    let no_clue = Bits::load(&tile.clue[3]).and(Bits::load(&tile.clue[2]));
+    settled.and(mine.meets(&tile.clue).or(no_clue)).not().is_zero()
+}
+
+/// The text of a row of solved tiles, whose own cells are `size` in all.
+#[inline(always)]
+pub(super) fn spell<L: Lanes>(band: &[Tile], size: Size) -> Vec<u8> {
+    // Each tile writes 32 bytes, and what follows overwrites the surplus.
+    let stride = size.cols + 1;
+    let mut text = vec![0; size.rows * stride + 32];
+    for row in 0..size.rows {
+        for (index, tile) in band.iter().enumerate() {
+            let cells = L::spell(tile.known.mine.row(row + 1) >> 1);
+            text[row * stride + index * COLS..][..32].copy_from_slice(&cells);
+        }
+        text[row * stride + size.cols] = b'\n';
+    }
+    text.truncate(size.rows * stride);
+    text
+}

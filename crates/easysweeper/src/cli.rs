@@ -1,0 +1,162 @@
+//! The binary's command line.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use easysweeper::{Level, Options, Side};
+use gridcore::{visible, Error, Rng, Source};
+
+use crate::{finish, say, tell};
+
+const FORMAT: &str = "\
+Input:
+  Square boards, one after another, up to 4096 a side. A clue 0-9 counts the mines in its 3x3
+  block, and '-' is no clue. For a rectangle, put a 'ROWS COLS' line above it or pass --rect.
+  Cells may be separated by spaces, commas, semicolons or tabs. Mosaic game IDs work too.
+
+Example:
+  -4-1--      MMM..M      M is a mine
+  ----5-      .M...M      . is safe
+  5-64--      MMMMMM      ? is not proved
+  -9--7-      MMM..M
+  --87-5      MMMMMM
+  3--6--      .MMMMM
+
+Exit status: 0 if every board has exactly one solution; 1 if not, or on bad input or an I/O
+failure; 2 on wrong usage.";
+
+/// Solves EasySweeper boards (ECOO 2014), also known as Fill-a-Pix or Mosaic
+#[derive(Parser)]
+#[command(version, after_help = FORMAT, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    input: Input,
+    /// Where there are several solutions, print one and exit 0
+    #[arg(long)]
+    any: bool,
+    /// How to draw
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Args)]
+struct Input {
+    /// The input; standard input if absent or `-`
+    file: Option<PathBuf>,
+    /// A blank line ends a board, which need not be square
+    #[arg(long)]
+    rect: bool,
+    /// Give up searching a board after this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    timeout: Duration,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Svg,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print each board's level: easy, medium, hard, ambiguous or unsolvable
+    Grade(Input),
+    /// List the deductions in an order that a person could follow
+    Explain {
+        #[command(flatten)]
+        input: Input,
+        /// Stop after N steps and show the board so far [default: all as text, 24 as SVG]
+        #[arg(long, value_name = "N")]
+        steps: Option<usize>,
+        /// How to draw
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
+    },
+    /// Print a random input file
+    Generate {
+        /// The same seed gives the same bytes [default: picked, and shown on standard error]
+        #[arg(long, value_name = "S")]
+        seed: Option<u64>,
+        /// From 5 to 500; contest-legal up to 20 [default: any legal size for each board]
+        #[arg(long, value_name = "N")]
+        size: Option<Side>,
+        /// How many boards
+        #[arg(long, value_name = "K", default_value = "5")]
+        count: std::num::NonZeroUsize,
+        /// What solving them needs: easy, medium or hard
+        #[arg(long, default_value = "easy", value_parser = level)]
+        level: Level,
+    },
+    /// Check that a file keeps the statement's promises, byte for byte
+    Validate {
+        /// The input; standard input if absent or `-`
+        file: Option<PathBuf>,
+    },
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
+}
+
+fn level(text: &str) -> Result<Level, &'static str> {
+    let named = [Level::Easy, Level::Medium, Level::Hard]
+        .into_iter()
+        .find(|level| level.to_string() == text);
+    named.ok_or("expected easy, medium or hard")
+}
+
+pub fn main() -> ExitCode {
+    match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        // The complaint quotes the arguments, which may hold anything.
+        Err(usage) if usage.use_stderr() => {
+            usage.to_string().lines().map(visible).for_each(say);
+            ExitCode::from(2)
+        }
+        Err(help) => finish_writing(write!(io::stdout(), "{help}")),
+    }
+}
+
+fn run(cli: Cli) -> ExitCode {
+    let out = io::stdout();
+    let input = match cli.command {
+        Some(Command::Generate { seed, size, count, level }) => {
+            let seed = seed.unwrap_or_else(|| {
+                let seed = Rng::fresh_seed();
+                say(format_args!("seed {seed}"));
+                seed
+            });
+            return finish_writing(easysweeper::generate(seed, size, count.get(), level, out));
+        }
+        Some(Command::Validate { file }) => {
+            let source = Source::new(file);
+            return finish(&source, source.open().and_then(easysweeper::validate).map(|()| true));
+        }
+        Some(Command::Grade(ref input) | Command::Explain { ref input, .. }) => input,
+        None => &cli.input,
+    };
+    let source = Source::new(input.file.clone());
+    let mut options = Options::default();
+    (options.rect, options.any, options.timeout) = (input.rect, cli.any, input.timeout);
+    let notify = |notice| tell(&source, notice);
+    let result = source.open().and_then(|input| match (cli.command, cli.format) {
+        (Some(Command::Explain { steps, format, .. }), _) => match format {
+            Format::Text => easysweeper::explain(input, out, steps, &options, notify),
+            Format::Svg => easysweeper::explain_svg(input, out, steps, &options, notify),
+        },
+        (Some(_), _) => easysweeper::grade(input, out, &options, notify),
+        (None, Format::Text) => easysweeper::run(input, out, &options, notify),
+        (None, Format::Svg) => easysweeper::run_svg(input, out, &options, notify),
+    });
+    finish(&source, result)
+}
+
+fn finish_writing(result: io::Result<()>) -> ExitCode {
+    finish(&Source::default(), result.map(|()| true).map_err(Error::Write))
+}

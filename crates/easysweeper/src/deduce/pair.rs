@@ -1,0 +1,69 @@
+//! Two clues whose open cells overlap. The least and the most mines that the overlap can hold
+//! bound what is left for each clue's remainder, and may fill or empty any of the three parts.
+
+use gridcore::{Grid, Pos};
+
+use super::{cells_of, Conflict, Reason, Step, Tally};
+
+/// The evidence for a step on a pair.
+#[derive(Clone, Debug)]
+pub(crate) struct Overlap {
+    pub clues: [Pos; 2],
+    /// The mines that each clue lacks.
+    pub needs: [i8; 2],
+    /// The open cells of each clue that the other does not see.
+    pub apart: [i8; 2],
+    /// The open cells that both see.
+    pub shared: i8,
+    /// The mines that those hold. A pair settles something only where this is exact.
+    pub mines: i8,
+}
+
+/// A step by `clue` and any clue near it.
+pub(super) fn deduce(clue: Pos, tallies: &Grid<Tally>) -> Result<Option<Step>, Conflict> {
+    if tallies[clue].open != 0 {
+        for other in tallies.size().around(clue, 2).positions() {
+            if other != clue && tallies[other].open != 0 {
+                if let Some(step) = compare([clue.min(other), clue.max(other)], tallies)? {
+                    return Ok(Some(step));
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn compare(clues: [Pos; 2], tallies: &Grid<Tally>) -> Result<Option<Step>, Conflict> {
+    let origin = Pos { row: clues[0].row, col: clues[0].col.min(clues[1].col) };
+    let [a, b] = clues.map(|clue| {
+        u64::from(tallies[clue].open) << (8 * (clue.row - origin.row) + clue.col - origin.col)
+    });
+    if a & b == 0 {
+        return Ok(None);
+    }
+    let size = |set: u64| set.count_ones() as i8;
+    let (shared, apart) = (size(a & b), [size(a & !b), size(b & !a)]);
+    let needs = clues.map(|clue| tallies[clue].need);
+    let least = 0.max(needs[0] - apart[0]).max(needs[1] - apart[1]);
+    let most = shared.min(needs[0]).min(needs[1]);
+    if least > most {
+        return Err(Conflict(clues[0]));
+    }
+    // Each part's bounds are as far apart as these two, so only an exact count settles any.
+    if least < most {
+        return Ok(None);
+    }
+    let (mut mines, mut safe) = (0, 0);
+    for (part, count) in [(a & b, most), (a & !b, needs[0] - most), (b & !a, needs[1] - most)] {
+        if count == 0 {
+            safe |= part;
+        } else if count == size(part) {
+            mines |= part;
+        }
+    }
+    Ok((mines | safe != 0).then(|| Step {
+        reason: Reason::Pair(Overlap { clues, needs, apart, shared, mines: most }),
+        mines: cells_of(origin, mines),
+        safe: cells_of(origin, safe),
+    }))
+}

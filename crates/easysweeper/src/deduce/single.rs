@@ -1,0 +1,19 @@
+//! The two basic rules, for one clue.
+
+use gridcore::Pos;
+
+use super::{cells_of, Conflict, Reason, Step, Tally};
+
+pub(super) fn deduce(clue: Pos, Tally { open, need }: Tally) -> Result<Option<Step>, Conflict> {
+    let room = open.count_ones() as i8;
+    let cells = || cells_of(clue, open.into());
+    if need < 0 || need > room {
+        Err(Conflict(clue))
+    } else if room > 0 && need == 0 {
+        Ok(Some(Step { reason: Reason::HasAllItsMines(clue), mines: Vec::new(), safe: cells() }))
+    } else if room > 0 && need == room {
+        Ok(Some(Step { reason: Reason::NeedsAllItsCells(clue), mines: cells(), safe: Vec::new() }))
+    } else {
+        Ok(None)
+    }
+}

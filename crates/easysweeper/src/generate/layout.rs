@@ -1,0 +1,38 @@
+//! Mine layouts that the basic rules can find when every clue is shown.
+
+use gridcore::{Grid, Pos, Rng, Size};
+
+use crate::basic::Tiles;
+use crate::board::{Board, Cell};
+
+/// A random layout, repaired where the rules get stuck, and the board with all its clues.
+///
+/// A repair makes the open cells of one block alike, so that its clue settles them. No clue that
+/// has acted sees an open cell, so all that was settled stays so: each round gains, and the rounds
+/// are bounded by the area.
+pub(super) fn easy(size: Size, rng: &mut Rng) -> (Grid<Cell>, Board) {
+    let density = rng.range(35..=65);
+    let mut layout = Grid::from_fn(size, |_| Cell::from(rng.percent(density)));
+    // Deductions start at uniform blocks. A large board with few would be one long chain of them,
+    // on which every clue's fate takes the whole board to decide.
+    let fewest = size.area().saturating_sub(400) / 20;
+    for _ in 0..rng.range(fewest..=size.area() / 15) {
+        let centre = Pos { row: rng.range(0..=size.rows - 1), col: rng.range(0..=size.cols - 1) };
+        size.block(centre).for_each(|pos| layout[pos] = layout[centre]);
+    }
+    loop {
+        let mines = |pos| size.block(pos).filter(|&at| layout[at] == Cell::Mine).count() as u8;
+        let board = Board(Grid::from_fn(size, |pos| b'0' + mines(pos)));
+        let tiles = Tiles::solved(&board);
+        if tiles.is_answer() {
+            return (layout, board);
+        }
+        let open: Vec<_> = size.positions().filter(|&pos| tiles.cell(pos) == Cell::Open).collect();
+        for _ in 0..=open.len() / 400 {
+            let centre = open[rng.range(0..=open.len() - 1)];
+            for pos in size.block(centre).filter(|&pos| tiles.cell(pos) == Cell::Open) {
+                layout[pos] = layout[centre];
+            }
+        }
+    }
+}

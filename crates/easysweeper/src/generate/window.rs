@@ -1,0 +1,63 @@
+use gridcore::{Grid, Pos, Rect, Size};
+
+use crate::board::{Board, Cell, NO_CLUE};
+
+/// A part of a board as a board of its own, without the clues that see past its edge.
+pub(super) struct Window {
+    pub board: Board,
+    whole: Size,
+    corner: Pos,
+    focus: Pos,
+}
+
+impl Window {
+    /// At most `side` cells each way, with `focus` as near to the centre as the board allows.
+    pub fn around(board: &Board, focus: Pos, side: usize) -> Self {
+        let whole = board.size();
+        let size = Size { rows: side.min(whole.rows), cols: side.min(whole.cols) };
+        let row = focus.row.saturating_sub(side / 2).min(whole.rows - size.rows);
+        let col = focus.col.saturating_sub(side / 2).min(whole.cols - size.cols);
+        let mut cells = Vec::with_capacity(size.area());
+        for line in board.0.rows().skip(row).take(size.rows) {
+            cells.extend_from_slice(&line[col..col + size.cols]);
+        }
+        let board = Board(Grid::from_vec(size, cells));
+        let mut window = Self { board, whole, corner: Pos { row, col }, focus };
+        window.cut_edges(1).for_each(|pos| window.board.0[pos] = NO_CLUE);
+        window
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.board.size() == self.whole
+    }
+
+    /// The block around the focus.
+    pub fn block(&self) -> impl Iterator<Item = Pos> {
+        let (focus, corner) = (self.focus, self.corner);
+        self.board.size().block(Pos { row: focus.row - corner.row, col: focus.col - corner.col })
+    }
+
+    /// The cells that a clue left out can see, as they are in the whole board's `layout`.
+    pub fn rim<'a>(&self, layout: &'a Grid<Cell>) -> impl Iterator<Item = (Pos, Cell)> + 'a {
+        let Pos { row, col } = self.corner;
+        self.cut_edges(2).map(move |at| (at, layout[Pos { row: row + at.row, col: col + at.col }]))
+    }
+
+    /// The cells within `depth` of a side where the board goes on.
+    fn cut_edges(&self, depth: usize) -> impl Iterator<Item = Pos> {
+        let (corner, size) = (self.corner, self.board.size());
+        let (flat, upright) = (Size { rows: depth, ..size }, Size { cols: depth, ..size });
+        let edge = |row, col, size| Rect { corner: Pos { row, col }, size };
+        let edges = [
+            (corner.row > 0).then_some(edge(0, 0, flat)),
+            (corner.col > 0).then_some(edge(0, 0, upright)),
+            (corner.row + size.rows < self.whole.rows).then_some(edge(size.rows - depth, 0, flat)),
+            (corner.col + size.cols < self.whole.cols).then_some(edge(
+                0,
+                size.cols - depth,
+                upright,
+            )),
+        ];
+        edges.into_iter().flatten().flat_map(Rect::positions)
+    }
+}

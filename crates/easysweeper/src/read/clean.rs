@@ -1,0 +1,31 @@
+//! The fast path: a square board spelled as in the contest, taken straight from the read buffer.
+
+use gridcore::{Grid, Size};
+
+use crate::board::{Board, NO_CLUE};
+
+/// The board at the start of `bytes`, with the bytes and the lines that it takes. `None` if it is
+/// anything but whole and clean, which leaves it to the general reader.
+pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
+    let side = bytes.iter().position(|&byte| !is_cell(byte)).filter(|&side| side > 0)?;
+    let crlf = bytes[side] == b'\r';
+    let stride = side + 1 + usize::from(crlf);
+    let text = bytes.get(..side.checked_mul(stride)?)?;
+    let mut cells = Vec::with_capacity(side * side);
+    for line in text.chunks_exact(stride) {
+        if line[stride - 1] != b'\n' || line[side] != bytes[side] {
+            return None;
+        }
+        cells.extend_from_slice(&line[..side]);
+    }
+    is_clean(&cells).then(|| (Board(Grid::from_vec(Size::square(side), cells)), text.len(), side))
+}
+
+/// Whether all of `cells` are spelled as in the contest. With no early exit, it gets vectorised.
+pub(super) fn is_clean(cells: &[u8]) -> bool {
+    cells.iter().fold(true, |clean, &byte| clean & is_cell(byte))
+}
+
+fn is_cell(byte: u8) -> bool {
+    byte.is_ascii_digit() | (byte == NO_CLUE)
+}
