@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
-    // A contest run has no arguments, and should not pay for parsing them.
     #[cfg(feature = "full")]
     if std::env::args_os().len() > 1 {
+        // A contest run has no arguments, and does not pay for parsing them.
         return cli::main();
     }
     let source = Source::default();

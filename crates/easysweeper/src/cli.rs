@@ -1,6 +1,6 @@
 //! The binary's command line.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -159,4 +159,11 @@ fn run(cli: Cli) -> ExitCode {
 
 fn finish_writing(result: io::Result<()>) -> ExitCode {
     finish(&Source::default(), result.map(|()| true).map_err(Error::Write))
+}
+
+/// Overwrites the progress line, on a terminal only.
+pub fn show_progress(text: &str) {
+    if io::stderr().is_terminal() {
+        let _ = write!(io::stderr(), "{text:40}\r");
+    }
 }

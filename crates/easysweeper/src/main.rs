@@ -4,16 +4,16 @@
 mod cli;
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use easysweeper::{Notice, Options};
 use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
-    // A contest run has no arguments, and should not pay for parsing them.
     #[cfg(feature = "full")]
     if std::env::args_os().len() > 1 {
+        // A contest run has no arguments, and does not pay for parsing them.
         return cli::main();
     }
     let source = Source::default();
@@ -37,18 +37,13 @@ fn tell(source: &Source, notice: Notice) {
     match notice {
         Notice::Title(note) => say(format_args!("{source}:{note}")),
         Notice::Unsolved(board, doubt) => say(format_args!("{source}: board {board} {doubt}")),
+        #[cfg(feature = "full")]
         Notice::Searching(board, time) => {
-            show_progress(&format!("board {board}: searching, {} s", time.as_secs()))
+            cli::show_progress(&format!("board {board}: searching, {} s", time.as_secs()))
         }
-        Notice::SearchStopped => show_progress(""),
+        #[cfg(feature = "full")]
+        Notice::SearchStopped => cli::show_progress(""),
         _ => {}
-    }
-}
-
-/// Overwrites the progress line, on a terminal only.
-fn show_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "{text:40}\r");
     }
 }
 

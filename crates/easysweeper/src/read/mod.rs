@@ -30,9 +30,11 @@ impl<'a> Boards<'a> {
         boards.lines.allow_longer(mosaic::longest);
         match boards.first_line(None)?.0 {
             Some(first) if mosaic::is_id(&first) => boards.lines.unread(first),
-            Some(first) => {
-                boards.lines.skip_if_title(first, row::is_cell).into_iter().for_each(note)
-            }
+            Some(first) => boards
+                .lines
+                .skip_if_title(first, |c| row::is_cell(c) || c == '"')
+                .into_iter()
+                .for_each(note),
             None => {}
         }
         match boards.first_line(None)?.0 {

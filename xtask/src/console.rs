@@ -1,0 +1,72 @@
+//! Where reports go, in colour or not.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+
+use crate::text::visible;
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const FAINT: Style = Style::new().dimmed();
+
+pub struct Console {
+    on_stderr: bool,
+    pub has_colour: bool,
+}
+
+impl Console {
+    pub fn stdout() -> Self {
+        Self {
+            on_stderr: false,
+            has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        }
+    }
+
+    pub fn stderr() -> Self {
+        Self {
+            on_stderr: true,
+            has_colour: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
+        }
+    }
+
+    #[cfg(test)]
+    pub fn plain() -> Self {
+        Self { on_stderr: false, has_colour: false }
+    }
+
+    pub fn paint(&self, style: Style, text: impl Display) -> String {
+        if self.has_colour {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_string()
+        }
+    }
+
+    /// Prints a line. What it quotes from users or programs must already be [`visible`].
+    pub fn say(&self, line: impl Display) -> Result<()> {
+        let line = format!("{line}\n");
+        if self.on_stderr {
+            anstream::stderr().write_all(line.as_bytes())
+        } else {
+            anstream::stdout().write_all(line.as_bytes())
+        }
+        .context("cannot write the report")
+    }
+}
+
+/// Prints an error, unless it is only that the report's reader has gone away.
+pub fn complain(error: &anyhow::Error) {
+    if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
+        let lines: Vec<_> = format!("{error:#}").lines().map(visible).collect();
+        let console = Console::stderr();
+        let _ = console.say(format_args!(
+            "{} {}",
+            console.paint(BAD.bold(), "error:"),
+            lines.join("\n")
+        ));
+    }
+}

@@ -1,0 +1,109 @@
+//! Draws the lines of a diff: cut to the screen's width, with nothing invisible left in them.
+
+use anstyle::Style;
+use similar::DiffTag;
+
+use super::align::edits;
+use crate::compare::Compare;
+use crate::console::{Console, BAD, GOOD};
+use crate::text::glyphs;
+
+const WIDTH: usize = 100;
+/// How much of a long line is shown before the difference.
+const LEAD: usize = 30;
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    Expected,
+    Output,
+    Both,
+}
+
+/// A line with no partner, cut so that `column` shows.
+pub fn alone(side: Side, gutter: &str, line: &[u8], column: usize, console: &Console) -> String {
+    Cut::around(line, (column - 1).min(line.len())).draw(side, gutter, console).0
+}
+
+/// An expected line and the output in its place, with the characters that differ marked.
+pub fn pair(
+    gutters: [String; 2],
+    lines: [&[u8]; 2],
+    compare: Compare,
+    console: &Console,
+) -> Vec<String> {
+    let at = compare.first_difference(lines[0], lines[1]).unwrap_or_default();
+    let [mut old, mut new] = [0, 1].map(|side| Cut::around(lines[side], at[side]));
+    for op in edits(&old.glyphs, &new.glyphs).iter().filter(|op| op.tag() != DiffTag::Equal) {
+        old.marks[op.old_range()].fill(true);
+        new.marks[op.new_range()].fill(true);
+    }
+    let (old, old_carets) = old.draw(Side::Expected, &gutters[0], console);
+    let (new, new_carets) = new.draw(Side::Output, &gutters[1], console);
+    let old_carets = old_carets.filter(|carets| Some(carets) != new_carets.as_ref());
+    [Some(old), old_carets, Some(new), new_carets].into_iter().flatten().collect()
+}
+
+/// The part of a line that is shown.
+struct Cut {
+    glyphs: Vec<String>,
+    marks: Vec<bool>,
+    /// The bytes left out before it and after it.
+    hidden: [usize; 2],
+}
+
+impl Cut {
+    fn around(line: &[u8], at: usize) -> Self {
+        let near = Self::from(line, 0);
+        if at < line.len() - near.hidden[1] || near.hidden[1] == 0 {
+            return near;
+        }
+        let starts = [LEAD, LEAD / 4].map(|lead| at.saturating_sub(lead));
+        // Escapes are wide, so with many of them the difference needs a shorter lead to show.
+        let [long, short] = starts.map(|start| {
+            Self::from(line, (start..at).find(|&at| line[at] & 0xC0 != 0x80).unwrap_or(at))
+        });
+        if at < line.len() - long.hidden[1] || long.hidden[1] == 0 {
+            long
+        } else {
+            short
+        }
+    }
+
+    fn from(line: &[u8], start: usize) -> Self {
+        let solid = line.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
+        let (mut shown, mut end, mut width) = (Vec::new(), start, 0);
+        for (glyph, bytes) in glyphs(&line[start..line.len().min(start + 4 * WIDTH)]) {
+            width += glyph.chars().count();
+            if width > WIDTH {
+                break;
+            }
+            shown.push(if end >= solid { "·".into() } else { glyph });
+            end += bytes;
+        }
+        Self { marks: vec![false; shown.len()], glyphs: shown, hidden: [start, line.len() - end] }
+    }
+
+    /// The line and, where there is no colour to mark with, the carets below it.
+    fn draw(&self, side: Side, gutter: &str, console: &Console) -> (String, Option<String>) {
+        let (sign, style) = match side {
+            Side::Expected => ('-', GOOD),
+            Side::Output => ('+', BAD),
+            Side::Both => (' ', Style::new()),
+        };
+        let head = format!("{sign} {gutter} | {}", if self.hidden[0] > 0 { "..." } else { "" });
+        let (mut text, mut carets) = (console.paint(style, &head), " ".repeat(head.len()));
+        let marked: Vec<_> = self.glyphs.iter().zip(&self.marks).collect();
+        for run in marked.chunk_by(|a, b| a.1 == b.1) {
+            let (part, is_marked) =
+                (run.iter().map(|(glyph, _)| glyph.as_str()).collect::<String>(), *run[0].1);
+            carets += &if is_marked { "^" } else { " " }.repeat(part.chars().count());
+            text += &console.paint(if is_marked { style.bold().invert() } else { style }, part);
+        }
+        if self.hidden[1] > 0 {
+            text += &format!("... ({} more bytes)", self.hidden[1]);
+        }
+        let carets = Some(carets.trim_end().to_owned())
+            .filter(|carets| !carets.is_empty() && !console.has_colour);
+        (text.trim_end().into(), carets)
+    }
+}

@@ -1,0 +1,146 @@
+//! `cargo xtask judge`: discover the cases, run them, compare, report.
+
+mod export;
+mod report;
+mod trial;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure, Result};
+use indicatif::{ProgressBar, ProgressFinish};
+
+pub use self::report::block;
+use self::report::Report;
+use self::trial::{Bless, Trial};
+use crate::console::Console;
+use crate::data::settings::Overrides;
+use crate::data::{self, Case, Selection};
+use crate::parallel::Jobs;
+use crate::shell::{quote, CommandLine};
+use crate::text;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Judge this command in place of the workspace's binary; skips extra/ unless a filter names it
+    #[arg(long, value_name = "CMD")]
+    pub cmd: Option<CommandLine>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// List every case
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Write the missing answer files; --bless=all also replaces those that differ
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
+    pub bless: Option<Bless>,
+    /// Run again whenever a source file, a case or a file named in --cmd changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    if args.watch {
+        watch::forever(args, workspace, console)
+    } else {
+        once(args, workspace, console)
+    }
+}
+
+fn once(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    let mut data = args.selection.discover(workspace, args.cmd.as_ref())?;
+    if args.bless.is_none() {
+        data.faults.extend(data.cases.iter().filter_map(Case::unanswered));
+        data.cases.retain(|case| case.unanswered().is_none());
+    }
+    let strays = data.others.iter().filter(|path| data::looks_like_a_case(path));
+    data.faults.extend(strays.map(|path| {
+        format!(
+            "{}: expected a plain file that ends in .in, .ans, .out, .err or .args",
+            text::path(path)
+        )
+    }));
+
+    let problems = data.problems();
+    let programs: BTreeMap<_, _> = match &args.cmd {
+        Some(command) => {
+            ensure!(
+                problems.len() < 2,
+                "--cmd needs exactly one problem; name one of {}",
+                problems.join(", ")
+            );
+            problems.iter().map(|&problem| (problem.to_owned(), command.words.clone())).collect()
+        }
+        None => workspace
+            .build(problems)?
+            .into_iter()
+            .map(|(problem, binary)| (problem, vec![binary.into()]))
+            .collect(),
+    };
+
+    let trial = Trial { args, workspace, console };
+    let mut report = Report::new(console, args.verbose);
+    let bar = ProgressBar::new(data.cases.len() as u64).with_finish(ProgressFinish::AndClear);
+    args.jobs.run(
+        data.cases.len(),
+        |runner, index| {
+            let case = &data.cases[index];
+            trial.run(runner, &programs[&case.problem], case).inspect(|_| bar.inc(1))
+        },
+        |outcome| args.fail_fast && !outcome.passed(),
+        |outcome| {
+            // Cases that were under way when the run stopped count only if they wrote something.
+            if args.fail_fast && report.has_failures() && !outcome.blessed {
+                return Ok(());
+            }
+            report.add(outcome).map_or(Ok(()), |text| bar.suspend(|| console.say(text)))
+        },
+    )?;
+    drop(bar);
+
+    console.say(report.summary(data.cases.len(), data.faults.len()))?;
+    export::write(args, &report.outcomes, &data.faults)?;
+    if !data.faults.is_empty() {
+        bail!("some files could not be judged:\n  {}", data.faults.join("\n  "));
+    }
+    ensure!(!report.outcomes.is_empty(), "no case was judged");
+    Ok(!report.has_failures())
+}
+
+/// The command that judges the case that `filter` names, in the same way.
+pub fn rerun(
+    filter: &std::path::Path,
+    data: Option<&PathBuf>,
+    cmd: Option<&CommandLine>,
+    overrides: &Overrides,
+) -> String {
+    // A value that starts with a hyphen must not be taken for a flag.
+    let flag = |name: &str, value: String| {
+        format!(
+            " --{name}{}{value}",
+            if value.trim_start_matches(['$', '\'', '"']).starts_with('-') { '=' } else { ' ' }
+        )
+    };
+    let data = data.map(|data| flag("data", quote(data))).unwrap_or_default();
+    let cmd = cmd.map(|cmd| flag("cmd", quote(&cmd.typed))).unwrap_or_default();
+    let flags = format!("{data}{cmd}{}", overrides.flags());
+    if filter.to_string_lossy().starts_with('-') {
+        format!("cargo xtask judge{flags} -- {}", quote(filter))
+    } else {
+        format!("cargo xtask judge {}{flags}", quote(filter))
+    }
+}

@@ -1,0 +1,62 @@
+//! Runs numbered jobs on several runners at once, and hands over the results in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::Result;
+
+use crate::run::Runner;
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Jobs {
+    /// How many programs run at once [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Jobs {
+    /// Calls `work` for 0 to `count`, and `take` with each result, in that order. No more work is
+    /// started after an error, or after a result that `is_last`; what has started is still taken.
+    pub fn run<T: Send>(
+        self,
+        count: usize,
+        work: impl Fn(&mut Runner, usize) -> Result<T> + Sync,
+        is_last: impl Fn(&T) -> bool + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let workers = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+        let runners: Vec<_> =
+            (0..workers.min(count)).map(|_| Runner::start()).collect::<Result<_>>()?;
+        let (next, stop) = (&AtomicUsize::new(0), &AtomicBool::new(false));
+        let (work, is_last) = (&work, &is_last);
+        thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            for mut runner in runners {
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    while !stop.load(Relaxed) {
+                        let index = next.fetch_add(1, Relaxed);
+                        let Some(result) = (index < count).then(|| work(&mut runner, index)) else {
+                            break;
+                        };
+                        stop.fetch_or(result.as_ref().map_or(true, is_last), Relaxed);
+                        stop.fetch_or(sender.send((index, result)).is_err(), Relaxed);
+                    }
+                });
+            }
+            drop(sender);
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (index, result) in results {
+                early.insert(index, result);
+                while let Some(result) = early.remove(&due) {
+                    take(result?)?;
+                    due += 1;
+                }
+            }
+            Ok(())
+        })
+    }
+}

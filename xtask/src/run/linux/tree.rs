@@ -1,0 +1,110 @@
+//! The processes below this one, as `/proc` shows them. Any of them may vanish while being read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::sys::{self, Ended};
+
+/// What the living processes use at one moment.
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub resident: u64,
+    /// Whether a thread is running, or only waiting for a core.
+    pub is_busy: bool,
+}
+
+pub fn sample() -> Sample {
+    let (page, ticks_per_second) = sys::units();
+    let pids = descendants();
+    let mut sample = Sample::default();
+    for &pid in &pids {
+        let Some(stat) = Stat::read(&folder(pid)) else { continue };
+        let ticks: u64 = Stat::CPU_TIMES.map(|field| stat.number(field)).sum();
+        sample.cpu += Duration::from_millis(ticks * 1000 / ticks_per_second);
+        // Forked processes share pages, which a plain sum would count again for each.
+        let share = (pids.len() > 1).then(|| proportional_share(pid)).flatten();
+        sample.resident += share.unwrap_or(stat.number(Stat::RESIDENT_PAGES) * page);
+        sample.is_busy |= threads(pid)
+            .filter_map(|thread| Stat::read(&thread))
+            .any(|stat| stat.0.starts_with('R'));
+    }
+    sample
+}
+
+/// Kills and collects every process below this one, which must have adopted its orphans.
+pub fn kill_all() -> Vec<Ended> {
+    let mut ended = Vec::new();
+    while let Ok(child) = sys::reap() {
+        if child.is_none() {
+            descendants().into_iter().for_each(sys::kill);
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        ended.extend(child);
+    }
+    ended
+}
+
+fn descendants() -> Vec<i32> {
+    let mut found = children(std::process::id() as i32);
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        found.extend(children(pid));
+        next += 1;
+    }
+    found
+}
+
+fn children(parent: i32) -> Vec<i32> {
+    if Path::new("/proc/thread-self/children").exists() {
+        let lists =
+            threads(parent).filter_map(|thread| fs::read_to_string(thread.join("children")).ok());
+        return lists.collect::<String>().split(' ').filter_map(|pid| pid.parse().ok()).collect();
+    }
+    // A kernel built without those lists leaves only the slow way.
+    let pids =
+        entries("/proc".into()).filter_map(|entry| entry.file_name()?.to_str()?.parse().ok());
+    pids.filter(|&pid| {
+        Stat::read(&folder(pid)).is_some_and(|stat| stat.number(Stat::PARENT) == parent as u64)
+    })
+    .collect()
+}
+
+fn proportional_share(pid: i32) -> Option<u64> {
+    let rollup = fs::read_to_string(folder(pid).join("smaps_rollup")).ok()?;
+    let kib = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.trim_end_matches("kB");
+    Some(kib.trim().parse::<u64>().ok()? * 1024)
+}
+
+fn folder(pid: i32) -> PathBuf {
+    format!("/proc/{pid}").into()
+}
+
+fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
+    entries(folder(pid).join("task"))
+}
+
+fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// A `stat` file from its third field on, which is the state. Fields are numbered as in proc(5).
+struct Stat(String);
+
+impl Stat {
+    const PARENT: usize = 4;
+    /// User and system time, and the same for the children that it has waited for.
+    const CPU_TIMES: std::ops::Range<usize> = 14..18;
+    const RESIDENT_PAGES: usize = 24;
+
+    fn read(folder: &Path) -> Option<Self> {
+        // The second field is the program's name, which may hold any bytes.
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        Some(Self(String::from_utf8_lossy(&bytes).rsplit_once(") ")?.1.into()))
+    }
+
+    fn number(&self, field: usize) -> u64 {
+        self.0.split(' ').nth(field - 3).and_then(|number| number.parse().ok()).unwrap_or(0)
+    }
+}

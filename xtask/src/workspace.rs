@@ -1,0 +1,145 @@
+//! What cargo knows: the workspace's packages, and where it puts the binaries that it builds.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{ensure, Context, Result};
+use serde_json::Value;
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// Where tasks keep their own files, below cargo's target folder.
+    pub scratch: PathBuf,
+    /// All but `xtask`.
+    pub packages: Vec<Package>,
+}
+
+pub struct Package {
+    pub name: String,
+    /// Each binary's name and root file.
+    pub binaries: BTreeMap<String, PathBuf>,
+    /// The library's name in code, and its root file.
+    pub library: Option<(String, PathBuf)>,
+    /// The packages that it cannot be built without.
+    pub needs: Vec<String>,
+}
+
+impl Workspace {
+    pub fn find() -> Result<Self> {
+        // `cargo run` sets this too, which stays right when a checkout is moved.
+        let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+        let output = stdout_of(
+            cargo("metadata", Path::new(&xtask)).args(["--no-deps", "--format-version=1"]),
+        )?;
+        let metadata: Value = serde_json::from_str(&output)?;
+        let packages = items(&metadata["packages"]).map(Package::from_json);
+        Ok(Self {
+            root: string(&metadata["workspace_root"]).into(),
+            scratch: Path::new(string(&metadata["target_directory"])).join("xtask"),
+            packages: packages.filter(|package| package.name != env!("CARGO_PKG_NAME")).collect(),
+        })
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.root.join("judge-data")
+    }
+
+    /// The package that has the binary `problem`.
+    pub fn package_of(&self, problem: &str) -> Result<&Package> {
+        self.packages.iter().find(|package| package.binaries.contains_key(problem)).with_context(
+            || {
+                let names: Vec<_> = self
+                    .packages
+                    .iter()
+                    .flat_map(|package| package.binaries.keys().cloned())
+                    .collect();
+                format!(
+                    "'{problem}' names no binary of the workspace, which has {}",
+                    names.join(", ")
+                )
+            },
+        )
+    }
+
+    /// Builds the binaries of `problems` in release mode, in one go, and says where each is.
+    pub fn build<'a>(
+        &self,
+        problems: impl IntoIterator<Item = &'a str>,
+    ) -> Result<BTreeMap<String, PathBuf>> {
+        let mut command = cargo("build", &self.root);
+        command.args(["--release", "--message-format=json-render-diagnostics"]);
+        if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            command.arg("--quiet");
+        }
+        let mut wanted = Vec::new();
+        for problem in problems {
+            command.args(["--package", &self.package_of(problem)?.name, "--bin", problem]);
+            wanted.push(problem);
+        }
+        if wanted.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let output = stdout_of(&mut command).context("the build failed")?;
+        let messages: Vec<Value> =
+            output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+        let locate = |problem: &str| {
+            let about = messages.iter().filter(|message| message["target"]["name"] == problem);
+            let binary = about.filter_map(|message| message["executable"].as_str()).next();
+            Ok((
+                problem.into(),
+                binary.with_context(|| format!("cargo built no {problem}"))?.into(),
+            ))
+        };
+        wanted.into_iter().map(locate).collect()
+    }
+}
+
+impl Package {
+    fn from_json(package: &Value) -> Self {
+        let targets = |kind: &'static str| {
+            let of_kind =
+                items(&package["targets"]).filter(move |target| target["kind"][0] == kind);
+            of_kind
+                .map(|target| (string(&target["name"]).into(), string(&target["src_path"]).into()))
+        };
+        let needs = items(&package["dependencies"])
+            .filter(|it| it["kind"].is_null() && it["optional"] == false);
+        Self {
+            name: string(&package["name"]).into(),
+            binaries: targets("bin").collect(),
+            library: targets("lib").next(),
+            needs: needs.map(|dependency| string(&dependency["name"]).into()).collect(),
+        }
+    }
+}
+
+/// A cargo command on the package or workspace in `folder`. It runs where the user is, since a
+/// relative `CARGO_TARGET_DIR` counts from there.
+pub fn cargo(verb: &str, folder: &Path) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.arg(verb).arg("--manifest-path").arg(folder.join("Cargo.toml"));
+    command
+}
+
+/// Runs a tool, and lets its own messages through.
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    let tool = Path::new(command.get_program())
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let output =
+        command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {tool}"))?;
+    ensure!(output.status.success(), "{tool} ended with {}", output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn items(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

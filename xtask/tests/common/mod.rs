@@ -1,0 +1,162 @@
+//! Running `xtask` on folders that a test sets up.
+
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Runs `cargo build`, and returns the executables.
+fn build(args: &[&str]) -> Vec<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    let output =
+        cargo.arg("build").args(args).arg("--message-format=json").current_dir(root()).output();
+    let messages = Ran::from(output.unwrap()).exits(0).stdout;
+    let executable =
+        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
+    messages.lines().filter_map(executable).collect()
+}
+
+/// Every problem's binary.
+pub fn binaries() -> &'static [PathBuf] {
+    static BUILT: OnceLock<Vec<PathBuf>> = OnceLock::new();
+    BUILT.get_or_init(|| build(&["--release", "--workspace", "--exclude=xtask", "--bins"]))
+}
+
+/// The command for one misbehaviour.
+pub fn misbehave(how: &str) -> String {
+    static BUILT: OnceLock<Vec<PathBuf>> = OnceLock::new();
+    let program = &BUILT.get_or_init(|| build(&["--package=xtask", "--example=misbehave"]))[0];
+    format!("{} {how}", shlex::try_quote(program.to_str().unwrap()).unwrap())
+}
+
+/// A temporary folder, in which commands run.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, contents)| scratch.write(name, contents));
+        scratch
+    }
+
+    /// A workspace of its own, whose one problem, `shout`, prints its input in capitals.
+    pub fn workspace(files: &[(&str, &str)]) -> Self {
+        let manifest = "[workspace]\n[package]\nname = \"shout\"\nedition = \"2021\"\n";
+        Self::with(&[&[("Cargo.toml", manifest), ("src/main.rs", SHOUT)], files].concat())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// `xtask` with arguments as a shell would split them, on this workspace if it is one.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        if self.path("Cargo.toml").exists() {
+            command.env("CARGO_MANIFEST_DIR", self.0.path()).env_remove("CARGO_TARGET_DIR");
+        } else if let Some(target) = std::env::var_os("CARGO_TARGET_DIR") {
+            command.env("CARGO_TARGET_DIR", root().join(target));
+        }
+        command
+    }
+
+    pub fn xtask(&self, args: &str) -> Ran {
+        self.command(args).output().unwrap().into()
+    }
+
+    /// Judges `command` on the folder `p`.
+    pub fn judge(&self, command: &str, flags: &str) -> Ran {
+        self.xtask(&format!("judge --data p --cmd {} {flags}", shlex::try_quote(command).unwrap()))
+    }
+
+    /// The same, returning the cases of the JSON report.
+    pub fn results(&self, command: &str, flags: &str) -> Vec<Value> {
+        let ran = self.judge(command, &format!("{flags} --json report.json"));
+        assert!(matches!(ran.status, Some(0 | 1)), "{}", ran.stderr);
+        serde_json::from_str::<Value>(&self.read("report.json")).unwrap()["cases"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+}
+
+const SHOUT: &str = r#"fn main() {
+    let args: Vec<String> = std::env::args().collect();
+    if args.len() == 6 {
+        let seed: usize = args[3].parse().unwrap();
+        return println!("{}", ["a", "b", "c"][seed % 3].repeat(args[5].parse().unwrap()));
+    }
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    if args.len() == 2 && input.contains('!') {
+        eprintln!("<stdin>:1:1: no shouting");
+        std::process::exit(1);
+    }
+    print!("{}", input.to_uppercase());
+}
+"#;
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: status.code(), stdout, stderr }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, part: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(all.contains(part), "expected {part:?} in:\n{all}");
+        self
+    }
+
+    /// The arguments of the first rerun command that was printed.
+    pub fn rerun(&self) -> &str {
+        self.stdout
+            .lines()
+            .find_map(|line| line.trim().strip_prefix("rerun: cargo xtask "))
+            .unwrap()
+    }
+}
+
+/// Waits for something that another process does. The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
