@@ -79,7 +79,7 @@ pub(crate) fn each_board<W: Write>(
     notify: &dyn Fn(Notice),
     mut handle: impl FnMut(usize, Board, &mut BufWriter<W>) -> io::Result<Option<Doubt>>,
 ) -> Result<bool, Error> {
-    let mut out = BufWriter::with_capacity(1 << 16, output);
+    let mut out = BufWriter::with_capacity(1 << 15, output);
     let mut boards = Boards::new(input, options.rect, |title| notify(Notice::Title(title)))?;
     let (mut number, mut all_solved) = (0, true);
     let result = loop {

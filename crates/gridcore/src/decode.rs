@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 /// Wraps `input` so that UTF-16 with a byte order mark arrives as UTF-8.
 pub(crate) fn as_utf8<'a>(mut input: impl Read + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
-    const CAPACITY: usize = 1 << 16;
+    const CAPACITY: usize = 1 << 15;
     let mut start = Vec::new();
     input.by_ref().take(2).read_to_end(&mut start)?;
     let unit: fn([u8; 2]) -> u16 = match start[..] {
