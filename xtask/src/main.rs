@@ -32,7 +32,7 @@ use crate::workspace::Workspace;
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
-    after_help = "Exit status: 0 if all is well, 1 if a check failed, 2 if the task could not be done."
+    after_help = "Exit status: 0 if all is well, 1 if a check failed, 2 if it could not check."
 )]
 enum Task {
     /// Run the cases in judge-data, and show a diff of each failure

@@ -41,7 +41,11 @@ pub fn run(Args { name }: &Args, workspace: &Workspace, console: &Console) -> Re
     };
     let is_well_formed =
         in_code.split('_').all(is_word) && name.starts_with(|c: char| c.is_ascii_lowercase());
-    ensure!(is_well_formed, "'{name}' cannot name a problem; expected lower-case words joined by hyphens, such as two-sum");
+    ensure!(
+        is_well_formed,
+        "'{name}' cannot name a problem; expected lower-case \
+         words joined by hyphens, such as two-sum"
+    );
     for folder in ["crates", "judge-data"].map(|parent| workspace.root.join(parent).join(name)) {
         ensure!(folder.symlink_metadata().is_err(), "{} already exists", text::path(&folder));
     }

@@ -103,7 +103,7 @@ impl<'a> Rows<'a> {
         let (side, found) = (self.side, self.rows.len());
         let half = side / 2 + 1;
         self.header.whole_error(format!(
-            "too few rows: this grid has {found}; expected {half}, down to the centre, or all {side}"
+            "too few rows: this grid has {found}; expected {half} (to the centre) or all {side}"
         ))
     }
 
@@ -117,9 +117,17 @@ impl<'a> Rows<'a> {
         if let Some(col) = twin.and_then(differs) {
             let (square, opposite) = (col + 1, self.side - col);
             return Err(line.whole_error(if mirror == index {
-                format!("the centre row breaks the symmetry: its square {square} differs from its square {opposite}; expected it to read the same backwards")
+                format!(
+                    "the centre row breaks the symmetry: its square {square} differs \
+                     from its square {opposite}; expected it to read the same backwards"
+                )
             } else {
-                format!("the lower half breaks the symmetry at square {square} of row {}; expected row {} backwards", index + 1, mirror + 1)
+                format!(
+                    "the lower half breaks the symmetry at square \
+                     {square} of row {}; expected row {} backwards",
+                    index + 1,
+                    mirror + 1
+                )
             }));
         }
         self.rows.push(row);
@@ -150,7 +158,7 @@ fn parse_row(line: &Line, side: usize) -> Result<Vec<bool>, Error> {
             }
             (_, Some(run)) if row.len() + run > side => {
                 let length = row.len() + run;
-                format!("the row is longer than N: this makes {length} squares; expected at most {side}")
+                format!("the row is longer than N: {length} squares; expected at most {side}")
             }
             (_, Some(run)) => {
                 row.resize(row.len() + run, word.starts_with(['x', 'X']));

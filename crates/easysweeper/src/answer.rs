@@ -40,16 +40,31 @@ impl fmt::Display for Doubt {
                 f.write_str("has no solution")?;
                 match (clues.len(), near) {
                     (0, None) => {}
-                    (0, Some(pos)) => write!(f, ": the clues contradict each other near {}", place(pos))?,
+                    (0, Some(pos)) => {
+                        write!(f, ": the clues contradict each other near {}", place(pos))?
+                    }
                     (1, _) => f.write_str(": this clue cannot hold")?,
                     (count, _) => write!(f, ": these {count} clues cannot all hold")?,
                 }
-                clues.iter().try_for_each(|(pos, clue)| write!(f, "\n  the {clue} at {}", place(pos)))
+                clues
+                    .iter()
+                    .try_for_each(|(pos, clue)| write!(f, "\n  the {clue} at {}", place(pos)))
             }
-            Self::Ambiguous => f.write_str("has several solutions; '?' marks the cells that differ"),
-            Self::Unfinished => f.write_str("needs more than the two basic rules; '?' marks what they leave open"),
-            Self::GaveUp => f.write_str("ran out of time, so the search gave up; '?' marks the cells not yet proved (see --timeout)"),
-            Self::TooLarge => write!(f, "is too large to search: the limit is {MAX_REGION} connected open cells, about 1 GiB; '?' marks the cells not proved"),
+            Self::Ambiguous => {
+                f.write_str("has several solutions; '?' marks the cells that differ")
+            }
+            Self::Unfinished => {
+                f.write_str("needs more than the two basic rules; '?' marks what they leave open")
+            }
+            Self::GaveUp => f.write_str(
+                "ran out of time, so the search gave up; '?' \
+                 marks the cells not yet proved (see --timeout)",
+            ),
+            Self::TooLarge => write!(
+                f,
+                "is too large to search: the limit is {MAX_REGION} connected \
+                 open cells, about 1 GiB; '?' marks the cells not proved"
+            ),
         }
     }
 }

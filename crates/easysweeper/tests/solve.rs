@@ -93,11 +93,11 @@ fn any_prints_a_solution_where_there_is_one() {
 fn a_large_loose_region_marks_exactly_the_cells_that_differ() {
     // Long and thin: large enough to be narrowed window by window, and in reach of brute force.
     let rng = &mut Rng::new(3);
-    let mut board = plain::random_board(rng, (3, 300), 50, 100);
-    board[0].fill(b'-');
-    board[2].iter_mut().filter(|_| rng.percent(70)).for_each(|clue| *clue = b'-');
-    let (output, doubt) = solve(&board, &Options::default());
-    assert_eq!((output, doubt), (plain::show(&by_columns(&board)), Some(Doubt::Ambiguous)));
+    for shown in [30, 40, 50, 60] {
+        let board = plain::random_board(rng, (3, 400), 50, shown);
+        let (output, doubt) = solve(&board, &Options::default());
+        assert_eq!((output, doubt), (plain::show(&by_columns(&board)), Some(Doubt::Ambiguous)));
+    }
 }
 
 /// What all solutions of a board of three rows agree on, by carrying the possible pairs of columns

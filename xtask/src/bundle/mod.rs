@@ -88,7 +88,11 @@ fn collect_libraries<'a>(
     for name in &package.needs {
         match workspace.packages.iter().find(|other| other.name == *name) {
             Some(other) => collect_libraries(other, workspace, found)?,
-            None => bail!("{} needs the crate {name}, and a bundle can have none; make it optional, behind a feature", package.name),
+            None => bail!(
+                "{} needs the crate {name}, and a bundle can \
+                 have none; make it optional, behind a feature",
+                package.name
+            ),
         }
     }
     Ok(())

@@ -57,9 +57,9 @@ macro_rules! nodes {
 }
 
 impl Visit<'_> for Survey {
-    nodes!(visit_item: Item, visit_impl_item: ImplItem, visit_trait_item: TraitItem, visit_field: Field);
-    nodes!(visit_variant: Variant, visit_arm: Arm, visit_field_value: FieldValue, visit_fn_arg: FnArg);
-    nodes!(visit_expr: Expr, visit_field_pat: FieldPat);
+    nodes!(visit_item: Item, visit_impl_item: ImplItem, visit_trait_item: TraitItem);
+    nodes!(visit_field: Field, visit_field_value: FieldValue, visit_field_pat: FieldPat);
+    nodes!(visit_variant: Variant, visit_arm: Arm, visit_fn_arg: FnArg, visit_expr: Expr);
 
     fn visit_stmt(&mut self, statement: &syn::Stmt) {
         self.node(statement, |survey| match statement {

@@ -40,7 +40,8 @@ fn junit(outcomes: &[Outcome], faults: &[String]) -> String {
         let problem = escape(&suite[0].case.problem);
         let (tests, failures) =
             (suite.len(), suite.iter().filter(|outcome| !outcome.passed()).count());
-        xml += &format!("  <testsuite name=\"{problem}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"0\">\n");
+        let counts = format!(r#"tests="{tests}" failures="{failures}" errors="0""#);
+        xml += &format!("  <testsuite name=\"{problem}\" {counts}>\n");
         for outcome in suite {
             let (name, time) =
                 (escape(&slashed(&outcome.case.name)), outcome.usage.wall.as_secs_f64());

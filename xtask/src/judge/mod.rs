@@ -40,7 +40,8 @@ pub struct Args {
     #[arg(long)]
     pub fail_fast: bool,
     /// Write the missing answer files; --bless=all also replaces those that differ
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
+    #[arg(long, value_name = "WHICH", default_missing_value = "missing")]
+    #[arg(num_args = 0..=1, require_equals = true)]
     pub bless: Option<Bless>,
     /// Run again whenever a source file, a case or a file named in --cmd changes
     #[arg(long)]

@@ -122,7 +122,9 @@ impl<'a> Boards<'a> {
         self.lines.unread(below);
         if fits_row && width == cols {
             return Err(line.whole_error(format!(
-                "this line can be read two ways: as a size header (a board of {rows} rows and {cols} columns), or as a row of two clues; for a header, put the rows right below it with nothing between their cells; for a row, write {rows}{cols}"
+                "this line can be read two ways: as a size header (a board of {rows} rows and \
+                 {cols} columns), or as a row of two clues; for a header, put the rows right \
+                 below it with nothing between their cells; for a row, write {rows}{cols}"
             )));
         }
         Ok((!fits_row).then_some(size))
@@ -152,7 +154,8 @@ impl<'a> Boards<'a> {
         }
         if size.is_none() && !self.rect && rows < cols {
             return Err(first.whole_error(format!(
-                "too few rows: the board that starts here has {rows}; expected {cols}, since boards are square. For a rectangle, put a 'ROWS COLS' line above it or pass --rect"
+                "too few rows: the board that starts here has {rows}; expected {cols}, since \
+                 boards are square. For a rectangle, put a 'ROWS COLS' line above it or pass --rect"
             )));
         }
         Ok(Board(Grid::from_vec(Size { rows, cols }, cells)))

@@ -67,7 +67,9 @@ fn explore(
         return Ok((Outcome::Several, Candidates::new()));
     }
     let known = &|pos| first.get(&pos).map_or_else(|| (view.known)(pos), |entry| entry.0);
-    narrow_locally(View { known, ..view }, &mut fixed, clock)?;
+    for radius in [2, 8, 16, 32].into_iter().filter(|radius| first.len() > 8 * radius * radius) {
+        narrow_locally(View { known, ..view }, radius, &mut fixed, clock)?;
+    }
     while narrow(formula, &mut fixed)? {}
     Ok((Outcome::Several, fixed))
 }
@@ -93,22 +95,22 @@ fn narrow(formula: &mut Formula, fixed: &mut Candidates) -> Result<bool, TimeUp>
     Ok(found)
 }
 
-/// Drops the cells that can differ from `solution` by a change within a small window. Each whole
+/// Drops the cells that can differ from `solution` by a change within one window. Each whole
 /// solution costs as much as the region is large, and a loose region would need thousands.
-fn narrow_locally(solution: View, fixed: &mut Candidates, clock: &Clock) -> Result<(), TimeUp> {
-    const RADIUS: usize = 5;
-    const WORTHWHILE: usize = 500;
-    if fixed.len() < WORTHWHILE {
-        return Ok(());
-    }
+fn narrow_locally(
+    solution: View,
+    radius: usize,
+    fixed: &mut Candidates,
+    clock: &Clock,
+) -> Result<(), TimeUp> {
     let on_lattice =
-        |pos: &Pos| Pos { row: pos.row / RADIUS * RADIUS, col: pos.col / RADIUS * RADIUS };
+        |pos: &Pos| Pos { row: pos.row / radius * radius, col: pos.col / radius * radius };
     for centre in fixed.keys().map(on_lattice).collect::<BTreeSet<_>>() {
         let known =
-            &|pos| if centre.distance(pos) <= RADIUS { Cell::Open } else { (solution.known)(pos) };
+            &|pos| if centre.distance(pos) <= radius { Cell::Open } else { (solution.known)(pos) };
         let view = View { known, ..solution };
         let mut formula = Formula::new(view, clock);
-        formula.require(&view.live_clues(centre, RADIUS + 1))?;
+        formula.require(&view.live_clues(centre, radius + 1))?;
         let tried = candidates(&formula, |pos, _| Some(fixed.get(&pos)?.0));
         let mut left = tried.clone();
         while narrow(&mut formula, &mut left)? {}

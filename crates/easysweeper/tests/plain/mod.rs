@@ -37,9 +37,15 @@ pub fn clues(board: &Text) -> Vec<Place> {
 
 /// The cells of `kind` in the block around a place.
 pub fn around(cells: &Text, (r, c): Place, kind: u8) -> Vec<Place> {
-    let near = |at: usize, len: usize| at.max(1) - 1..len.min(at + 2);
-    let block = near(r, cells.len()).flat_map(|y| near(c, cells[0].len()).map(move |x| (y, x)));
-    block.filter(|&(y, x)| cells[y][x] == kind).collect()
+    let mut found = Vec::with_capacity(9);
+    for y in [r.wrapping_sub(1), r, r + 1] {
+        for x in [c.wrapping_sub(1), c, c + 1] {
+            if y < cells.len() && x < cells[y].len() && cells[y][x] == kind {
+                found.push((y, x));
+            }
+        }
+    }
+    found
 }
 
 /// The mines that a clue lacks, and its open cells.

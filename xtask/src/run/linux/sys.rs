@@ -27,7 +27,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 /// Gives the program a session of its own, away from the terminal, a stack that may grow to
 /// `stack` bytes, no core dump, and death with its parent.
 ///
-/// It also makes std use `fork`. With `vfork`, all of the helper's pages would count as the child's.
+/// It also makes std use `fork`. With `vfork`, all the helper's pages would count as the child's.
 pub fn confine(command: &mut Command, stack: u64) {
     let set_up = move || {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
@@ -71,7 +71,7 @@ pub fn reap() -> io::Result<Option<Ended>> {
     Ok((pid != 0).then_some(Ended { pid, status, cpu, peak }))
 }
 
-/// Waits up to `timeout` and says which of `fds` can be read, or are closed. A signal cuts it short.
+/// Waits up to `timeout`, or for a signal, and says which of `fds` can be read or are closed.
 pub fn readable<const N: usize>(
     fds: [Option<RawFd>; N],
     timeout: Duration,
