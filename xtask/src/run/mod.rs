@@ -47,6 +47,7 @@ pub struct Job {
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has every limit"))]
 pub enum End {
     Exit(i32),
     /// With the signal's name.
