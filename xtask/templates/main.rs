@@ -10,13 +10,13 @@ use std::process::ExitCode;
 use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
+    let plain = Source::from_plain_args();
     #[cfg(feature = "full")]
-    if std::env::args_os().len() > 1 {
-        // A contest run has no arguments, and does not pay for parsing them.
+    if plain.is_none() {
         return cli::main();
     }
-    let source = Source::default();
-    finish(&source, CRATE_NAME::run(io::stdin(), io::stdout()))
+    let source = plain.unwrap_or_default();
+    finish(&source, source.open().and_then(|input| CRATE_NAME::run(input, io::stdout())))
 }
 
 fn finish(source: &Source, result: Result<(), Error>) -> ExitCode {

@@ -10,14 +10,14 @@ use std::process::ExitCode;
 use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
+    let plain = Source::from_plain_args();
     #[cfg(feature = "full")]
-    if std::env::args_os().len() > 1 {
-        // A contest run has no arguments, and does not pay for parsing them.
+    if plain.is_none() {
         return cli::main();
     }
-    let source = Source::default();
+    let source = plain.unwrap_or_default();
     let note = |note| say(format_args!("{source}:{note}"));
-    finish(&source, crossword_grid::run(io::stdin(), io::stdout(), note))
+    finish(&source, source.open().and_then(|input| crossword_grid::run(input, io::stdout(), note)))
 }
 
 fn finish(source: &Source, result: Result<(), Error>) -> ExitCode {

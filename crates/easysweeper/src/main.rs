@@ -11,14 +11,19 @@ use easysweeper::{Notice, Options};
 use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
+    let plain = Source::from_plain_args();
     #[cfg(feature = "full")]
-    if std::env::args_os().len() > 1 {
-        // A contest run has no arguments, and does not pay for parsing them.
+    if plain.is_none() {
         return cli::main();
     }
-    let source = Source::default();
+    let source = plain.unwrap_or_default();
     let notify = |notice| tell(&source, notice);
-    finish(&source, easysweeper::run(io::stdin(), io::stdout(), &Options::default(), notify))
+    finish(
+        &source,
+        source
+            .open()
+            .and_then(|input| easysweeper::run(input, io::stdout(), &Options::default(), notify)),
+    )
 }
 
 fn finish(source: &Source, result: Result<bool, Error>) -> ExitCode {

@@ -15,6 +15,16 @@ impl Source {
         Self(file.filter(|path| path.as_os_str() != "-"))
     }
 
+    /// The source of a run that needs no argument parser, which would take longer than a contest
+    /// file does: no arguments, or one with a dot in it, which no subcommand has.
+    pub fn from_plain_args() -> Option<Self> {
+        let mut args = std::env::args_os().skip(1);
+        let (file, more) = (args.next(), args.next());
+        let is_plain = |file: &str| file.contains('.') && !file.starts_with('-');
+        let plain = more.is_none() && file.iter().all(|file| file.to_str().is_some_and(is_plain));
+        plain.then(|| Self(file.map(Into::into)))
+    }
+
     /// Opens it for reading.
     pub fn open(&self) -> Result<Box<dyn Read>, Error> {
         Ok(match &self.0 {

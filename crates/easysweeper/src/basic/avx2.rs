@@ -8,11 +8,11 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use gridcore::{Pos, Size};
+use gridcore::{Direction, Pos, Size};
 
 use super::kernel::{self, Kernel};
 use super::lanes::Lanes;
-use super::tile::Tile;
+use super::tile::{Known, Tile};
 use crate::board::{Board, Cell};
 
 pub(super) fn kernel() -> Option<&'static Kernel> {
@@ -30,6 +30,7 @@ pub(super) fn kernel() -> Option<&'static Kernel> {
     static KERNEL: Kernel = Kernel {
         load: compiled!(load(board: &Board, corner: Pos) -> Tile),
         settle: compiled!(settle(tile: &mut Tile) -> ()),
+        learn: compiled!(learn(ours: &mut Known, theirs: &Known, direction: Direction) -> bool),
         is_answer: compiled!(is_answer(tile: &Tile) -> bool),
         spell: compiled!(spell(band: &[Tile], size: Size) -> Vec<u8>),
     };
@@ -41,9 +42,9 @@ struct Avx2(__m256i);
 
 /// Methods whose bodies use AVX2, inlined into the functions that have it on.
 macro_rules! methods {
-    ($(fn $name:ident($($args:tt)*) -> $result:ty $body:block)*) => {$(
+    ($(fn $name:ident$(<const $by:ident: i32>)?($($args:tt)*) -> $result:ty $body:block)*) => {$(
         #[inline(always)]
-        fn $name($($args)*) -> $result {
+        fn $name$(<const $by: i32>)?($($args)*) -> $result {
             // SAFETY: the processor has AVX2, as the module comment explains. The bodies touch no
             // memory, and transmute only between 32 bytes of plain integers.
             unsafe { $body }
@@ -61,8 +62,8 @@ impl Lanes for Avx2 {
         fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
         fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
 
-        fn beside(self) -> (Self, Self) {
-            (Self(_mm256_slli_epi32::<1>(self.0)), Self(_mm256_srli_epi32::<1>(self.0)))
+        fn shifted<const BY: i32>(self) -> (Self, Self) {
+            (Self(_mm256_slli_epi32::<BY>(self.0)), Self(_mm256_srli_epi32::<BY>(self.0)))
         }
 
         fn previous(self) -> Self {

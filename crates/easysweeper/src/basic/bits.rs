@@ -1,7 +1,9 @@
 //! A plane held in vector registers, and arithmetic on all its cells at once.
 
+use gridcore::Direction;
+
 use super::lanes::Lanes;
-use super::tile::Plane;
+use super::tile::{Plane, COLS};
 
 #[derive(Clone, Copy)]
 pub(super) struct Bits<L>(L, L, L);
@@ -41,7 +43,7 @@ impl<L: Lanes> Bits<L> {
     /// Where the count of set cells in the 3x3 block is the `clue`.
     #[inline(always)]
     pub fn meets(self, clue: &[Plane; 4]) -> Self {
-        let (ones, twos) = self.add(self.beside());
+        let (ones, twos) = self.add(self.shifted::<1>());
         let (bit0, carry) = ones.add(ones.above_and_below());
         let (twos, fours) = twos.add(twos.above_and_below());
         let (bit1, carry) = (twos.xor(carry), twos.and(carry));
@@ -54,10 +56,27 @@ impl<L: Lanes> Bits<L> {
     /// The cells in the 3x3 block of any set one.
     #[inline(always)]
     pub fn blocks(self) -> Self {
-        let (left, right) = self.beside();
+        let (left, right) = self.shifted::<1>();
         let strip = self.or(left).or(right);
         let (above, below) = strip.above_and_below();
         strip.or(above).or(below)
+    }
+
+    /// The two rows or columns on the side of `direction`, where the tile on that side has them.
+    #[inline(always)]
+    pub fn edge_towards(self, direction: Direction) -> Self {
+        let none = L::load([0; 8]);
+        let (first, last) =
+            (L::load([!0, 0, 0, 0, 0, 0, 0, 0]), L::load([0, 0, 0, 0, 0, 0, 0, !0]));
+        match direction {
+            // Rows 0 and 1 of one tile are rows 22 and 23 of the tile above.
+            Direction::Up => Self(none, self.0.next().and(last), self.1.next().and(last)),
+            Direction::Down => {
+                Self(self.1.previous().and(first), self.2.previous().and(first), none)
+            }
+            Direction::Left => self.shifted::<{ COLS as i32 }>().0,
+            Direction::Right => self.shifted::<{ COLS as i32 }>().1,
+        }
     }
 
     /// A full adder: the sum's low bit and its carry.
@@ -68,8 +87,8 @@ impl<L: Lanes> Bits<L> {
     }
 
     #[inline(always)]
-    fn beside(self) -> (Self, Self) {
-        let (a, b, c) = (self.0.beside(), self.1.beside(), self.2.beside());
+    fn shifted<const BY: i32>(self) -> (Self, Self) {
+        let (a, b, c) = (self.0.shifted::<BY>(), self.1.shifted::<BY>(), self.2.shifted::<BY>());
         (Self(a.0, b.0, c.0), Self(a.1, b.1, c.1))
     }
 

@@ -3,7 +3,7 @@
 //! Everything is inlined by force and avoids closures: only so does it become part of a function
 //! that has AVX2 switched on.
 
-use gridcore::{Pos, Size};
+use gridcore::{Direction, Pos, Size};
 
 use super::bits::Bits;
 use super::lanes::Lanes;
@@ -14,6 +14,7 @@ use crate::board::Board;
 pub(super) struct Kernel {
     pub load: fn(&Board, Pos) -> Tile,
     pub settle: fn(&mut Tile),
+    pub learn: fn(&mut Known, &Known, Direction) -> bool,
     pub is_answer: fn(&Tile) -> bool,
     pub spell: fn(&[Tile], Size) -> Vec<u8>,
 }
@@ -22,6 +23,7 @@ impl Kernel {
     pub const PORTABLE: Self = Self {
         load: load::<[u32; 8]>,
         settle: settle::<[u32; 8]>,
+        learn: learn::<[u32; 8]>,
         is_answer: is_answer::<[u32; 8]>,
         spell: spell::<[u32; 8]>,
     };
@@ -77,6 +79,19 @@ pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
         }
     }
     tile.known = Known { mine: mine.store(), safe: maybe.not().store() };
+}
+
+/// Takes over the two rows or columns shared with a neighbour, from which `ours` lies in
+/// `direction`. Returns whether anything was new.
+#[inline(always)]
+pub(super) fn learn<L: Lanes>(ours: &mut Known, theirs: &Known, direction: Direction) -> bool {
+    let mut is_new = false;
+    for (ours, theirs) in [(&mut ours.mine, &theirs.mine), (&mut ours.safe, &theirs.safe)] {
+        let (old, shared) = (Bits::<L>::load(ours), Bits::load(theirs).edge_towards(direction));
+        is_new |= !shared.and_not(old).is_zero();
+        *ours = old.or(shared).store();
+    }
+    is_new
 }
 
 /// Whether each cell is a mine or safe but not both, and each clue counts its mines.

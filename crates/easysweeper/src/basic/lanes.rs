@@ -12,8 +12,8 @@ pub(super) trait Lanes: Copy {
     fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
-    /// Each cell's left neighbour, and its right one.
-    fn beside(self) -> (Self, Self);
+    /// For each cell, the one `BY` columns to its left, and the one as far to its right.
+    fn shifted<const BY: i32>(self) -> (Self, Self);
     /// Each lane takes the one before it, in a ring.
     fn previous(self) -> Self;
     /// Each lane takes the one after it, in a ring.
@@ -50,8 +50,8 @@ impl Lanes for [u32; 8] {
         from_fn(|lane| self[lane] ^ other[lane])
     }
 
-    fn beside(self) -> (Self, Self) {
-        (from_fn(|lane| self[lane] << 1), from_fn(|lane| self[lane] >> 1))
+    fn shifted<const BY: i32>(self) -> (Self, Self) {
+        (from_fn(|lane| self[lane] << BY), from_fn(|lane| self[lane] >> BY))
     }
 
     fn previous(self) -> Self {

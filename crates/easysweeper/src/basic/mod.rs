@@ -68,7 +68,8 @@ impl Tiles {
             // Diagonal neighbours hear of a corner through these four.
             for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
                 let Some(next) = layout.step(at, direction) else { continue };
-                if self.tiles[next].learn(&known, direction) && !queued[next] {
+                let learnt = (self.kernel.learn)(&mut self.tiles[next].known, &known, direction);
+                if learnt && !queued[next] {
                     queued[next] = true;
                     queue.push_back(next);
                 }

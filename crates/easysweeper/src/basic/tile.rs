@@ -1,7 +1,7 @@
 //! A tile: 24 rows of 32 cells, one bit a cell. It owns the inner 22x30 and their clues. The ring
 //! around them is a copy of its neighbours' cells, or safe where the board ends.
 
-use gridcore::{Direction, Pos};
+use gridcore::Pos;
 
 use crate::board::Cell;
 
@@ -11,6 +11,7 @@ pub(super) const COLS: usize = 30;
 /// One bit for each cell. Row r is lane r / 3 of vector r % 3, so the rows above and below are
 /// mostly the same lane of another vector, and need no shuffle.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Plane(pub [[u32; 8]; 3]);
 
 impl Plane {
@@ -53,33 +54,5 @@ impl Tile {
     pub fn set(&mut self, pos: Pos, cell: Cell) {
         *self.known.mine.row_mut(pos.row + 1) |= u32::from(cell == Cell::Mine) << (pos.col + 1);
         *self.known.safe.row_mut(pos.row + 1) |= u32::from(cell == Cell::Safe) << (pos.col + 1);
-    }
-
-    /// Takes over the two rows or columns shared with a neighbour, from which this tile lies in
-    /// `direction`. Returns whether anything was new.
-    pub fn learn(&mut self, from: &Known, direction: Direction) -> bool {
-        let mut news = 0;
-        let Known { mine, safe } = &mut self.known;
-        for (ours, theirs) in [(mine, &from.mine), (safe, &from.safe)] {
-            let mut merge = |ours: &mut u32, theirs: u32| {
-                news |= theirs & !*ours;
-                *ours |= theirs;
-            };
-            let mut merge_rows =
-                |to, from| (0..2).for_each(|r| merge(ours.row_mut(to + r), theirs.row(from + r)));
-            match direction {
-                Direction::Up => merge_rows(ROWS, 0),
-                Direction::Down => merge_rows(0, ROWS),
-                Direction::Left | Direction::Right => {
-                    let (left, right) =
-                        if direction == Direction::Left { (COLS, 0) } else { (0, COLS) };
-                    for (ours, theirs) in ours.0.iter_mut().zip(&theirs.0) {
-                        (0..8)
-                            .for_each(|lane| merge(&mut ours[lane], theirs[lane] << left >> right));
-                    }
-                }
-            }
-        }
-        news != 0
     }
 }
