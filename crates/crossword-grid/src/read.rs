@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use gridcore::{Diagnostic, Error, Grid, Line, Lines, Size};
+use gridcore::{parse_count, Diagnostic, Error, Grid, Line, Lines, Size};
 
 use crate::number::Pattern;
 
@@ -51,13 +51,8 @@ fn next_with_words(lines: &mut Lines) -> Result<Option<Line>, Error> {
 }
 
 fn is_row(line: &Line) -> bool {
-    line.words().next().is_some_and(|word| word.starts_with(['b', 'B', 'x', 'X']))
-}
-
-/// A number of digits alone. One too large for any integer is simply very large.
-fn count(digits: &str) -> Option<usize> {
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
+    let rest = line.words().next().and_then(|word| word.strip_prefix(['b', 'B', 'x', 'X']));
+    rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 /// The rows of one grid that have been read so far.
@@ -72,7 +67,8 @@ impl<'a> Rows<'a> {
     pub fn new(header: &'a Line) -> Result<Self, Error> {
         let mut words = header.words();
         let word = words.next().unwrap_or(header.text());
-        let side = count(word).or_else(|| word.strip_prefix('-').and_then(count).map(|_| 0));
+        let side =
+            parse_count(word).or_else(|| word.strip_prefix('-').and_then(parse_count).map(|_| 0));
         let fault = match side {
             None => "expected the grid size N, an odd number such as 9".into(),
             Some(0..=2) => "N is below 3; expected an odd number of at least 3".into(),
@@ -92,17 +88,21 @@ impl<'a> Rows<'a> {
         while self.rows.len() < total {
             match next_with_words(lines)? {
                 // Anything but the next grid's N is a row, even if a mistyped one.
-                Some(line) if line.words().any(|word| count(word).is_none()) => self.push(&line)?,
-                _ => return Err(self.too_few()),
+                Some(line) if line.words().any(|word| parse_count(word).is_none()) => {
+                    self.push(&line)?
+                }
+                Some(line) => return Err(self.too_few(&line)),
+                None => return Err(self.too_few(self.header)),
             }
         }
         Ok(())
     }
 
-    pub fn too_few(&self) -> Error {
+    /// The error for a grid that ends early, shown at `line`.
+    pub fn too_few(&self, line: &Line) -> Error {
         let (side, found) = (self.side, self.rows.len());
         let half = side / 2 + 1;
-        self.header.whole_error(format!(
+        line.whole_error(format!(
             "too few rows: this grid has {found}; expected {half} (to the centre) or all {side}"
         ))
     }
@@ -149,7 +149,7 @@ fn parse_row(line: &Line, side: usize) -> Result<Vec<bool>, Error> {
     for word in line.words() {
         let unknown = "unknown specifier; expected 'b' or 'x' and a count, such as b3";
         let digits = word.strip_prefix(['b', 'B', 'x', 'X']);
-        let fault = match (digits, digits.and_then(count)) {
+        let fault = match (digits, digits.and_then(parse_count)) {
             (Some(""), _) => format!("missing count; expected one after '{word}', such as {word}3"),
             (_, None) => unknown.into(),
             (_, Some(0)) => "zero count; expected at least 1".into(),

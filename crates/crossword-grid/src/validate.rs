@@ -25,7 +25,7 @@ pub fn validate(input: impl Read) -> Result<(), Error> {
         check_spelling(line)?;
     }
     if rest.len() < half {
-        return Err(rows.too_few());
+        return Err(rows.too_few(header));
     }
     if let Some(extra) = rest.get(half) {
         return Err(extra.whole_error("expected the end of the file after the centre row"));

@@ -56,14 +56,10 @@ impl fmt::Display for Doubt {
             Self::Unfinished => {
                 f.write_str("needs more than the two basic rules; '?' marks what they leave open")
             }
-            Self::GaveUp => f.write_str(
-                "ran out of time, so the search gave up; '?' \
-                 marks the cells not yet proved (see --timeout)",
-            ),
+            Self::GaveUp => f.write_str("ran out of time, so the search gave up (see --timeout)"),
             Self::TooLarge => write!(
                 f,
-                "is too large to search: the limit is {MAX_REGION} connected \
-                 open cells, about 1 GiB; '?' marks the cells not proved"
+                "is too large to search: the limit is {MAX_REGION} connected open cells (1 GiB)"
             ),
         }
     }

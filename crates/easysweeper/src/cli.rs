@@ -113,6 +113,16 @@ fn level(text: &str) -> Result<Level, &'static str> {
 
 pub fn main() -> ExitCode {
     match Cli::try_parse() {
+        // After an option, clap takes a subcommand's name for FILE.
+        Ok(Cli { input: Input { file: Some(file), .. }, .. })
+            if file.to_str().is_some_and(Command::has_subcommand) =>
+        {
+            say(format_args!(
+                "error: '{0}' must come before the options; for a file, write ./{0}",
+                file.display()
+            ));
+            ExitCode::from(2)
+        }
         Ok(cli) => run(cli),
         // The complaint quotes the arguments, which may hold anything.
         Err(usage) if usage.use_stderr() => {

@@ -52,7 +52,17 @@ fn every_spelling_is_the_same_board() {
             ];
             forms.extend((board.len() == board[0].len()).then_some((rows, false)));
             for (form, rect) in forms {
-                assert_eq!(run(form.repeat(2).as_bytes(), rect).0, expected, "{form:?}");
+                match run(form.repeat(2).as_bytes(), rect) {
+                    // Such as `1,3,`, which is also a size line as a spreadsheet pads it.
+                    (_, Err(error))
+                        if form.split('\n').next().unwrap().matches(char::is_numeric).count()
+                            == 2
+                            && blank.trim().is_empty() =>
+                    {
+                        assert!(error.to_string().contains("two ways"), "{form:?}");
+                    }
+                    (output, _) => assert_eq!(output, expected, "{form:?}"),
+                }
             }
         }
     }

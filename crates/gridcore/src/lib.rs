@@ -17,7 +17,7 @@ pub mod svg;
 pub use error::{visible, Diagnostic, Error};
 pub use geometry::{Direction, Pos, Rect, Size};
 pub use grid::Grid;
-pub use line::Line;
+pub use line::{parse_count, Line};
 pub use lines::Lines;
 #[cfg(feature = "tools")]
 pub use random::Rng;

@@ -39,14 +39,23 @@ impl Line {
     pub(crate) fn is_title(&self, is_data: impl Fn(char) -> bool) -> bool {
         let foreign = |word: &str| word.chars().filter(|&c| !is_data(c)).count();
         let length = |word: &str| word.chars().count();
-        let opens_with_a_word = self.words().next().is_some_and(|word| {
-            length(word) > 2 && word.chars().all(char::is_alphabetic) && foreign(word) > 1
+        let is_ornament = |word: &&str| length(word) > 1 && !word.contains(char::is_alphanumeric);
+        let opens_as_text = self.words().find(|word| !is_ornament(word)).is_some_and(|word| {
+            let letters = word.trim_end_matches(['.', ':']);
+            let is_word = length(letters) > 1 && letters.chars().all(char::is_alphabetic);
+            (is_word && foreign(letters) > 0) || (word.starts_with('#') && length(word) < 5)
         });
         let foreigners: usize = self.words().map(foreign).sum();
         let mostly_foreign = 2 * foreigners > self.words().map(length).sum();
         // In a row of separated cells, a typo can outnumber the cells that are filled in.
-        opens_with_a_word || (mostly_foreign && self.words().any(|word| length(word) > 1))
+        opens_as_text || (mostly_foreign && self.words().any(|word| length(word) > 1))
     }
+}
+
+/// A number of digits alone. One too large for any integer comes back as `usize::MAX`.
+pub fn parse_count(digits: &str) -> Option<usize> {
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
 }
 
 #[cfg(test)]
@@ -58,12 +67,22 @@ mod tests {
         let is_title = |text: &str| {
             Line { number: 1, text: text.into() }.is_title(|c| c == '-' || c.is_ascii_digit())
         };
-        for title in
-            ["Sample Input", "ACM 1994", "Puzzle 2014-04-05", "Boards,,,,,", "=====", "# my 2"]
-        {
+        for title in [
+            "Sample Input",
+            "ACM 1994",
+            "Puzzle 2014-04-05",
+            "Boards,,,,,",
+            "=====",
+            "# my 2",
+            "--- Board 1 ---",
+            "No. 12",
+            "#1",
+        ] {
             assert!(is_title(title), "{title}");
         }
-        for data in ["-4-l--", "-4-1--", "l5", ",,,l,,", "- 4 - ll - -", "-4abc--1", ",,,"] {
+        for data in
+            ["-4-l--", "-4-1--", "l5", ",,,l,,", "- 4 - ll - -", "-4abc--1", ",,,", "#4-1--"]
+        {
             assert!(!is_title(data), "{data}");
         }
     }

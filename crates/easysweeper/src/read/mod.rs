@@ -2,6 +2,7 @@
 //! or on one line as a Mosaic game ID.
 
 mod clean;
+mod header;
 mod mosaic;
 mod row;
 
@@ -17,6 +18,8 @@ const LIMITS: &str = "a board is at most 4096 cells a side";
 pub(crate) struct Boards<'a> {
     lines: Lines<'a>,
     rect: bool,
+    /// Whether the last board had a size line.
+    was_sized: bool,
 }
 
 impl<'a> Boards<'a> {
@@ -26,7 +29,7 @@ impl<'a> Boards<'a> {
         rect: bool,
         note: impl FnMut(Diagnostic),
     ) -> Result<Self, Error> {
-        let mut boards = Self { lines: Lines::new(input, LIMITS)?, rect };
+        let mut boards = Self { lines: Lines::new(input, LIMITS)?, rect, was_sized: false };
         boards.lines.allow_longer(mosaic::longest);
         match boards.first_line(None)?.0 {
             Some(first) if mosaic::is_id(&first) => boards.lines.unread(first),
@@ -54,11 +57,20 @@ impl<'a> Boards<'a> {
                 return Ok(Some(board));
             }
         }
-        let Some(line) = self.first_line(None)?.0 else { return Ok(None) };
+        let (Some(line), after_blank) = self.first_line(None)? else { return Ok(None) };
+        let follows_sized = std::mem::take(&mut self.was_sized) && !after_blank;
         if mosaic::is_id(&line) {
             return mosaic::parse(&line).map(Some);
         }
-        let Some(size) = self.header(&line)? else { return self.rows(&line, None).map(Some) };
+        let Some(size) = self.header(&line)? else {
+            if self.rect && follows_sized {
+                return Err(
+                    line.whole_error("more rows than the size line says; expected a blank line")
+                );
+            }
+            return self.rows(&line, None).map(Some);
+        };
+        self.was_sized = true;
         let board = self.first_line(Some(size))?.0.map(|first| self.rows(&first, Some(size)));
         match board.transpose()? {
             Some(board) if board.size() == size => Ok(Some(board)),
@@ -103,36 +115,10 @@ impl<'a> Boards<'a> {
         Ok((self.lines.next_line()?, after_blank))
     }
 
-    /// The size that `line` announces, or `None` if it is a row.
-    fn header(&mut self, line: &Line) -> Result<Option<Size>, Error> {
-        let numbers: Option<Vec<_>> = line.words().take(3).map(number).collect();
-        let Some(&[rows, cols]) = numbers.as_deref() else { return Ok(None) };
-        match row::cells(line) {
-            Err(_) => return checked_size(line, rows, cols).map(Some),
-            Ok(cells) if cells.len() != 2 || rows == 0 || cols == 0 => return Ok(None),
-            Ok(_) => {}
-        }
-        // Two digits may be a size or two clues. The line below usually tells which.
-        let size = Size { rows, cols };
-        let (below, after_blank) = self.first_line(Some(size))?;
-        let Some(below) = below else { return Ok((!self.rect).then_some(size)) };
-        let width = row::cells(&below).map_or(cols, |cells| cells.len());
-        let fits_row = (self.rect && after_blank)
-            || (width == 2 && Spelling::of(&below) == Spelling::of(line));
-        self.lines.unread(below);
-        if fits_row && width == cols {
-            return Err(line.whole_error(format!(
-                "this line can be read two ways: as a size header (a board of {rows} rows and \
-                 {cols} columns), or as a row of two clues; for a header, put the rows right \
-                 below it with nothing between their cells; for a row, write {rows}{cols}"
-            )));
-        }
-        Ok((!fits_row).then_some(size))
-    }
-
     /// Reads a board from its `first` row on. With a `size`, it may come back short of rows.
     fn rows(&mut self, first: &Line, size: Option<Size>) -> Result<Board, Error> {
-        let mut cells = row::cells(first)?;
+        let spelling = Spelling::of(first);
+        let mut cells = row::cells(first, spelling)?;
         let cols = size.map_or(cells.len(), |size| size.cols);
         let origin =
             if size.is_some() { "as the size line says" } else { "as in the board's first row" };
@@ -144,7 +130,14 @@ impl<'a> Boards<'a> {
         while Some(rows) != wanted {
             let Some(line) = self.lines.next_line()? else { break };
             if !line.is_blank() || (tabbed.is_some() && row::tab_width(&line) == tabbed) {
-                let row = row::cells(&line)?;
+                let own = Spelling::of(&line);
+                if own != spelling && header::two_numbers(&line).is_some() {
+                    let message = "this looks like a size line; expected a row of the board above";
+                    return Err(line.whole_error(message));
+                }
+                // Where the tabs line up, a cell that is too long is the fault.
+                let lines_up = tabbed == Some(line.text().split('\t').count());
+                let row = row::cells(&line, if lines_up { spelling } else { own })?;
                 row::check_width(&line, row.len(), cols, origin)?;
                 cells.extend(row);
                 rows = checked_size(&line, rows + 1, cols)?.rows;
@@ -160,12 +153,6 @@ impl<'a> Boards<'a> {
         }
         Ok(Board(Grid::from_vec(Size { rows, cols }, cells)))
     }
-}
-
-/// A number of digits alone. One too large for any integer is simply very large.
-fn number(digits: &str) -> Option<usize> {
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| digits.parse().unwrap_or(usize::MAX))
 }
 
 fn checked_size(line: &Line, rows: usize, cols: usize) -> Result<Size, Error> {

@@ -54,7 +54,7 @@ pub(super) fn is_cell(c: char) -> bool {
 }
 
 /// The row's cells, as a board stores them.
-pub(super) fn cells(line: &Line) -> Result<Vec<u8>, Error> {
+pub(super) fn cells(line: &Line, spelling: Spelling) -> Result<Vec<u8>, Error> {
     let text = line.text();
     if is_clean(text.as_bytes()) {
         return Ok(text.into());
@@ -71,7 +71,7 @@ pub(super) fn cells(line: &Line) -> Result<Vec<u8>, Error> {
         }
         None => Ok(field.bytes().next().filter(u8::is_ascii_digit).unwrap_or(NO_CLUE)),
     };
-    Spelling::of(line).split(text).into_iter().map(cell).collect()
+    spelling.split(text).into_iter().map(cell).collect()
 }
 
 /// The number of cells, if the row is tab-separated.
