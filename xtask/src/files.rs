@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 
 use crate::text;
 
@@ -38,9 +38,10 @@ pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
 /// Writes a file, whether or not there is one.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // Such as /dev/stdout, which must not be renamed over.
-        return fs::write(path, contents)
+    if old.is_some() && is_stream(path) {
+        let stream = File::options().append(true).open(path);
+        return stream
+            .and_then(|mut stream| stream.write_all(contents))
             .with_context(|| format!("cannot write {}", text::path(path)));
     }
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
@@ -48,6 +49,24 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
         fs::rename(draft, path)
     })
+}
+
+/// Fails if writing to `path` would lose anything but an earlier `kind` of ours, which `starts` so.
+pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
+    let old = if is_stream(path) { Vec::new() } else { read(path)? };
+    let is_ours = old.is_empty() || old.starts_with(starts.as_bytes());
+    ensure!(
+        is_ours,
+        "{} exists and is not a {kind}; remove it or name another file",
+        text::path(path)
+    );
+    Ok(())
+}
+
+/// Such as a pipe, or `/dev/stdout`, which may stand for a file that is being appended to.
+fn is_stream(path: &Path) -> bool {
+    !path.is_file()
+        || path.parent().is_some_and(|folder| folder == "/dev" || folder.ends_with("fd"))
 }
 
 fn write_via_draft(

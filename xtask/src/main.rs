@@ -51,8 +51,11 @@ fn main() -> ExitCode {
     run::serve_if_helper();
     let outcome = match Task::try_parse() {
         Ok(task) => dispatch(task),
+        // The complaint quotes the arguments, which may hold anything.
         Err(usage) if usage.use_stderr() => {
-            Err(anyhow::anyhow!("{}", usage.to_string().trim_start_matches("error: ")))
+            let lines: Vec<_> = usage.to_string().lines().map(text::visible).collect();
+            let _ = Console::stderr().say(lines.join("\n"));
+            return ExitCode::from(2);
         }
         Err(help) => help.print().map(|()| true).map_err(Into::into),
     };

@@ -24,8 +24,8 @@ const FILES: [(&str, &str); 8] = templates![
 ];
 
 /// Names that Rust, cargo's target folder or the new crate's own code already uses.
-const RESERVED: &str =
-    "alloc build cli core deps examples gen incremental io main proc_macro std test tools";
+const RESERVED: &str = "alloc build cli core deps examples gen incremental i32 i64 io main \
+    proc_macro std test tools usize";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,9 +73,10 @@ Next:
   1. Write the solution in crates/{name}/src/lib.rs.
   2. Replace the sample in judge-data/{name}/sample/, and set limits and sizes in problem.toml.
   3. cargo xtask judge {name}
-  4. Write generate and validate in src/tools.rs, and the help text in src/cli.rs.
+  4. Write generate and validate in src/tools.rs, and the help and the sizes in src/cli.rs.
   5. cargo xtask verify {name}
-  6. cargo xtask bundle {name} -o {name}.rs --check"
+  6. cargo xtask stress {name} --cmd 'ANOTHER SOLUTION'
+  7. cargo xtask bundle {name} -o {name}.rs --check"
     ))?;
     Ok(true)
 }

@@ -26,7 +26,10 @@ fn a_new_problem_passes_every_check_and_nothing_is_overwritten() {
         |args| Ran::from(scratch.command(args).env("CARGO_NET_OFFLINE", "true").output().unwrap());
 
     xtask("new two-sum").exits(0).says("cargo xtask judge two-sum");
-    xtask("judge").exits(0).says("1 passed");
+    // This one shares its name with a module of gridcore.
+    xtask("new grid").exits(0);
+    xtask("bundle grid --check").exits(0);
+    xtask("judge").exits(0).says("2 passed");
     xtask("verify").exits(0);
     xtask("bundle two-sum -o all.rs --check").exits(0).says("1 passed");
     xtask("stress two-sum --cmd target/xtask/bundle/two-sum --seconds 0.2").exits(0);
@@ -37,7 +40,7 @@ fn a_new_problem_passes_every_check_and_nothing_is_overwritten() {
     for name in ["../up", "Two", "2sum", "a--b", "fn", "std", "clap", "two_sum", "''"] {
         scratch.xtask(&format!("new {name}")).exits(2);
     }
-    assert_eq!(fs::read_dir(scratch.path("crates")).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(scratch.path("crates")).unwrap().count(), 3);
 }
 
 const LIBRARY: &str = r#"

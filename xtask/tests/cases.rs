@@ -75,6 +75,7 @@ fn cases_come_in_natural_order_and_filters_match_whole_components() {
     assert_eq!(names("p/1"), ["1", "1/deep/v1.5"]);
     assert_eq!(names("./p/1.IN 2"), ["1", "2"]);
     assert_eq!(names("p/extra/"), ["extra/1"]);
+    scratch.judge("cat", "1 notes.txt").exits(2).says("'notes.txt' matches no case");
 }
 
 #[test]
@@ -130,6 +131,8 @@ fn settings_override_key_by_key_from_the_workspace_down_to_the_flags() {
     ]);
     let judge = |flags| scratch.xtask(&format!("judge --data other --cmd cat {flags}"));
     judge("").exits(0).says("of 7 s").says("of 80 MiB");
+    GOOD.iter().for_each(|(name, contents)| scratch.write(name, contents));
+    scratch.xtask("judge --data judge-data/shout/sample --cmd 'tr a A'").exits(0).says("of 7 s");
     let ran = judge("--time-limit 4.5 --memory-limit 90 --compare exact").exits(1);
     scratch.xtask(ran.rerun()).exits(1).says("of 4.5 s").says("of 90 MiB");
     for (text, complaint) in [

@@ -40,6 +40,13 @@ fn time_is_cpu_time_with_a_guard_on_sleep() {
 }
 
 #[test]
+fn children_that_nobody_waits_for_still_count() {
+    let burn = "fork or do { 1 while (times)[0] < 0.1; exit }";
+    let script = format!("$SIG{{CHLD}} = q(IGNORE); for (1..40) {{ {burn}; wait }} print q(ok)");
+    one_case().judge(&format!("perl -e '{script}'"), "--time-limit 0.5").exits(1).says("TLE p/1");
+}
+
+#[test]
 fn a_busy_machine_gives_no_false_verdict() {
     let scratch = Scratch::with(&[]);
     let cases = 12 * std::thread::available_parallelism().unwrap().get();

@@ -65,6 +65,26 @@ fn names_and_output_stay_text_in_every_report() {
     assert!(failure.text().unwrap().contains(r"+ 1 | ]]></failure>\u{1b}[2J\0\xff"));
 }
 
+#[test]
+fn reports_replace_only_reports_and_never_go_stale() {
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", "a"), ("sol.sh", "echo a")]);
+    scratch.judge("sh sol.sh", "--json sol.sh").exits(2).says("is not a report");
+    scratch.judge("sh sol.sh", "--junit p/1.ans").exits(2).says("is not a report");
+    scratch.judge("sh sol.sh", "--json report").exits(0);
+    scratch.judge("./absent", "--json report").exits(2);
+    assert!(
+        scratch.read("report").contains("cannot start") && !scratch.read("report").contains("AC")
+    );
+}
+
+#[test]
+fn a_compiled_program_is_never_taken_for_an_answer() {
+    let scratch = Scratch::with(&[("p/a.in", "\u{FEFF}a"), ("p/a.out", "\x7FELF")]);
+    scratch.judge("cat", "--bless=all").exits(0);
+    assert_eq!([scratch.read("p/a.out"), scratch.read("p/a.ans")], ["\x7FELF", "\u{FEFF}a"]);
+    scratch.judge("cat", "").exits(0);
+}
+
 /// Ends a watcher even when its test fails.
 struct Watcher(Child);
 
@@ -105,6 +125,15 @@ fn watch_follows_the_files_of_a_command() {
 }
 
 #[test]
+fn watch_comes_to_rest_when_the_command_rewrites_its_own_file() {
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", "")]);
+    let _watcher = watch(&scratch, "judge --watch --data p --cmd \"sh -c 'echo run >> built'\"");
+    eventually(|| scratch.read("built").lines().count() == 2);
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    assert_eq!(scratch.read("built").lines().count(), 2);
+}
+
+#[test]
 fn stress_saves_the_smallest_failure_as_a_case() {
     let scratch = Scratch::workspace(&[
         ("judge-data/shout/problem.toml", "sizes = [9, 1, 2, 3, 4]"),
@@ -126,6 +155,15 @@ fn stress_saves_the_smallest_failure_as_a_case() {
     // With this seed the smallest failure is at first the stored case, which must not be copied.
     scratch.xtask(&stress.replace("--seed 1", "--seed 2")).exits(1).says("already saved");
     scratch.xtask("verify").exits(0).says("2 cases");
+
+    // A stored case with a wrong answer would let the solution pass, so it does not count.
+    scratch.write("judge-data/shout/stress/size-3-seed-1.ans", "?");
+    let ran = scratch.xtask(stress).exits(1).says("size-3-seed-1-2.in");
+    scratch.xtask(ran.rerun()).exits(1);
+    scratch
+        .xtask("stress shout --cmd cat --data judge-data/shout/stress")
+        .exits(2)
+        .says("holds cases");
     scratch
         .xtask("stress shout --cmd 'sleep 600' --time-limit 0.05")
         .exits(1)

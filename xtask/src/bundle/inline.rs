@@ -18,7 +18,8 @@ type Edit = (Range<usize>, String);
 pub struct Crate<'a> {
     /// The module that it becomes. `None` for the binary, which stays the root.
     pub module: Option<&'a str>,
-    pub libraries: &'a [&'a str],
+    /// The libraries that it can name.
+    pub libraries: &'a [String],
 }
 
 impl Crate<'_> {

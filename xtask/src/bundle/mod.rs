@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 
 use self::inline::Crate;
 use crate::console::Console;
@@ -39,13 +39,7 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
     let source = bundle(problem, workspace)?;
     let length = source.chars().count();
     let console = if let Some(path) = &args.output {
-        let old = if path.is_file() { files::read(path)? } else { Vec::new() };
-        let is_ours = old.is_empty() || old.starts_with(SIGNATURE.as_bytes());
-        ensure!(
-            is_ours,
-            "{} exists and is not a bundle; remove it or name another file",
-            text::path(path)
-        );
+        files::check_replaceable(path, "bundle", SIGNATURE)?;
         files::replace(path, source.as_bytes())?;
         console.say(format_args!("wrote {} ({length} characters)", text::path(path)))?;
         console
@@ -65,35 +59,40 @@ fn bundle(problem: &str, workspace: &Workspace) -> Result<String> {
     let package = workspace.package_of(problem)?;
     let mut libraries = Vec::new();
     collect_libraries(package, workspace, &mut libraries)?;
-    let names: Vec<_> = libraries.iter().map(|(name, _)| name.as_str()).collect();
+    let names =
+        |of: &[&Package]| Vec::from_iter(of.iter().filter_map(|it| Some(it.library.clone()?.0)));
+    let main = Crate { module: None, libraries: &names(&libraries) };
     let mut source =
         format!("{SIGNATURE} {problem}`. Build it with `rustc --edition 2021 -O`.\n\n");
-    let main = Crate { module: None, libraries: &names }.inline(&package.binaries[problem])?;
-    source += &inline::indent(&main, 0)?;
-    for (name, root) in &libraries {
-        let body = Crate { module: Some(name), libraries: &names }.inline(root)?;
-        source +=
-            "\n// A library has more than one binary needs.\n#[allow(dead_code, unused_imports)]\n";
+    source += &inline::indent(&main.inline(&package.binaries[problem])?, 0)?;
+    for library in &libraries {
+        let Some((name, root)) = &library.library else { continue };
+        // To any other crate, a library's name may be that of a module of its own.
+        let mut needed = libraries.clone();
+        needed.retain(|other| library.needs.contains(&other.name));
+        let body = Crate { module: Some(name), libraries: &names(&needed) }.inline(root)?;
+        source += "\n// Not every binary needs all of a library.\n";
+        source += "#[allow(dead_code, unused_imports)]\n";
         source += &format!("mod {name} {}\n", inline::block(&body)?);
     }
     Ok(source)
 }
 
+/// Adds `package` and all that it needs to `found`.
 fn collect_libraries<'a>(
     package: &'a Package,
     workspace: &'a Workspace,
-    found: &mut Vec<&'a (String, PathBuf)>,
+    found: &mut Vec<&'a Package>,
 ) -> Result<()> {
-    found.extend(package.library.as_ref().filter(|library| !found.contains(library)));
+    if found.iter().any(|known| known.name == package.name) {
+        return Ok(());
+    }
+    found.push(package);
     for name in &package.needs {
-        match workspace.packages.iter().find(|other| other.name == *name) {
-            Some(other) => collect_libraries(other, workspace, found)?,
-            None => bail!(
-                "{} needs the crate {name}, and a bundle can \
-                 have none; make it optional, behind a feature",
-                package.name
-            ),
-        }
+        let Some(other) = workspace.packages.iter().find(|other| other.name == *name) else {
+            bail!("a bundle can use no crate, so {} must make {name} optional", package.name);
+        };
+        collect_libraries(other, workspace, found)?;
     }
     Ok(())
 }

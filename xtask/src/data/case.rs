@@ -5,28 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
 
+use super::names::Kind;
 use super::settings::Settings;
 use crate::{files, shell, text};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Input,
-    Answer,
-    Error,
-    Args,
-}
-
-impl Kind {
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "in" => Some(Self::Input),
-            "ans" | "out" => Some(Self::Answer),
-            "err" => Some(Self::Error),
-            "args" => Some(Self::Args),
-            _ => None,
-        }
-    }
-}
 
 pub struct Case {
     pub problem: String,

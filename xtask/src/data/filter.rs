@@ -19,6 +19,14 @@ struct Filter {
     has_matched: bool,
 }
 
+impl Filter {
+    fn covers(&self, id: &Path, must_name_extra: bool) -> bool {
+        let mut readings =
+            self.readings.iter().filter(|reading| !must_name_extra || names_extra(reading));
+        readings.any(|reading| id.starts_with(reading))
+    }
+}
+
 impl Filters {
     /// `root` is the folder that was given, and `prefix` its id: empty, or a lone problem's name.
     pub fn new(typed: &[PathBuf], root: &Path, prefix: &Path, skip_extra: bool) -> Self {
@@ -47,18 +55,20 @@ impl Filters {
             || readings.any(|reading| reading.starts_with(problem) || problem.starts_with(reading))
     }
 
-    /// Whether the case or file with one of these `ids` is selected.
+    /// Whether the case with one of these `ids` is selected. The filters that say so have matched.
     pub fn select(&mut self, ids: &[PathBuf]) -> bool {
         let is_skipped = self.skip_extra && is_extra(&ids[0]);
-        let mut selected = self.filters.is_empty() && !is_skipped;
         for filter in &mut self.filters {
-            let mut readings =
-                filter.readings.iter().filter(|reading| !is_skipped || names_extra(reading));
-            if readings.any(|reading| ids.iter().any(|id| id.starts_with(reading))) {
-                (filter.has_matched, selected) = (true, true);
-            }
+            filter.has_matched |= ids.iter().any(|id| filter.covers(id, is_skipped));
         }
-        selected
+        ids.iter().any(|id| self.cover(id))
+    }
+
+    /// Whether a file is within the selection.
+    pub fn cover(&self, id: &Path) -> bool {
+        let is_skipped = self.skip_extra && is_extra(id);
+        (self.filters.is_empty() && !is_skipped)
+            || self.filters.iter().any(|filter| filter.covers(id, is_skipped))
     }
 
     pub fn check_all_matched(&self, root: &Path) -> Result<()> {

@@ -2,11 +2,10 @@
 
 mod case;
 mod filter;
+mod names;
 pub mod settings;
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,8 +13,9 @@ use anyhow::{ensure, Context, Result};
 use walkdir::WalkDir;
 
 pub use self::case::Case;
-use self::case::Kind;
 use self::filter::Filters;
+use self::names::{is_compiled, natural, Kind};
+pub use self::names::{is_hidden, looks_like_a_case};
 use self::settings::Settings;
 use crate::shell::CommandLine;
 use crate::text;
@@ -55,15 +55,15 @@ impl Selection {
         let prefix = Path::new(lone.as_deref().unwrap_or(""));
         let mut filters = Filters::new(&self.filters, root, prefix, command.is_some());
         if let Some(problem) = &lone {
-            data.add_problem(problem, root, &mut filters, workspace, command)?;
+            data.add_problem(problem, root, &mut filters, workspace)?;
         } else {
             for path in children(root)? {
                 let name = Path::new(path.file_name().unwrap_or_default());
                 let problem = name.to_string_lossy();
                 match workspace.package_of(&problem) {
                     _ if !filters.reach(name) => {}
-                    Ok(_) => data.add_problem(&problem, &path, &mut filters, workspace, command)?,
-                    Err(_) if !filters.select(&[name.into()]) => {}
+                    Ok(_) => data.add_problem(&problem, &path, &mut filters, workspace)?,
+                    Err(_) if !path.is_file() && !filters.select(&[name.into()]) => {}
                     Err(error) if !path.is_file() => {
                         data.faults.push(format!("{}: {error}", text::path(&path)))
                     }
@@ -100,7 +100,6 @@ impl Data {
         folder: &Path,
         filters: &mut Filters,
         workspace: &Workspace,
-        command: Option<&CommandLine>,
     ) -> Result<()> {
         let below = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
         let id = |path: &Path| Path::new(problem).join(below(path));
@@ -122,6 +121,7 @@ impl Data {
                         outer.unwrap_or_default().within(entry.path())?,
                     );
                 }
+                Ok(entry) if is_compiled(entry.path()) => {}
                 Ok(entry) if entry.file_type().is_file() && Kind::of(entry.path()).is_some() => {
                     stems
                         .entry(entry.path().with_extension(""))
@@ -129,9 +129,9 @@ impl Data {
                         .push(entry.into_path());
                 }
                 Ok(entry) if entry.file_name() == settings::FILE_NAME => {}
-                Ok(entry) => self
-                    .others
-                    .extend(filters.select(&[id(entry.path())]).then(|| entry.into_path())),
+                Ok(entry) => {
+                    self.others.extend(filters.cover(&id(entry.path())).then(|| entry.into_path()))
+                }
                 Err(error) => {
                     let path = error.path().unwrap_or(folder);
                     if !path.file_name().is_some_and(is_hidden) && filters.select(&[id(path)]) {
@@ -144,12 +144,8 @@ impl Data {
         stems.sort_by(|a, b| natural(&a.0, &b.0));
         for (stem, mut paths) in stems {
             paths.sort();
-            // A compiler's `a.out` is no answer file.
-            paths.retain(|path| {
-                !command.is_some_and(|command| is_same_file(path, &command.words[0]))
-            });
             let ids: Vec<_> = [&stem].into_iter().chain(&paths).map(|path| id(path)).collect();
-            if !paths.is_empty() && filters.select(&ids) {
+            if filters.select(&ids) {
                 let settings = stem.parent().and_then(|folder| settings.get(folder)).cloned();
                 match Case::new(problem, below(&stem), &paths, settings.unwrap_or_default()) {
                     Ok(case) => self.cases.push(case),
@@ -163,7 +159,19 @@ impl Data {
 
 /// A problem's settings at the top of its `folder`, which start from those in the workspace.
 pub fn problem_settings(problem: &str, folder: &Path, workspace: &Workspace) -> Result<Settings> {
-    Settings::default().within(&workspace.data().join(problem))?.within(folder)
+    let mut settings = Settings::default().within(&workspace.data().join(problem))?;
+    // A part of the workspace's data keeps the limits of the folders above it.
+    let [data, full] =
+        [&workspace.data(), folder].map(|path| fs::canonicalize(path).unwrap_or(path.into()));
+    let above: Vec<_> = full
+        .ancestors()
+        .skip(1)
+        .take_while(|outer| outer.starts_with(&data) && *outer != data)
+        .collect();
+    for outer in above.into_iter().rev() {
+        settings = settings.within(outer)?;
+    }
+    settings.within(folder)
 }
 
 /// Whether `folder` holds problems, as opposed to being one.
@@ -193,29 +201,4 @@ fn children(folder: &Path) -> Result<Vec<PathBuf>> {
         .collect();
     paths.sort_by(|a, b| natural(a, b));
     Ok(paths)
-}
-
-/// Editors and file managers leave such files about.
-pub fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-}
-
-fn is_same_file(path: &Path, program: &OsStr) -> bool {
-    path.file_name() == Path::new(program).file_name()
-        && fs::canonicalize(path).ok() == fs::canonicalize(program).ok()
-}
-
-/// Folder by folder, with 2 before 10.
-fn natural(a: &Path, b: &Path) -> Ordering {
-    match a.iter().zip(b).find(|(a, b)| a != b) {
-        Some((a, b)) => alphanumeric_sort::compare_os_str(a, b).then(a.cmp(b)),
-        None => a.cmp(b),
-    }
-}
-
-/// Whether `path` was probably meant as a case file, as `1.in.txt` is.
-pub fn looks_like_a_case(path: &Path) -> bool {
-    Kind::of(path).is_some()
-        || (path.extension().is_some_and(|last| last.eq_ignore_ascii_case("txt"))
-            && Kind::of(&path.with_extension("")).is_some())
 }

@@ -42,12 +42,23 @@ pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     let shortest = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
     let changes = shortest.iter().filter(|op| op.tag() != DiffTag::Equal);
     let cost: usize = changes.map(|op| op.old_range().len() + op.new_range().len()).sum();
-    if old.len() != new.len() || old.iter().zip(new).filter(|(a, b)| a != b).count() > 2 * cost {
+    let moved = old.len().abs_diff(new.len());
+    let misfits = old.iter().zip(new).filter(|(a, b)| a != b).count();
+    if misfits + moved > if moved == 0 { 2 * cost } else { cost } {
         return shortest;
     }
-    let in_place = |at: usize| match old[at] == new[at] {
-        true => DiffOp::Equal { old_index: at, new_index: at, len: 1 },
-        false => DiffOp::Replace { old_index: at, old_len: 1, new_index: at, new_len: 1 },
+    in_place(old, new)
+}
+
+/// The edits that compare each item with the one at its own index.
+pub fn in_place<T: Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let edit = |at: usize| {
+        let (old_index, new_index) = (at.min(old.len()), at.min(new.len()));
+        let (old_len, new_len) = (usize::from(at < old.len()), usize::from(at < new.len()));
+        match old.get(at) == new.get(at) {
+            true => DiffOp::Equal { old_index, new_index, len: 1 },
+            false => DiffOp::Replace { old_index, old_len, new_index, new_len },
+        }
     };
-    (0..old.len()).map(in_place).collect()
+    (0..old.len().max(new.len())).map(edit).collect()
 }

@@ -1,9 +1,11 @@
 //! Draws the lines of a diff: cut to the screen's width, with nothing invisible left in them.
 
+use std::ops::Range;
+
 use anstyle::Style;
 use similar::DiffTag;
 
-use super::align::edits;
+use super::align::{edits, in_place};
 use crate::compare::Compare;
 use crate::console::{Console, BAD, GOOD};
 use crate::text::glyphs;
@@ -19,9 +21,9 @@ pub enum Side {
     Both,
 }
 
-/// A line with no partner, cut so that `column` shows.
-pub fn alone(side: Side, gutter: &str, line: &[u8], column: usize, console: &Console) -> String {
-    Cut::around(line, (column - 1).min(line.len())).draw(side, gutter, console).0
+/// A line with no partner, cut so that byte `at` shows.
+pub fn alone(side: Side, gutter: &str, line: &[u8], at: usize, console: &Console) -> String {
+    Cut::around(line, at.min(line.len())).draw(side, gutter, console).0
 }
 
 /// An expected line and the output in its place, with the characters that differ marked.
@@ -32,11 +34,42 @@ pub fn pair(
     console: &Console,
 ) -> Vec<String> {
     let at = compare.first_difference(lines[0], lines[1]).unwrap_or_default();
-    let [mut old, mut new] = [0, 1].map(|side| Cut::around(lines[side], at[side]));
-    for op in edits(&old.glyphs, &new.glyphs).iter().filter(|op| op.tag() != DiffTag::Equal) {
-        old.marks[op.old_range()].fill(true);
-        new.marks[op.new_range()].fill(true);
+    let mut cuts = [0, 1].map(|side| Cut::around(lines[side], at[side]));
+    let units = cuts.each_ref().map(|cut| cut.units(compare));
+    let [old, new] = [0, 1].map(|side| {
+        Vec::from_iter(units[side].iter().map(|unit| cuts[side].glyphs[unit.clone()].concat()))
+    });
+    // Rows of equal length are a grid's, in which nothing shifts.
+    let is_grid = compare == Compare::Exact && lines[0].len() == lines[1].len();
+    let ops = if is_grid { in_place(&old, &new) } else { edits(&old, &new) };
+    for op in ops.iter().filter(|op| op.tag() != DiffTag::Equal) {
+        for (side, changed) in [op.old_range(), op.new_range()].into_iter().enumerate() {
+            units[side][changed].iter().for_each(|unit| cuts[side].marks[unit.clone()].fill(true));
+        }
     }
+    draw_pair(cuts, gutters, console)
+}
+
+/// Two lines that have nothing to do with each other but for the tokens `at`, which are marked.
+pub fn tokens_at(
+    gutters: [String; 2],
+    lines: [&[u8]; 2],
+    at: [usize; 2],
+    console: &Console,
+) -> Vec<String> {
+    let cuts = [0, 1].map(|side| {
+        let mut cut = Cut::around(lines[side], at[side]);
+        let index = glyphs(&lines[side][cut.hidden[0]..at[side]]).count();
+        let mut tokens = cut.units(Compare::Tokens).into_iter();
+        if let Some(token) = tokens.find(|token| (token.start..=token.end).contains(&index)) {
+            cut.marks[token].fill(true);
+        }
+        cut
+    });
+    draw_pair(cuts, gutters, console)
+}
+
+fn draw_pair([old, new]: [Cut; 2], gutters: [String; 2], console: &Console) -> Vec<String> {
     let (old, old_carets) = old.draw(Side::Expected, &gutters[0], console);
     let (new, new_carets) = new.draw(Side::Output, &gutters[1], console);
     let old_carets = old_carets.filter(|carets| Some(carets) != new_carets.as_ref());
@@ -81,6 +114,19 @@ impl Cut {
             end += bytes;
         }
         Self { marks: vec![false; shown.len()], glyphs: shown, hidden: [start, line.len() - end] }
+    }
+
+    /// What is compared, as ranges of glyphs: each one, or each token.
+    fn units(&self, compare: Compare) -> Vec<Range<usize>> {
+        let is_space = |at: &usize| [" ", "·", r"\t"].contains(&self.glyphs[*at].as_str());
+        let mut units: Vec<Range<usize>> = Vec::new();
+        for at in (0..self.glyphs.len()).filter(|at| compare == Compare::Exact || !is_space(at)) {
+            match units.last_mut() {
+                Some(token) if compare == Compare::Tokens && token.end == at => token.end += 1,
+                _ => units.push(at..at + 1),
+            }
+        }
+        units
     }
 
     /// The line and, where there is no colour to mark with, the carets below it.

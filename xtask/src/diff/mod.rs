@@ -31,6 +31,36 @@ pub fn diff(
     let mut report =
         vec![format!("first difference at line {line}, column {column} (- expected, + output)")];
 
+    let focus = [&old, &new].map(Window::focus);
+    let offsets = [old.offset, new.offset];
+    let is_reflowed = compare == Compare::Tokens
+        && compare.first_difference(focus[0], focus[1]).is_some_and(|at| at != offsets);
+    if is_reflowed {
+        // The lines break in other places, so lining them up would show only that.
+        let digits = old.line.max(new.line).to_string().len();
+        let gutters = [old.line, new.line].map(|line| format!("{line:>digits$}"));
+        report.extend(line::tokens_at(gutters, focus, offsets, console));
+    } else {
+        report.extend(hunks(&old, &new, compare, console));
+    }
+    let solid = |text| <[u8]>::iter(text).filter(|byte| !crate::compare::is_space(byte));
+    if actual.is_empty() {
+        report.push("the output is empty".into());
+    } else if compare == Compare::Exact
+        && Compare::Tokens.first_difference(expected, actual).is_none()
+    {
+        report.push("only white space differs; --compare tokens would accept this".into());
+    } else if solid(expected).eq(solid(actual)) {
+        report.push(
+            "only white space differs, but within words, so --compare tokens refuses it too".into(),
+        );
+    }
+    Some(report)
+}
+
+/// The changed lines with their context, until the screen is full.
+fn hunks(old: &Window, new: &Window, compare: Compare, console: &Console) -> Vec<String> {
+    let mut report = Vec::new();
     let rows = align(&old.lines, &new.lines, compare);
     let is_change = |row: &Row| !matches!(row, Row::Same(_));
     let digits =
@@ -38,7 +68,7 @@ pub fn diff(
     let gutter = |window: &Window, index| format!("{:>digits$}", window.first + index);
     let (mut shown, mut hidden) = (None, 0);
     for (index, row) in rows.iter().enumerate() {
-        if report.len() > HEIGHT {
+        if report.len() >= HEIGHT {
             hidden += usize::from(is_change(row));
         } else if rows[index.saturating_sub(CONTEXT)..rows.len().min(index + CONTEXT + 1)]
             .iter()
@@ -48,14 +78,14 @@ pub fn diff(
                 report.push(console.paint(FAINT, "..."));
             }
             let alone = |side, window: &Window, at: usize| {
-                line::alone(side, &gutter(window, at), window.lines[at], column, console)
+                line::alone(side, &gutter(window, at), window.lines[at], new.offset, console)
             };
             match *row {
-                Row::Same(at) => report.push(alone(Side::Both, &new, at)),
-                Row::Missing(at) => report.push(alone(Side::Expected, &old, at)),
-                Row::Extra(at) => report.push(alone(Side::Output, &new, at)),
+                Row::Same(at) => report.push(alone(Side::Both, new, at)),
+                Row::Missing(at) => report.push(alone(Side::Expected, old, at)),
+                Row::Extra(at) => report.push(alone(Side::Output, new, at)),
                 Row::Changed(a, b) => {
-                    let gutters = [gutter(&old, a), gutter(&new, b)];
+                    let gutters = [gutter(old, a), gutter(new, b)];
                     report.extend(line::pair(
                         gutters,
                         [old.lines[a], new.lines[b]],
@@ -75,19 +105,7 @@ pub fn diff(
             old.beyond, new.beyond
         ));
     }
-    let solid = |text| <[u8]>::iter(text).filter(|byte| !crate::compare::is_space(byte));
-    if actual.is_empty() {
-        report.push("the output is empty".into());
-    } else if compare == Compare::Exact
-        && Compare::Tokens.first_difference(expected, actual).is_none()
-    {
-        report.push("only white space differs; --compare tokens would accept this".into());
-    } else if solid(expected).eq(solid(actual)) {
-        report.push(
-            "only white space differs, but within words, so --compare tokens refuses it too".into(),
-        );
-    }
-    Some(report)
+    report
 }
 
 /// The lines of a text from just above an offset.
@@ -98,11 +116,18 @@ struct Window<'a> {
     /// The offset's own place.
     line: usize,
     column: usize,
+    /// In bytes, from the start of its line.
+    offset: usize,
     /// How many lines come after the window.
     beyond: usize,
 }
 
 impl<'a> Window<'a> {
+    /// The line that holds the offset.
+    fn focus(&self) -> &'a [u8] {
+        self.lines.get(self.line - self.first).copied().unwrap_or_default()
+    }
+
     fn around(text: &'a [u8], at: usize) -> Self {
         let is_end = |&byte: &u8| byte == b'\n';
         let line = 1 + text[..at].iter().filter(|byte| is_end(byte)).count();
@@ -113,7 +138,14 @@ impl<'a> Window<'a> {
         let column = (starts(above[0]) + starts(&[*text.get(at).unwrap_or(&0)])).max(1);
         let mut rest = text[start..].split(is_end).filter(|_| !text.is_empty());
         let lines = rest.by_ref().take(WINDOW).collect();
-        Self { lines, first: line + 1 - above.len(), line, column, beyond: rest.count() }
+        Self {
+            lines,
+            first: line + 1 - above.len(),
+            line,
+            column,
+            offset: above[0].len(),
+            beyond: rest.count(),
+        }
     }
 }
 

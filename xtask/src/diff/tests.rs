@@ -62,3 +62,34 @@ fn a_huge_diff_is_cut_both_ways_and_says_so() {
         assert!(report.iter().all(|line| line.chars().count() < 140));
     }
 }
+
+#[test]
+fn grid_cells_are_compared_in_place() {
+    let report = shown("MMM\nM.M\nMMM\nMMM\n...\n.M.", "MMM\nMMM\nMMM\nMMM\n...");
+    assert_eq!(report[2..5], ["- 2 | M.M", "+ 2 | MMM", "       ^"]);
+    assert_eq!(report.last().unwrap(), "- 6 | .M.");
+    assert_eq!(shown("M.M.M.M.", ".M.M.M.M")[3], "      ^^^^^^^^");
+}
+
+#[test]
+fn tokens_are_marked_whole_wherever_the_lines_break() {
+    let shown = |expected: &str, actual: &str| {
+        diff(expected.as_bytes(), actual.as_bytes(), Compare::Tokens, &Console::plain()).unwrap()
+    };
+    assert_eq!(shown("1 2 34", "1   2 35")[3..], ["+ 1 | 1   2 35", "            ^^"]);
+    let report = shown("1\n2\n30\n4", "1 2 31 4");
+    assert_eq!(report[1..], ["- 3 | 30", "      ^^", "+ 1 | 1 2 31 4", "          ^^"]);
+}
+
+#[test]
+fn any_two_texts_have_a_diff_or_match() {
+    let pieces: [&[u8]; 6] = [b"", b"a", b" ", b"\n", "é".as_bytes(), b"\xC3"];
+    let texts: Vec<_> =
+        (0..216).map(|n| [pieces[n / 36], pieces[n / 6 % 6], pieces[n % 6]].concat()).collect();
+    for (a, b) in texts.iter().flat_map(|a| texts.iter().step_by(5).map(move |b| (a, b))) {
+        let (a, b) = (crate::text::normalise(a), crate::text::normalise(b));
+        let report = |compare| diff(&a, &b, compare, &Console::plain());
+        assert_eq!(report(Compare::Exact).is_none(), a == b);
+        assert!(report(Compare::Tokens).is_none_or(|report| report.len() > 1), "{a:?} {b:?}");
+    }
+}

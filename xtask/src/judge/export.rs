@@ -9,6 +9,18 @@ use super::trial::Outcome;
 use super::Args;
 use crate::{files, text};
 
+/// Refuses a slip such as `--json sol.py`. A name that ends as a report's does is taken as meant.
+pub fn check_paths(args: &Args) -> Result<()> {
+    for (path, extension, start) in [(&args.json, "json", "{"), (&args.junit, "xml", "<?xml")] {
+        if let Some(path) =
+            path.as_ref().filter(|path| path.extension() != Some(extension.as_ref()))
+        {
+            files::check_replaceable(path, "report", start)?;
+        }
+    }
+    Ok(())
+}
+
 pub fn write(args: &Args, outcomes: &[Outcome], faults: &[String]) -> Result<()> {
     if let Some(path) = &args.json {
         files::replace(path, json(outcomes, faults).as_bytes())?;

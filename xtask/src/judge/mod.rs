@@ -8,7 +8,7 @@ mod watch;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{ensure, Result};
 use indicatif::{ProgressBar, ProgressFinish};
 
 pub use self::report::block;
@@ -16,7 +16,7 @@ use self::report::Report;
 use self::trial::{Bless, Trial};
 use crate::console::Console;
 use crate::data::settings::Overrides;
-use crate::data::{self, Case, Selection};
+use crate::data::{self, Case, Data, Selection};
 use crate::parallel::Jobs;
 use crate::shell::{quote, CommandLine};
 use crate::text;
@@ -55,6 +55,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    export::check_paths(args)?;
     if args.watch {
         watch::forever(args, workspace, console)
     } else {
@@ -63,6 +64,21 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
 }
 
 fn once(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    // An earlier run's report must not pass for this one's.
+    let give_up = |error: &anyhow::Error| drop(export::write(args, &[], &[format!("{error:#}")]));
+    let data = discover(args, workspace).inspect_err(give_up)?;
+    let report = judge(&data, args, workspace, console).inspect_err(give_up)?;
+    export::write(args, &report.outcomes, &data.faults)?;
+    console.say(report.summary(data.cases.len(), data.faults.len()))?;
+    ensure!(
+        data.faults.is_empty(),
+        "some files could not be judged:\n  {}",
+        data.faults.join("\n  ")
+    );
+    Ok(!report.has_failures())
+}
+
+fn discover(args: &Args, workspace: &Workspace) -> Result<Data> {
     let mut data = args.selection.discover(workspace, args.cmd.as_ref())?;
     if args.bless.is_none() {
         data.faults.extend(data.cases.iter().filter_map(Case::unanswered));
@@ -75,7 +91,15 @@ fn once(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
             text::path(path)
         )
     }));
+    Ok(data)
+}
 
+fn judge<'a>(
+    data: &'a Data,
+    args: &Args,
+    workspace: &Workspace,
+    console: &'a Console,
+) -> Result<Report<'a>> {
     let problems = data.problems();
     let programs: BTreeMap<_, _> = match &args.cmd {
         Some(command) => {
@@ -111,15 +135,7 @@ fn once(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
             report.add(outcome).map_or(Ok(()), |text| bar.suspend(|| console.say(text)))
         },
     )?;
-    drop(bar);
-
-    console.say(report.summary(data.cases.len(), data.faults.len()))?;
-    export::write(args, &report.outcomes, &data.faults)?;
-    if !data.faults.is_empty() {
-        bail!("some files could not be judged:\n  {}", data.faults.join("\n  "));
-    }
-    ensure!(!report.outcomes.is_empty(), "no case was judged");
-    Ok(!report.has_failures())
+    Ok(report)
 }
 
 /// The command that judges the case that `filter` names, in the same way.

@@ -79,22 +79,18 @@ impl Trial<'_> {
                 .concat();
             return Ok(outcome(Verdict::Accepted, true, lines));
         };
-        Ok(
-            match check_output(
-                &run.stdout,
-                &text::decode(files::read(path)?),
-                compare,
-                self.console,
-            ) {
-                Ok(()) => outcome(Verdict::Accepted, false, Vec::new()),
-                Err(Failure { mut lines, .. }) if self.args.bless == Some(Bless::All) => {
-                    files::replace(path, &run.stdout)?;
-                    lines.push(format!("rewrote {}", text::path(path)));
-                    outcome(Verdict::Accepted, true, lines)
-                }
-                Err(failure) => failed(failure),
-            },
-        )
+        let stored = files::read(path)?;
+        // A blessed output may itself start with a byte order mark.
+        let answer = if stored == run.stdout { stored } else { text::decode(stored) };
+        Ok(match check_output(&run.stdout, &answer, compare, self.console) {
+            Ok(()) => outcome(Verdict::Accepted, false, Vec::new()),
+            Err(Failure { mut lines, .. }) if self.args.bless == Some(Bless::All) => {
+                files::replace(path, &run.stdout)?;
+                lines.push(format!("rewrote {}", text::path(path)));
+                outcome(Verdict::Accepted, true, lines)
+            }
+            Err(failure) => failed(failure),
+        })
     }
 
     /// Saves a failed run's output, and says where that is and how to run the case again.

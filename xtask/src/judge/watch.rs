@@ -19,15 +19,22 @@ use crate::{run, shell};
 const POLL: Duration = Duration::from_millis(200);
 
 pub fn forever(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    let mut changed_before = Vec::new();
     loop {
         // Taken first, so that a change during the run is not missed.
-        let judged = snapshot(args, workspace);
+        let mut judged = snapshot(args, workspace);
         // Asked anew each time, since a problem may have been added.
         if let Err(error) = Workspace::find().and_then(|workspace| once(args, &workspace, console))
         {
             run::yield_to_shutdown();
             complain(&error);
         }
+        // A file that changes in two runs in a row is the command's own work, such as `a.out`.
+        let mut changed = snapshot(args, workspace);
+        changed.retain(|path, stamp| judged.get(path) != Some(stamp));
+        let own_work = changed.iter().filter(|(path, _)| changed_before.contains(*path));
+        judged.extend(own_work.map(|(path, stamp)| (path.clone(), *stamp)));
+        changed_before = changed.into_keys().collect();
         console.say(console.paint(FAINT, "watching for changes; Ctrl-C ends\n"))?;
         let mut last = judged.clone();
         loop {

@@ -29,7 +29,7 @@ pub struct Args {
     /// The solution to test
     #[arg(long, value_name = "CMD")]
     cmd: CommandLine,
-    /// How long to look for a failure, and then at most for a smaller one
+    /// How long to look for a failure; looking for a smaller one comes on top
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
     seconds: Duration,
     /// The first input's seed; the others count up from it [default: picked]
@@ -77,8 +77,8 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
         }
     }
     // Small inputs are few, and a copy of a stored case would fail `verify`.
-    if store.twin(&found.input).is_some_and(|twin| !twin.starts_with(save::FOLDER)) {
-        let is_new = |other: &Counterexample| store.twin(&other.input).is_none();
+    if store.twin(&found).is_some_and(|twin| !twin.starts_with(save::FOLDER)) {
+        let is_new = |other: &Counterexample| store.twin(other).is_none();
         found = hunt.first(found.size.as_slice(), SHRINK_TRIES, share, is_new)?.1.unwrap_or(found);
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 
 use super::attempt::Counterexample;
 use crate::data::{self, Case, Selection};
@@ -28,6 +28,14 @@ impl Store {
         {
             root = fs::canonicalize(root)?.with_file_name("");
         }
+        let mut files = walkdir::WalkDir::new(&root).max_depth(2).into_iter().flatten();
+        let is_flat = !data::is_root(&root, workspace)
+            && files.any(|file| data::looks_like_a_case(file.path()));
+        ensure!(
+            !is_flat,
+            "{} holds cases itself; expected a folder for {problem}/ to go in",
+            text::path(&root)
+        );
         let folder = root.join(problem);
         // A folder with no cases yet is as good a place as any.
         let selection = Selection { filters: vec![problem.into()], data: Some(root) };
@@ -39,10 +47,15 @@ impl Store {
         Path::new(&self.problem).join(name)
     }
 
-    /// The name of a stored case with this very `input`.
-    pub fn twin(&self, input: &[u8]) -> Option<&Path> {
+    /// The name of a stored case with this very input and answer.
+    pub fn twin(&self, found: &Counterexample) -> Option<&Path> {
+        let read = |path: &PathBuf| fs::read(path).ok();
         let is_twin = |case: &&Case| {
-            case.args.is_empty() && fs::read(&case.input).is_ok_and(|stored| stored == input)
+            let is_plain = case.args.is_empty() && case.complaints.is_none();
+            let answer = || case.answer.as_ref().and_then(read).map(text::decode);
+            is_plain
+                && read(&case.input).is_some_and(|input| input == found.input)
+                && answer().is_some_and(|it| text::normalise(&it) == text::normalise(&found.answer))
         };
         self.cases.iter().find(is_twin).map(|case| case.name.as_path())
     }
@@ -50,7 +63,7 @@ impl Store {
     /// Returns the case's name, and a line on where it is.
     pub fn save(&self, found: &Counterexample) -> Result<(PathBuf, String)> {
         let file = |name: &Path, extension| files::named(&self.folder.join(name), extension);
-        if let Some(name) = self.twin(&found.input) {
+        if let Some(name) = self.twin(found) {
             return Ok((
                 name.into(),
                 format!("already saved as {}", text::path(&file(name, "in"))),

@@ -29,6 +29,9 @@ pub fn adopt_orphans() -> io::Result<()> {
 ///
 /// It also makes std use `fork`. With `vfork`, all the helper's pages would count as the child's.
 pub fn confine(command: &mut Command, stack: u64) {
+    // glibc gives each thread a stack of this size, and the kernel refuses one larger than memory.
+    // SAFETY: takes an integer.
+    let stack = stack.min(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) } as u64 / 2 * units().0);
     let set_up = move || {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: the calls take integers, or a pointer to `limit`, which outlives them.

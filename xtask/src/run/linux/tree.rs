@@ -9,7 +9,10 @@ use super::sys::{self, Ended};
 /// What the living processes use at one moment.
 #[derive(Default)]
 pub struct Sample {
+    /// With that of the children they have waited for.
     pub cpu: Duration,
+    /// Each one's own CPU time.
+    pub own_cpu: Vec<(i32, Duration)>,
     pub resident: u64,
     /// Whether a thread is running, or only waiting for a core.
     pub is_busy: bool,
@@ -21,8 +24,13 @@ pub fn sample() -> Sample {
     let mut sample = Sample::default();
     for &pid in &pids {
         let Some(stat) = Stat::read(&folder(pid)) else { continue };
-        let ticks: u64 = Stat::CPU_TIMES.map(|field| stat.number(field)).sum();
-        sample.cpu += Duration::from_millis(ticks * 1000 / ticks_per_second);
+        let [own, children] = [Stat::OWN_TIMES, Stat::CHILD_TIMES].map(|[user, system]| {
+            Duration::from_millis(
+                (stat.number(user) + stat.number(system)) * 1000 / ticks_per_second,
+            )
+        });
+        sample.cpu += own + children;
+        sample.own_cpu.push((pid, own));
         // Forked processes share pages, which a plain sum would count again for each.
         let share = (pids.len() > 1).then(|| proportional_share(pid)).flatten();
         sample.resident += share.unwrap_or(stat.number(Stat::RESIDENT_PAGES) * page);
@@ -94,8 +102,8 @@ struct Stat(String);
 
 impl Stat {
     const PARENT: usize = 4;
-    /// User and system time, and the same for the children that it has waited for.
-    const CPU_TIMES: std::ops::Range<usize> = 14..18;
+    const OWN_TIMES: [usize; 2] = [14, 15];
+    const CHILD_TIMES: [usize; 2] = [16, 17];
     const RESIDENT_PAGES: usize = 24;
 
     fn read(folder: &Path) -> Option<Self> {

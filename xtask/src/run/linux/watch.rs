@@ -1,5 +1,6 @@
 //! Keeps count of what one run uses, and says when that is too much.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::sys::Ended;
@@ -10,11 +11,17 @@ use crate::run::{Limits, Usage};
 /// The time between two looks at a running program.
 pub const TICK: Duration = Duration::from_millis(10);
 
+/// After this many wall-clock guards a run ends whatever it was seen to use, since work can
+/// hide in children that are too brief to see.
+const BACKSTOP: u32 = 20;
+
 pub struct Watch {
     limits: Limits,
     started: Instant,
     sampled: Instant,
     ended_cpu: Duration,
+    /// The CPU time last seen of each process. A child that nobody waits for leaves no other.
+    seen_cpu: HashMap<i32, Duration>,
     /// Time spent asleep or blocked. Waiting for a core does not count, so a busy machine cannot
     /// trip the wall-clock guard.
     idle: Duration,
@@ -30,6 +37,7 @@ impl Watch {
             started: now,
             sampled: now,
             ended_cpu: zero,
+            seen_cpu: HashMap::new(),
             idle: zero,
             printed: [0; 2],
             usage: Usage::default(),
@@ -42,7 +50,9 @@ impl Watch {
         if since >= TICK {
             let sample = tree::sample();
             self.sampled = Instant::now();
-            self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu);
+            self.seen_cpu.extend(sample.own_cpu);
+            let seen = self.seen_cpu.values().sum();
+            self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu).max(seen);
             self.usage.peak = self.usage.peak.max(sample.resident);
             if !sample.is_busy {
                 // A long gap means that the helper itself was held up.
@@ -59,11 +69,12 @@ impl Watch {
     }
 
     pub fn exceeded(&self) -> Option<Stop> {
+        let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall();
         if self.printed.iter().any(|&bytes| bytes > self.limits.output) {
             Some(Stop::OutputLimit)
         } else if self.usage.peak > self.limits.memory {
             Some(Stop::MemoryLimit)
-        } else if self.usage.cpu > self.limits.time {
+        } else if self.usage.cpu > self.limits.time || is_overdue {
             Some(Stop::TimeLimit)
         } else {
             (self.usage.cpu + self.idle > self.limits.wall()).then_some(Stop::WallGuard)
