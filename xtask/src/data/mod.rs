@@ -4,19 +4,17 @@ mod case;
 mod filter;
 mod names;
 pub mod settings;
+mod walk;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
-use walkdir::WalkDir;
 
 pub use self::case::Case;
 use self::filter::Filters;
-use self::names::{is_compiled, natural, Kind};
+use self::names::natural;
 pub use self::names::{is_hidden, looks_like_a_case};
-use self::settings::Settings;
 use crate::shell::CommandLine;
 use crate::text;
 use crate::workspace::Workspace;
@@ -58,21 +56,7 @@ impl Selection {
             data.add_problem(problem, root, &mut filters, workspace)?;
         } else {
             for path in children(root)? {
-                let name = Path::new(path.file_name().unwrap_or_default());
-                let problem = name.to_string_lossy();
-                match workspace.package_of(&problem) {
-                    _ if !filters.reach(name) => {}
-                    Ok(_) => data.add_problem(&problem, &path, &mut filters, workspace)?,
-                    Err(_) if !path.is_file() && !filters.select(&[name.into()]) => {}
-                    Err(error) if !path.is_file() => {
-                        data.faults.push(format!("{}: {error}", text::path(&path)))
-                    }
-                    Err(_) if Kind::of(name).is_some() || problem == settings::FILE_NAME => {
-                        data.faults
-                            .push(format!("{}: belongs in a problem's folder", text::path(&path)));
-                    }
-                    Err(_) => data.others.push(path),
-                }
+                data.add_root_entry(path, &mut filters, workspace)?;
             }
         }
         filters.check_all_matched(root)?;
@@ -93,85 +77,6 @@ impl Data {
             .map(|cases| cases[0].problem.as_str())
             .collect()
     }
-
-    fn add_problem(
-        &mut self,
-        problem: &str,
-        folder: &Path,
-        filters: &mut Filters,
-        workspace: &Workspace,
-    ) -> Result<()> {
-        let below = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
-        let id = |path: &Path| Path::new(problem).join(below(path));
-        let mut settings =
-            BTreeMap::from([(folder.to_owned(), problem_settings(problem, folder, workspace)?)]);
-        let mut stems = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
-        for entry in WalkDir::new(folder)
-            .min_depth(1)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| !is_hidden(entry.file_name()))
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {
-                    let outer =
-                        entry.path().parent().and_then(|outer| settings.get(outer)).cloned();
-                    settings.insert(
-                        entry.path().into(),
-                        outer.unwrap_or_default().within(entry.path())?,
-                    );
-                }
-                Ok(entry) if is_compiled(entry.path()) => {}
-                Ok(entry) if entry.file_type().is_file() && Kind::of(entry.path()).is_some() => {
-                    stems
-                        .entry(entry.path().with_extension(""))
-                        .or_default()
-                        .push(entry.into_path());
-                }
-                Ok(entry) if entry.file_name() == settings::FILE_NAME => {}
-                Ok(entry) => {
-                    self.others.extend(filters.cover(&id(entry.path())).then(|| entry.into_path()))
-                }
-                Err(error) => {
-                    let path = error.path().unwrap_or(folder);
-                    if !path.file_name().is_some_and(is_hidden) && filters.select(&[id(path)]) {
-                        self.faults.push(text::visible(error.to_string()));
-                    }
-                }
-            }
-        }
-        let mut stems = Vec::from_iter(stems);
-        stems.sort_by(|a, b| natural(&a.0, &b.0));
-        for (stem, mut paths) in stems {
-            paths.sort();
-            let ids: Vec<_> = [&stem].into_iter().chain(&paths).map(|path| id(path)).collect();
-            if filters.select(&ids) {
-                let settings = stem.parent().and_then(|folder| settings.get(folder)).cloned();
-                match Case::new(problem, below(&stem), &paths, settings.unwrap_or_default()) {
-                    Ok(case) => self.cases.push(case),
-                    Err(fault) => self.faults.push(format!("{fault:#}")),
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A problem's settings at the top of its `folder`, which start from those in the workspace.
-pub fn problem_settings(problem: &str, folder: &Path, workspace: &Workspace) -> Result<Settings> {
-    let mut settings = Settings::default().within(&workspace.data().join(problem))?;
-    // A part of the workspace's data keeps the limits of the folders above it.
-    let [data, full] =
-        [&workspace.data(), folder].map(|path| fs::canonicalize(path).unwrap_or(path.into()));
-    let above: Vec<_> = full
-        .ancestors()
-        .skip(1)
-        .take_while(|outer| outer.starts_with(&data) && *outer != data)
-        .collect();
-    for outer in above.into_iter().rev() {
-        settings = settings.within(outer)?;
-    }
-    settings.within(folder)
 }
 
 /// Whether `folder` holds problems, as opposed to being one.

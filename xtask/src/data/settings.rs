@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::compare::Compare;
 use crate::run::Limits;
+use crate::workspace::Workspace;
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -29,6 +30,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The settings at the top of a problem's `folder`, which start from those in the workspace.
+    pub fn of(problem: &str, folder: &Path, workspace: &Workspace) -> Result<Self> {
+        let full = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.into());
+        let (data, inner) = (full(&workspace.data()), full(folder));
+        // A part of the workspace's data keeps the limits of the folders above it.
+        let above = inner.ancestors().skip(1).filter(|it| it.starts_with(&data) && *it != data);
+        let own = workspace.data().join(problem);
+        let layers: Vec<_> = [folder].into_iter().chain(above).chain([own.as_path()]).collect();
+        layers.into_iter().try_rfold(Self::default(), Self::within)
+    }
+
     /// These settings under the keys of the `problem.toml` in `folder`, if it has one.
     pub fn within(mut self, folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);

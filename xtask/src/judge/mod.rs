@@ -2,6 +2,7 @@
 
 mod export;
 mod report;
+mod rerun;
 mod trial;
 mod watch;
 
@@ -13,12 +14,13 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 pub use self::report::block;
 use self::report::Report;
+pub use self::rerun::rerun;
 use self::trial::{Bless, Trial};
 use crate::console::Console;
 use crate::data::settings::Overrides;
 use crate::data::{self, Case, Data, Selection};
 use crate::parallel::Jobs;
-use crate::shell::{quote, CommandLine};
+use crate::shell::CommandLine;
 use crate::text;
 use crate::workspace::Workspace;
 
@@ -85,12 +87,8 @@ fn discover(args: &Args, workspace: &Workspace) -> Result<Data> {
         data.cases.retain(|case| case.unanswered().is_none());
     }
     let strays = data.others.iter().filter(|path| data::looks_like_a_case(path));
-    data.faults.extend(strays.map(|path| {
-        format!(
-            "{}: expected a plain file that ends in .in, .ans, .out, .err or .args",
-            text::path(path)
-        )
-    }));
+    let expected = "expected a plain file that ends in .in, .ans, .out, .err or .args";
+    data.faults.extend(strays.map(|path| format!("{}: {expected}", text::path(path))));
     Ok(data)
 }
 
@@ -136,28 +134,4 @@ fn judge<'a>(
         },
     )?;
     Ok(report)
-}
-
-/// The command that judges the case that `filter` names, in the same way.
-pub fn rerun(
-    filter: &std::path::Path,
-    data: Option<&PathBuf>,
-    cmd: Option<&CommandLine>,
-    overrides: &Overrides,
-) -> String {
-    // A value that starts with a hyphen must not be taken for a flag.
-    let flag = |name: &str, value: String| {
-        format!(
-            " --{name}{}{value}",
-            if value.trim_start_matches(['$', '\'', '"']).starts_with('-') { '=' } else { ' ' }
-        )
-    };
-    let data = data.map(|data| flag("data", quote(data))).unwrap_or_default();
-    let cmd = cmd.map(|cmd| flag("cmd", quote(&cmd.typed))).unwrap_or_default();
-    let flags = format!("{data}{cmd}{}", overrides.flags());
-    if filter.to_string_lossy().starts_with('-') {
-        format!("cargo xtask judge{flags} -- {}", quote(filter))
-    } else {
-        format!("cargo xtask judge {}{flags}", quote(filter))
-    }
 }

@@ -13,12 +13,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 use self::attempt::{Attempts, Counterexample};
 use self::save::Store;
 use crate::console::{Console, GOOD};
-use crate::data::settings::{seconds, Overrides};
+use crate::data::settings::{seconds, Overrides, Settings};
+use crate::judge;
 use crate::parallel::Jobs;
 use crate::shell::CommandLine;
 use crate::text::{self, counted};
 use crate::workspace::Workspace;
-use crate::{data, judge};
 
 /// How many inputs of each smaller size are tried, at most.
 const SHRINK_TRIES: usize = 400;
@@ -49,7 +49,7 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
     workspace.package_of(problem)?;
     let store = Store::open(problem, args.data.as_deref(), workspace)?;
     // As the saved case will be judged.
-    let settings = data::problem_settings(problem, &store.folder, workspace)?
+    let settings = Settings::of(problem, &store.folder, workspace)?
         .within(&store.folder.join(save::FOLDER))?;
     let (limits, compare) = args.overrides.apply(&settings);
     let reference = workspace.build([problem])?[problem].clone();

@@ -59,6 +59,10 @@ impl Tiles {
 
     fn run(mut self) -> Self {
         let layout = self.tiles.size();
+        if layout.area() == 1 {
+            (self.kernel.settle)(&mut self.tiles[Pos { row: 0, col: 0 }]);
+            return self;
+        }
         let mut queue: VecDeque<_> = layout.positions().collect();
         let mut queued = self.tiles.map(|_| true);
         while let Some(at) = queue.pop_front() {

@@ -11,7 +11,6 @@ pub(super) const COLS: usize = 30;
 /// One bit for each cell. Row r is lane r / 3 of vector r % 3, so the rows above and below are
 /// mostly the same lane of another vector, and need no shuffle.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
 pub(super) struct Plane(pub [[u32; 8]; 3]);
 
 impl Plane {

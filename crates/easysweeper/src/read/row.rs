@@ -18,6 +18,9 @@ pub(super) enum Spelling {
 impl Spelling {
     pub fn of(line: &Line) -> Self {
         let text = line.text();
+        if is_clean(text.as_bytes()) {
+            return Self::Packed;
+        }
         let is_short = |field: &str| field.trim().chars().nth(1).is_none();
         let guess = match text.chars().find(|&c| c == ',' || c == ';') {
             Some(separator) => Self::Fields(separator),
