@@ -1,7 +1,7 @@
 //! The kernel on AVX2.
 //!
 //! `unsafe` is needed because these instructions fault on a processor that lacks them. [`Avx2`] is
-//! private, and only the functions that [`kernel`] hands out use it, once it has seen AVX2.
+//! private, and only the functions that [`kernel()`] hands out use it, once it has seen AVX2.
 
 #![allow(unsafe_code)]
 
