@@ -65,8 +65,9 @@ pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
 
 /// Such as a pipe, or `/dev/stdout`, which may stand for a file that is being appended to.
 fn is_stream(path: &Path) -> bool {
-    !path.is_file()
-        || path.parent().is_some_and(|folder| folder == "/dev" || folder.ends_with("fd"))
+    let is_device =
+        |folder: &Path| folder == "/dev" || folder == "/dev/fd" || folder.starts_with("/proc");
+    !path.is_file() || path.parent().is_some_and(is_device)
 }
 
 fn write_via_draft(
@@ -98,5 +99,15 @@ mod tests {
         replace(&path, b"3").unwrap();
         assert_eq!(read(&path).unwrap(), b"3");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_folder_named_fd_holds_ordinary_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("fd/a");
+        create(&path, b"1").unwrap();
+        assert!(check_replaceable(&path, "report", "{").is_err());
+        replace(&path, b"2").unwrap();
+        assert_eq!(read(&path).unwrap(), b"2");
     }
 }

@@ -134,6 +134,15 @@ fn watch_comes_to_rest_when_the_command_rewrites_its_own_file() {
 }
 
 #[test]
+fn watch_misses_no_case_that_is_saved_during_a_run() {
+    // Stands in for somebody who saves a case during each of the first two runs.
+    let script = "echo >> runs; [ $(wc -l < runs) -ge 3 ] || echo >> p/1.in";
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", ""), ("sol.sh", script)]);
+    let _watcher = watch(&scratch, "judge --watch --data p --cmd 'sh sol.sh'");
+    eventually(|| scratch.read("runs").lines().count() == 3);
+}
+
+#[test]
 fn stress_saves_the_smallest_failure_as_a_case() {
     let scratch = Scratch::workspace(&[
         ("judge-data/shout/problem.toml", "sizes = [9, 1, 2, 3, 4]"),

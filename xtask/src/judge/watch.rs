@@ -29,8 +29,8 @@ pub fn forever(args: &Args, workspace: &Workspace, console: &Console) -> Result<
             run::yield_to_shutdown();
             complain(&error);
         }
-        // A file that changes in two runs in a row is the command's own work, such as `a.out`.
-        let mut changed = snapshot(args, workspace);
+        // One of the command's files that changes in two runs in a row is its own work: `a.out`.
+        let mut changed = stamps(named_files(args));
         changed.retain(|path, stamp| judged.get(path) != Some(stamp));
         let own_work = changed.iter().filter(|(path, _)| changed_before.contains(*path));
         judged.extend(own_work.map(|(path, stamp)| (path.clone(), *stamp)));
@@ -49,8 +49,11 @@ pub fn forever(args: &Args, workspace: &Workspace, console: &Console) -> Result<
     }
 }
 
-/// The time and length of each file that matters.
-fn snapshot(args: &Args, workspace: &Workspace) -> BTreeMap<PathBuf, (Option<SystemTime>, u64)> {
+/// The time and length of files.
+type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
+
+/// Stamps each file that matters.
+fn snapshot(args: &Args, workspace: &Workspace) -> Stamps {
     let walk = |folder: PathBuf| {
         // Cargo marks its target folder with this file.
         let is_skipped = |entry: &walkdir::DirEntry| {
@@ -68,16 +71,24 @@ fn snapshot(args: &Args, workspace: &Workspace) -> BTreeMap<PathBuf, (Option<Sys
     let sources = walk(workspace.root.clone()).filter(|path| has(path, "rs") || has(path, "toml"));
     let cases = walk(args.selection.root(workspace))
         .filter(|path| looks_like_a_case(path) || has(path, "toml"));
+    stamps(sources.chain(cases).chain(named_files(args)))
+}
+
+/// The words of `--cmd`, any of which may be a file.
+fn named_files(args: &Args) -> impl Iterator<Item = PathBuf> + '_ {
     // Splitting once more finds the files in `sh -c 'cc a.c && ./a.out'`.
     let words = args.cmd.iter().flat_map(|command| &command.words);
     let inner = words
         .clone()
         .skip(1)
         .flat_map(|word| shell::split(&word.to_string_lossy()).unwrap_or_default());
-    let named = words.cloned().chain(inner).map(PathBuf::from);
+    words.cloned().chain(inner).map(PathBuf::from)
+}
+
+fn stamps(paths: impl Iterator<Item = PathBuf>) -> Stamps {
     let stamp = |path: PathBuf| {
         let metadata = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
         Some((path, (metadata.modified().ok(), metadata.len())))
     };
-    sources.chain(cases).chain(named).filter_map(stamp).collect()
+    paths.filter_map(stamp).collect()
 }
