@@ -29,17 +29,14 @@ impl Case {
         paths: &[PathBuf],
         settings: Settings,
     ) -> Result<Self> {
-        let one = |kind| match paths
-            .iter()
-            .filter(|path| Kind::of(path) == Some(kind))
-            .collect::<Vec<_>>()[..]
-        {
-            [first, second, ..] => Err(anyhow!(
-                "both {} and {} exist; keep one",
-                text::path(first),
-                text::path(second)
-            )),
-            ref found => Ok(found.first().copied().cloned()),
+        let one = |kind| {
+            let mut found = paths.iter().filter(|path| Kind::of(path) == Some(kind));
+            match (found.next(), found.next()) {
+                (Some(a), Some(b)) => {
+                    bail!("both {} and {} exist; keep one", text::path(a), text::path(b))
+                }
+                (only, _) => Ok(only.cloned()),
+            }
         };
         let Some(input) = one(Kind::Input)? else {
             let orphans: Vec<_> = paths.iter().map(|path| text::path(path)).collect();

@@ -86,20 +86,15 @@ struct Cut {
 
 impl Cut {
     fn around(line: &[u8], at: usize) -> Self {
-        let near = Self::from(line, 0);
-        if at < line.len() - near.hidden[1] || near.hidden[1] == 0 {
-            return near;
-        }
-        let starts = [LEAD, LEAD / 4].map(|lead| at.saturating_sub(lead));
-        // Escapes are wide, so with many of them the difference needs a shorter lead to show.
-        let [long, short] = starts.map(|start| {
-            Self::from(line, (start..at).find(|&at| line[at] & 0xC0 != 0x80).unwrap_or(at))
-        });
-        if at < line.len() - long.hidden[1] || long.hidden[1] == 0 {
-            long
-        } else {
-            short
-        }
+        let with_lead = |lead| {
+            let start = (at.saturating_sub(lead)..at).find(|&at| line[at] & 0xC0 != 0x80);
+            Self::from(line, start.unwrap_or(at))
+        };
+        let shows_it = |cut: &Self| at < line.len() - cut.hidden[1] || cut.hidden[1] == 0;
+        (Some(Self::from(line, 0)).filter(shows_it))
+            .or_else(|| Some(with_lead(LEAD)).filter(shows_it))
+            // Escapes are wide, so with many of them the difference needs a shorter lead to show.
+            .unwrap_or_else(|| with_lead(LEAD / 4))
     }
 
     fn from(line: &[u8], start: usize) -> Self {

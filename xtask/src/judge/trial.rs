@@ -81,8 +81,10 @@ impl Trial<'_> {
         };
         let stored = files::read(path)?;
         // A blessed output may itself start with a byte order mark.
-        let answer = if stored == run.stdout { stored } else { text::decode(stored) };
-        Ok(match check_output(&run.stdout, &answer, compare, self.console) {
+        if stored == run.stdout {
+            return Ok(outcome(Verdict::Accepted, false, Vec::new()));
+        }
+        Ok(match check_output(&run.stdout, &text::decode(stored), compare, self.console) {
             Ok(()) => outcome(Verdict::Accepted, false, Vec::new()),
             Err(Failure { mut lines, .. }) if self.args.bless == Some(Bless::All) => {
                 files::replace(path, &run.stdout)?;

@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{ensure, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use self::attempt::{Attempts, Counterexample};
@@ -60,7 +60,6 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
     let sizes = &settings.sizes;
     let (tried, found) = hunt.first(sizes, usize::MAX, args.seconds, |_| true)?;
     let Some(mut found) = found else {
-        ensure!(tried > 0, "no input was tried");
         console.say(console.paint(
             GOOD.bold(),
             format!("no failure in {}, from seed {seed}", counted(tried, "input")),

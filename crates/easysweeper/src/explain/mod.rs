@@ -40,7 +40,7 @@ pub fn explain(
         if let Some(taken) = end.stopped_after {
             writeln!(out, "stopped after {}:", words::counted(taken, "step"))?;
         }
-        write_cells(&end.cells, out).map(|()| end.doubt)
+        write_cells(&end.cells, out).map(|()| end.doubt.filter(|_| end.stopped_after.is_none()))
     })
 }
 
@@ -68,6 +68,7 @@ pub fn explain_svg(
             last.caption.push(format!("(cut after {})", words::counted(taken, "step")));
         }
         // A cut that nobody asked for must not hide what solving found.
-        Ok((strip, if steps.is_some() { end.doubt } else { end.doubt.or(end.later_doubt) }))
+        let is_hint = steps.is_some() && end.stopped_after.is_some();
+        Ok((strip, end.doubt.filter(|_| !is_hint)))
     })
 }

@@ -18,10 +18,8 @@ pub(super) struct End {
     pub cells: Grid<Cell>,
     /// The number of steps, if there were more to take.
     pub stopped_after: Option<usize>,
-    /// Why no step was left, with cells still open.
+    /// Why the steps, all taken, leave cells open.
     pub doubt: Option<Doubt>,
-    /// What the steps not taken would have run into.
-    pub later_doubt: Option<Doubt>,
 }
 
 /// Shows each step to `visit`, with its number and the cells known after it.
@@ -57,8 +55,7 @@ pub(super) fn walk(
         taken += 1;
         clock.paused(|| visit(taken, step, &deducer.cells))?;
     }
-    let (doubt, later_doubt) = if left > 0 { (None, doubt) } else { (doubt, None) };
-    Ok(End { cells: deducer.cells, stopped_after: (left > 0).then_some(taken), doubt, later_doubt })
+    Ok(End { cells: deducer.cells, stopped_after: (left > 0).then_some(taken), doubt })
 }
 
 /// The square windows that may force a cell, by radius and centre. One that forces none is tried
