@@ -1,95 +1,48 @@
-//! What solving a board comes to, when it is not simply one solution.
+//! The result of solving one board.
 
-use std::fmt;
 use std::io::{self, Write};
 
-use gridcore::{Grid, Pos};
+use gridcore::Grid;
 
-use crate::board::{Board, Cell};
+use crate::basic::Tiles;
+use crate::board::Cell;
+use crate::doubt::Doubt;
+use crate::level::Level;
 
-/// Why a board has no proved, single solution. It prints as the rest of "board 1 ...".
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Doubt {
-    /// The clues cannot all hold.
-    #[non_exhaustive]
-    Unsolvable {
-        /// The places and values of a few that cannot. Empty where no small set was found.
-        clues: Vec<(Pos, u8)>,
-        /// Where the contradiction showed.
-        near: Option<Pos>,
-    },
-    /// There are several solutions.
-    Ambiguous,
-    /// The basic rules stopped short, in a build that has no others.
-    Unfinished,
-    /// The search ran out of time.
-    GaveUp,
-    /// The search would need too much memory.
-    TooLarge,
-}
-
-/// The most open cells that are searched together. They take about 1 GiB.
-pub(crate) const MAX_REGION: usize = 250_000;
-
-impl fmt::Display for Doubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = |pos: &Pos| format!("row {}, column {}", pos.row + 1, pos.col + 1);
-        match self {
-            Self::Unsolvable { clues, near } => {
-                f.write_str("has no solution")?;
-                match (clues.len(), near) {
-                    (0, None) => {}
-                    (0, Some(pos)) => {
-                        write!(f, ": the clues contradict each other near {}", place(pos))?
-                    }
-                    (1, _) => f.write_str(": this clue cannot hold")?,
-                    (count, _) => write!(f, ": these {count} clues cannot all hold")?,
-                }
-                clues
-                    .iter()
-                    .try_for_each(|(pos, clue)| write!(f, "\n  the {clue} at {}", place(pos)))
-            }
-            Self::Ambiguous => {
-                f.write_str("has several solutions; '?' marks the cells that differ")
-            }
-            Self::Unfinished => {
-                f.write_str("needs more than the two basic rules; '?' marks what they leave open")
-            }
-            Self::GaveUp => f.write_str("ran out of time, so the search gave up (see --timeout)"),
-            Self::TooLarge => write!(
-                f,
-                "is too large to search: the limit is {MAX_REGION} connected open cells (1 GiB)"
-            ),
-        }
-    }
-}
-
-/// A board's cells as far as they are proved. None is open unless there is a doubt.
+/// A board's cells as far as they are proved. None is unknown unless there is a doubt.
 pub(crate) struct Answer {
-    pub cells: Grid<Cell>,
+    pub cells: Cells,
+    /// The highest level that had to run.
+    pub level: Level,
     pub doubt: Option<Doubt>,
 }
 
-impl Answer {
-    pub fn unsolvable(board: &Board, clues: &[Pos], near: Option<Pos>) -> Self {
-        let clues = clues.iter().filter_map(|&pos| Some((pos, board.clue(pos)?))).collect();
-        Self { cells: board.0.map(|_| Cell::Open), doubt: Some(Doubt::Unsolvable { clues, near }) }
+pub(crate) enum Cells {
+    /// All settled by the basic rules. Unpacking them would take longer than solving did.
+    Packed(Tiles),
+    Plain(Grid<Cell>),
+}
+
+impl Cells {
+    pub fn into_grid(self) -> Grid<Cell> {
+        match self {
+            Self::Packed(tiles) => tiles.cells(),
+            Self::Plain(cells) => cells,
+        }
     }
 
-    /// The answer of a build that stops after the basic rules, which left `cells`.
-    #[cfg(not(feature = "full"))]
-    pub fn unfinished(board: &Board, cells: Grid<Cell>) -> Self {
-        if board.is_broken_by(&cells) {
-            return Self::unsolvable(board, &[], None);
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Packed(tiles) => tiles.write(out),
+            Self::Plain(cells) => write_cells(cells, out),
         }
-        Self { cells, doubt: Some(Doubt::Unfinished) }
     }
 }
 
 pub(crate) fn write_cells(cells: &Grid<Cell>, out: &mut impl Write) -> io::Result<()> {
-    cells.rows().try_for_each(|row| {
+    for row in cells.rows() {
         let text: Vec<u8> = row.iter().map(|&cell| cell as u8).chain(*b"\n").collect();
-        out.write_all(&text)
-    })
+        out.write_all(&text)?;
+    }
+    Ok(())
 }

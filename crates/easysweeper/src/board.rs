@@ -1,32 +1,50 @@
+//! A puzzle's clues, and what can be known of a cell.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
 use gridcore::{Grid, Pos, Size};
 
 /// The most rows or columns a board may have.
 pub(crate) const MAX_SIDE: usize = 4096;
+/// The sides that the statement allows.
+pub(crate) const CONTEST_SIDES: RangeInclusive<usize> = 5..=20;
 pub(crate) const NO_CLUE: u8 = b'-';
 
-/// The clues, spelled as in the contest: an ASCII digit or [`NO_CLUE`]. So clean input needs no
-/// converting, and the low four bits of a byte are the clue, or above 9 for none.
+/// A puzzle: a rectangle of cells, some of which hold a clue. It prints as in a contest file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Board(pub Grid<u8>);
+pub struct Board(
+    /// An ASCII digit or [`NO_CLUE`] for each cell. So clean input needs no converting, and the
+    /// low four bits of a byte are the clue, or above 9 for none.
+    pub(crate) Grid<u8>,
+);
 
 impl Board {
+    /// Its rows and columns.
     pub fn size(&self) -> Size {
         self.0.size()
     }
 
+    /// The clue at `pos`, from 0 to 9. Panics if `pos` is outside the board.
     pub fn clue(&self, pos: Pos) -> Option<u8> {
         self.0[pos].checked_sub(b'0')
     }
 
     /// Whether some clue has too many mines in `cells`, or too little room left for its mines.
-    pub fn is_broken_by(&self, cells: &Grid<Cell>) -> bool {
+    pub(crate) fn is_broken_by(&self, cells: &Grid<Cell>) -> bool {
         self.size().positions().any(|pos| {
             let count = |kind| self.size().block(pos).filter(|&at| cells[at] == kind).count() as u8;
             self.clue(pos).is_some_and(|clue| {
                 let mines = count(Cell::Mine);
-                clue < mines || clue > mines + count(Cell::Open)
+                clue < mines || clue > mines + count(Cell::Unknown)
             })
         })
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.rows().try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(row)))
     }
 }
 
@@ -36,7 +54,7 @@ impl Board {
 pub(crate) enum Cell {
     Mine = b'M',
     Safe = b'.',
-    Open = b'?',
+    Unknown = b'?',
 }
 
 impl From<bool> for Cell {

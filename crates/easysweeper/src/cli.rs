@@ -1,12 +1,12 @@
 //! The binary's command line.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use easysweeper::{Level, Options, Side};
+use easysweeper::{Generator, Level, Options, Side};
 use gridcore::{visible, Error, Rng, Source};
 
 use crate::{finish, say, tell};
@@ -142,7 +142,7 @@ fn run(cli: Cli) -> ExitCode {
                 say(format_args!("seed {seed}"));
                 seed
             });
-            return finish_writing(easysweeper::generate(seed, size, count.get(), level, out));
+            return generate(Generator::new(seed, size, level), count.get());
         }
         Some(Command::Validate { file }) => {
             let source = Source::new(file);
@@ -165,6 +165,23 @@ fn run(cli: Cli) -> ExitCode {
         (None, Format::Svg) => easysweeper::run_svg(input, out, &options, notify),
     });
     finish(&source, result)
+}
+
+fn generate(mut generator: Generator, count: usize) -> ExitCode {
+    let mut out = BufWriter::new(io::stdout());
+    for _ in 0..count {
+        let written = match generator.next_board() {
+            Ok(board) => write!(out, "{board}"),
+            Err(none_found) => {
+                say(none_found);
+                return ExitCode::FAILURE;
+            }
+        };
+        if written.is_err() {
+            return finish_writing(written);
+        }
+    }
+    finish_writing(out.flush())
 }
 
 fn finish_writing(result: io::Result<()>) -> ExitCode {

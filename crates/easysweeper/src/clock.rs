@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use crate::run::Notice;
+use crate::notice::Notice;
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 
@@ -12,6 +12,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(250);
 pub(crate) struct TimeUp;
 
 pub(crate) struct Clock<'a> {
+    now: &'a dyn Fn() -> Instant,
     started: Cell<Instant>,
     limit: Duration,
     board: usize,
@@ -22,8 +23,18 @@ pub(crate) struct Clock<'a> {
 
 impl<'a> Clock<'a> {
     pub fn start(limit: Duration, board: usize, notify: &'a dyn Fn(Notice)) -> Self {
+        Self::reading(&Instant::now, limit, board, notify)
+    }
+
+    /// A clock that takes the time from `now`, which a test can control.
+    pub fn reading(
+        now: &'a dyn Fn() -> Instant,
+        limit: Duration,
+        board: usize,
+        notify: &'a dyn Fn(Notice),
+    ) -> Self {
         let (reported, is_shown) = Default::default();
-        Self { started: Cell::new(Instant::now()), limit, board, notify, reported, is_shown }
+        Self { now, started: Cell::new(now()), limit, board, notify, reported, is_shown }
     }
 
     pub fn unlimited() -> Self {
@@ -31,7 +42,7 @@ impl<'a> Clock<'a> {
     }
 
     pub fn check(&self) -> Result<(), TimeUp> {
-        let elapsed = self.started.get().elapsed();
+        let elapsed = (self.now)() - self.started.get();
         if elapsed >= self.reported.get() + REPORT_EVERY {
             self.reported.set(elapsed);
             self.is_shown.set(true);
@@ -43,9 +54,9 @@ impl<'a> Clock<'a> {
     /// Runs `work` off the clock. Output can wait on a pager for any length of time.
     pub fn paused<T>(&self, work: impl FnOnce() -> T) -> T {
         self.hide();
-        let pause = Instant::now();
+        let pause = (self.now)();
         let result = work();
-        self.started.set(self.started.get() + pause.elapsed());
+        self.started.set(self.started.get() + ((self.now)() - pause));
         result
     }
 

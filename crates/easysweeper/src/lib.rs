@@ -1,8 +1,8 @@
 //! "EasySweeper", problem 3 of ECOO 2014 round 2, also published as Fill-a-Pix and Mosaic.
 //!
 //! Each clue counts the mines in the 3x3 block around it. Solving has three levels, each working
-//! on what the one before left open: the two basic rules, pairs of clues, and search. Contest
-//! boards need only the first, and that is all a build without the `full` feature has.
+//! on what the one before left unknown: the two basic rules, pairs of clues, and search. Contest
+//! boards need only the first.
 //!
 //! ```
 //! use easysweeper::Options;
@@ -17,35 +17,34 @@
 
 mod answer;
 mod basic;
+mod batch;
 mod board;
-#[cfg(feature = "full")]
 mod clock;
-#[cfg(feature = "full")]
 mod deduce;
-#[cfg(feature = "full")]
+mod doubt;
 mod explain;
-#[cfg(feature = "full")]
 mod generate;
-#[cfg(feature = "full")]
 mod grade;
-#[cfg(feature = "full")]
+mod level;
+mod notice;
+mod options;
 mod picture;
+#[cfg(test)]
+#[path = "../tests/plain/mod.rs"]
+mod plain;
 mod read;
 mod run;
-#[cfg(feature = "full")]
 mod search;
-#[cfg(feature = "full")]
 mod solve;
-#[cfg(feature = "full")]
 mod validate;
 
-pub use answer::Doubt;
-pub use run::{run, Notice, Options};
-#[cfg(feature = "full")]
-pub use {
-    explain::{explain, explain_svg},
-    generate::{generate, Side},
-    grade::{grade, Level},
-    picture::run_svg,
-    validate::validate,
-};
+pub use board::Board;
+pub use doubt::Doubt;
+pub use explain::{explain, explain_svg};
+pub use generate::{generate, Generator, NoBoardFound, Side};
+pub use grade::grade;
+pub use level::Level;
+pub use notice::Notice;
+pub use options::Options;
+pub use run::{run, run_svg};
+pub use validate::validate;

@@ -1,6 +1,5 @@
 //! Solves the EasySweeper boards of a file.
 
-#[cfg(feature = "full")]
 mod cli;
 
 use std::fmt::Display;
@@ -12,7 +11,6 @@ use gridcore::{Error, Source};
 
 fn main() -> ExitCode {
     let plain = Source::from_plain_args();
-    #[cfg(feature = "full")]
     if plain.is_none() {
         return cli::main();
     }
@@ -42,11 +40,9 @@ fn tell(source: &Source, notice: Notice) {
     match notice {
         Notice::Title(note) => say(format_args!("{source}:{note}")),
         Notice::Unsolved(board, doubt) => say(format_args!("{source}: board {board} {doubt}")),
-        #[cfg(feature = "full")]
         Notice::Searching(board, time) => {
             cli::show_progress(&format!("board {board}: searching, {} s", time.as_secs()))
         }
-        #[cfg(feature = "full")]
         Notice::SearchStopped => cli::show_progress(""),
         _ => {}
     }

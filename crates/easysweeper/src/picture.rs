@@ -1,30 +1,16 @@
-//! Boards as pictures: clues over dark mines, light safe cells and blue-grey open ones.
+//! Boards as pictures: clues over dark mines, light safe cells and blue-grey unknown ones.
 
 use std::io::{self, BufWriter, Read, Write};
 
 use gridcore::svg::{self, Look, Picture};
 use gridcore::{Error, Grid, Pos, Size};
 
+use crate::batch::each_board;
 use crate::board::{Board, Cell};
-use crate::clock::Clock;
 use crate::deduce::Step;
-use crate::run::{each_board, Notice, Options};
-use crate::solve::solve;
-
-/// As [`run`](crate::run()), but writes one SVG document with all the boards, one below the other.
-pub fn run_svg(
-    input: impl Read,
-    output: impl Write,
-    options: &Options,
-    notify: impl Fn(Notice),
-) -> Result<bool, Error> {
-    draw_each(input, output, options, &notify, |number, board| {
-        let clock = Clock::start(options.timeout, number, &notify);
-        let answer = solve(&board, options.into(), &clock).0;
-        let caption = vec![format!("board {number}")];
-        Ok((vec![Frame { board, cells: answer.cells, step: None, caption }], answer.doubt))
-    })
-}
+use crate::doubt::Doubt;
+use crate::notice::Notice;
+use crate::options::Options;
 
 /// Writes one document with a strip of frames for each board. A document starts with its size, so
 /// the frames are kept until the input ends.
@@ -33,7 +19,7 @@ pub(crate) fn draw_each(
     output: impl Write,
     options: &Options,
     notify: &dyn Fn(Notice),
-    mut draw: impl FnMut(usize, Board) -> io::Result<(Vec<Frame>, Option<crate::Doubt>)>,
+    mut draw: impl FnMut(usize, Board) -> io::Result<(Vec<Frame>, Option<Doubt>)>,
 ) -> Result<bool, Error> {
     let mut strips = Vec::new();
     let result = each_board(input, io::sink(), options, notify, |number, board, _| {
@@ -71,7 +57,7 @@ impl Picture for Frame {
             (Cell::Mine, true) => 0x8A3B00,
             (Cell::Safe, false) => 0xFFFFFF,
             (Cell::Safe, true) => 0xFFE9A0,
-            (Cell::Open, _) => 0xA9BDD6,
+            (Cell::Unknown, _) => 0xA9BDD6,
         });
         look.ink = if self.cells[pos] == Cell::Mine { 0xFFFFFF } else { 0x000000 };
         look.centre = self.board.clue(pos).map(usize::from);

@@ -1,14 +1,12 @@
 //! Holds a file to the statement's promises, byte for byte.
 
 use std::io::Read;
-use std::ops::RangeInclusive;
 
 use gridcore::{strict_lines, Error, Grid, Line, Size};
 
 use crate::basic::Tiles;
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, CONTEST_SIDES};
 
-pub(crate) const CONTEST_SIDES: RangeInclusive<usize> = 5..=20;
 const CONTEST_BOARDS: usize = 5;
 
 /// Accepts one to five square boards, N from 5 to 20, each finished by the basic rules.
@@ -25,11 +23,12 @@ pub fn validate(input: impl Read) -> Result<(), Error> {
         if board.is_broken_by(&tiles.cells()) {
             return Err(first.whole_error(format!("board {number} has no solution")));
         }
-        if let Some(open) = board.size().positions().find(|&pos| tiles.cell(pos) == Cell::Open) {
-            let line = &rest[open.row];
+        if let Some(stuck) = board.size().positions().find(|&pos| tiles.cell(pos) == Cell::Unknown)
+        {
+            let line = &rest[stuck.row];
             let message =
                 format!("the basic rules do not finish board {number}: this cell stays open");
-            return Err(line.error(&line.text()[open.col..], message));
+            return Err(line.error(&line.text()[stuck.col..], message));
         }
         rest = &rest[board.size().rows..];
     }

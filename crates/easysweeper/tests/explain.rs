@@ -1,7 +1,5 @@
 //! Replays explanations from their text, with the plain solver as the checker.
 
-#![cfg(feature = "full")]
-
 mod common;
 mod plain;
 

@@ -1,7 +1,5 @@
 //! Generated boards are what they are said to be, and `validate` holds files to the statement.
 
-#![cfg(feature = "full")]
-
 mod common;
 mod plain;
 

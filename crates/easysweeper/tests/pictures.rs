@@ -1,7 +1,5 @@
 //! Pictures are well-formed, and show what the text says.
 
-#![cfg(feature = "full")]
-
 mod common;
 mod plain;
 

@@ -1,7 +1,5 @@
 //! The reader, on every spelling of a board and on arbitrary bytes.
 
-#![cfg(feature = "full")]
-
 mod common;
 mod plain;
 

@@ -1,7 +1,5 @@
 //! Answers, grades and blame against brute force.
 
-#![cfg(feature = "full")]
-
 mod common;
 mod plain;
 

@@ -11,8 +11,8 @@ use std::mem::transmute;
 use gridcore::{Direction, Pos, Size};
 
 use super::kernel::{self, Kernel};
-use super::lanes::Lanes;
-use super::tile::{Known, Tile};
+use super::lanes::{Lanes, LOW_BITS};
+use super::tile::{Known, Tile, CLUE_BITS, LANES, WIDTH};
 use crate::board::{Board, Cell};
 
 pub(super) fn kernel() -> Option<&'static Kernel> {
@@ -54,8 +54,8 @@ macro_rules! methods {
 
 impl Lanes for Avx2 {
     methods! {
-        fn load(rows: [u32; 8]) -> Self { Self(transmute::<[u32; 8], __m256i>(rows)) }
-        fn store(self) -> [u32; 8] { transmute::<__m256i, [u32; 8]>(self.0) }
+        fn load(rows: [u32; LANES]) -> Self { Self(transmute::<[u32; LANES], __m256i>(rows)) }
+        fn store(self) -> [u32; LANES] { transmute::<__m256i, [u32; LANES]>(self.0) }
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
@@ -74,9 +74,9 @@ impl Lanes for Avx2 {
             Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)))
         }
 
-        fn low_bits(bytes: &[u8; 32]) -> [u32; 4] {
+        fn low_bits(bytes: &[u8; WIDTH]) -> [u32; CLUE_BITS] {
             // The mask takes each byte's top bit, so the wanted one is shifted there.
-            let bytes = transmute::<[u8; 32], __m256i>(*bytes);
+            let bytes = transmute::<[u8; WIDTH], __m256i>(*bytes);
             [
                 _mm256_movemask_epi8(_mm256_slli_epi16::<7>(bytes)) as u32,
                 _mm256_movemask_epi8(_mm256_slli_epi16::<6>(bytes)) as u32,
@@ -85,16 +85,17 @@ impl Lanes for Avx2 {
             ]
         }
 
-        fn spell(mines: u32) -> [u8; 32] {
+        fn spell(mines: u32) -> [u8; WIDTH] {
             // Each byte takes the byte of `mines` that holds its bit, then tests that bit.
-            const ONES: i64 = 0x0101_0101_0101_0101;
+            const ONES: i64 = LOW_BITS as i64;
+            const BIT_N_OF_BYTE_N: u64 = 0x8040_2010_0804_0201;
             let source = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
             let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(mines as i32), source);
-            let bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let bit = _mm256_set1_epi64x(BIT_N_OF_BYTE_N as i64);
             let is_mine = _mm256_cmpeq_epi8(_mm256_and_si256(spread, bit), bit);
             let safe = _mm256_set1_epi8(Cell::Safe as i8);
             let mine = _mm256_set1_epi8(Cell::Mine as i8);
-            transmute::<__m256i, [u8; 32]>(_mm256_blendv_epi8(safe, mine, is_mine))
+            transmute::<__m256i, [u8; WIDTH]>(_mm256_blendv_epi8(safe, mine, is_mine))
         }
     }
 }

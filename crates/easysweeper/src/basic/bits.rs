@@ -3,7 +3,10 @@
 use gridcore::Direction;
 
 use super::lanes::Lanes;
-use super::tile::{Plane, COLS};
+use super::tile::{Plane, CLUE_BITS, COLS, LANES};
+
+const FIRST_LANE: [u32; LANES] = [!0, 0, 0, 0, 0, 0, 0, 0];
+const LAST_LANE: [u32; LANES] = [0, 0, 0, 0, 0, 0, 0, !0];
 
 #[derive(Clone, Copy)]
 pub(super) struct Bits<L>(L, L, L);
@@ -42,7 +45,7 @@ impl<L: Lanes> Bits<L> {
 
     /// Where the count of set cells in the 3x3 block is the `clue`.
     #[inline(always)]
-    pub fn meets(self, clue: &[Plane; 4]) -> Self {
+    pub fn meets(self, clue: &[Plane; CLUE_BITS]) -> Self {
         let (ones, twos) = self.add(self.shifted::<1>());
         let (bit0, carry) = ones.add(ones.above_and_below());
         let (twos, fours) = twos.add(twos.above_and_below());
@@ -65,9 +68,8 @@ impl<L: Lanes> Bits<L> {
     /// The two rows or columns on the side of `direction`, where the tile on that side has them.
     #[inline(always)]
     pub fn edge_towards(self, direction: Direction) -> Self {
-        let none = L::load([0; 8]);
-        let (first, last) =
-            (L::load([!0, 0, 0, 0, 0, 0, 0, 0]), L::load([0, 0, 0, 0, 0, 0, 0, !0]));
+        let none = L::load([0; LANES]);
+        let (first, last) = (L::load(FIRST_LANE), L::load(LAST_LANE));
         match direction {
             // Rows 0 and 1 of one tile are rows 22 and 23 of the tile above.
             Direction::Up => Self(none, self.0.next().and(last), self.1.next().and(last)),

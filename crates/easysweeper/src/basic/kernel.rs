@@ -7,7 +7,7 @@ use gridcore::{Direction, Pos, Size};
 
 use super::bits::Bits;
 use super::lanes::Lanes;
-use super::tile::{Known, Plane, Tile, COLS, ROWS};
+use super::tile::{Known, Plane, Tile, CLUE_BITS, COLS, LANES, OWN_COLUMNS, ROWS, WIDTH};
 use crate::board::Board;
 
 /// This module's functions, for one instruction set.
@@ -21,20 +21,12 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub const PORTABLE: Self = Self {
-        load: load::<[u32; 8]>,
-        settle: settle::<[u32; 8]>,
-        learn: learn::<[u32; 8]>,
-        is_answer: is_answer::<[u32; 8]>,
-        spell: spell::<[u32; 8]>,
+        load: load::<[u32; LANES]>,
+        settle: settle::<[u32; LANES]>,
+        learn: learn::<[u32; LANES]>,
+        is_answer: is_answer::<[u32; LANES]>,
+        spell: spell::<[u32; LANES]>,
     };
-
-    pub fn fastest() -> &'static Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(kernel) = super::avx2::kernel() {
-            return kernel;
-        }
-        &Self::PORTABLE
-    }
 }
 
 /// The tile whose own cells start at `corner`.
@@ -42,17 +34,19 @@ impl Kernel {
 pub(super) fn load<L: Lanes>(board: &Board, corner: Pos) -> Tile {
     let size = board.size();
     let (rows, cols) = (size.rows - corner.row, size.cols - corner.col);
-    let on_board = (!0 >> (31 - cols.min(31))) & !u32::from(corner.col == 0);
-    let owned = on_board & !1 & (!0 >> 1);
+    // Bit 0 is the column left of the corner.
+    let past_right_edge = (WIDTH - 1).saturating_sub(cols);
+    let on_board = (u32::MAX >> past_right_edge) & !u32::from(corner.col == 0);
+    let owned = on_board & OWN_COLUMNS;
     let known = Known { mine: Plane::EMPTY, safe: Plane::FULL };
-    let mut tile = Tile { clue: [Plane::FULL; 4], known };
+    let mut tile = Tile { clue: [Plane::FULL; CLUE_BITS], known };
     for row in usize::from(corner.row == 0)..=rows.min(ROWS + 1) {
         *tile.known.safe.row_mut(row) = !on_board;
     }
     for row in 0..rows.min(ROWS) {
         let rest = &board.0.cells()[(corner.row + row) * size.cols + corner.col..];
-        let mut bytes = [0; 32];
-        match rest.get(..32) {
+        let mut bytes = [0; WIDTH];
+        match rest.get(..WIDTH) {
             Some(whole) => bytes.copy_from_slice(whole),
             None => bytes[..rest.len()].copy_from_slice(rest),
         }
@@ -69,12 +63,12 @@ pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
     let mut mine = Bits::<L>::load(&tile.known.mine);
     let mut maybe = Bits::load(&tile.known.safe).not();
     loop {
-        let open = maybe.and_not(mine);
-        // A clue that counts as many mines as it says makes its open cells safe.
-        maybe = maybe.and_not(mine.meets(&tile.clue).blocks().and(open));
+        let unknown = maybe.and_not(mine);
+        // A clue that counts as many mines as it says makes its unknown cells safe.
+        maybe = maybe.and_not(mine.meets(&tile.clue).blocks().and(unknown));
         // A clue that counts as many possible mines as it says makes them mines.
         mine = mine.or(maybe.meets(&tile.clue).blocks().and(maybe));
-        if open.xor(maybe.and_not(mine)).is_zero() {
+        if unknown.xor(maybe.and_not(mine)).is_zero() {
             break;
         }
     }
@@ -106,13 +100,13 @@ pub(super) fn is_answer<L: Lanes>(tile: &Tile) -> bool {
 /// The text of a row of solved tiles, whose own cells are `size` in all.
 #[inline(always)]
 pub(super) fn spell<L: Lanes>(band: &[Tile], size: Size) -> Vec<u8> {
-    // Each tile writes 32 bytes, and what follows overwrites the surplus.
+    // Each tile writes `WIDTH` bytes, and what follows overwrites the surplus.
     let stride = size.cols + 1;
-    let mut text = vec![0; size.rows * stride + 32];
+    let mut text = vec![0; size.rows * stride + WIDTH];
     for row in 0..size.rows {
         for (index, tile) in band.iter().enumerate() {
             let cells = L::spell(tile.known.mine.row(row + 1) >> 1);
-            text[row * stride + index * COLS..][..32].copy_from_slice(&cells);
+            text[row * stride + index * COLS..][..WIDTH].copy_from_slice(&cells);
         }
         text[row * stride + size.cols] = b'\n';
     }

@@ -2,12 +2,18 @@
 
 use std::array::from_fn;
 
+use super::tile::{CLUE_BITS, LANES, WIDTH};
 use crate::board::Cell;
+
+/// The lowest bit of each of eight bytes.
+pub(super) const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+/// Multiplying by this gathers [`LOW_BITS`] in the top byte.
+const GATHER: u64 = 0x0102_0408_1020_4080;
 
 /// Eight rows of 32 cells.
 pub(super) trait Lanes: Copy {
-    fn load(rows: [u32; 8]) -> Self;
-    fn store(self) -> [u32; 8];
+    fn load(rows: [u32; LANES]) -> Self;
+    fn store(self) -> [u32; LANES];
     fn and(self, other: Self) -> Self;
     fn and_not(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
@@ -20,17 +26,17 @@ pub(super) trait Lanes: Copy {
     fn next(self) -> Self;
     fn is_zero(self) -> bool;
     /// For each of the low four bits, a row of that bit from every byte.
-    fn low_bits(bytes: &[u8; 32]) -> [u32; 4];
+    fn low_bits(bytes: &[u8; WIDTH]) -> [u32; CLUE_BITS];
     /// A row of an answer as text.
-    fn spell(mines: u32) -> [u8; 32];
+    fn spell(mines: u32) -> [u8; WIDTH];
 }
 
-impl Lanes for [u32; 8] {
-    fn load(rows: [u32; 8]) -> Self {
+impl Lanes for [u32; LANES] {
+    fn load(rows: [u32; LANES]) -> Self {
         rows
     }
 
-    fn store(self) -> [u32; 8] {
+    fn store(self) -> [u32; LANES] {
         self
     }
 
@@ -55,27 +61,25 @@ impl Lanes for [u32; 8] {
     }
 
     fn previous(self) -> Self {
-        from_fn(|lane| self[(lane + 7) % 8])
+        from_fn(|lane| self[(lane + LANES - 1) % LANES])
     }
 
     fn next(self) -> Self {
-        from_fn(|lane| self[(lane + 1) % 8])
+        from_fn(|lane| self[(lane + 1) % LANES])
     }
 
     fn is_zero(self) -> bool {
-        self == [0; 8]
+        self == [0; LANES]
     }
 
-    fn low_bits(bytes: &[u8; 32]) -> [u32; 4] {
+    fn low_bits(bytes: &[u8; WIDTH]) -> [u32; CLUE_BITS] {
         let words: [u64; 4] =
             from_fn(|word| u64::from_le_bytes(from_fn(|at| bytes[8 * word + at])));
-        // The product gathers the lowest bit of each byte in the top byte.
-        let gather =
-            |word: u64| (word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let gather = |word: u64| (word & LOW_BITS).wrapping_mul(GATHER) >> (u64::BITS - u8::BITS);
         from_fn(|bit| u32::from_le_bytes(words.map(|word| gather(word >> bit) as u8)))
     }
 
-    fn spell(mines: u32) -> [u8; 32] {
+    fn spell(mines: u32) -> [u8; WIDTH] {
         from_fn(|col| if mines >> col & 1 == 1 { Cell::Mine } else { Cell::Safe } as u8)
     }
 }

@@ -1,5 +1,5 @@
 //! The two basic rules: a clue that has all its mines makes its other cells safe, and a clue that
-//! needs all its open cells makes them mines.
+//! needs all its unknown cells makes them mines.
 //!
 //! The board is cut into tiles, and each runs the rules on all its cells at once, until nothing
 //! changes. A contest board is one tile. Tiles overlap at their edges, and one is run again only
@@ -34,13 +34,12 @@ pub(crate) struct Tiles {
 impl Tiles {
     /// Runs the rules on `board` until they settle nothing more.
     pub fn solved(board: &Board) -> Self {
-        Self::load(board, Kernel::fastest()).run()
+        Self::load(board, fastest_kernel()).run()
     }
 
     /// The same, with the `known` cells given.
-    #[cfg(feature = "full")]
     pub fn solved_from(board: &Board, known: impl Iterator<Item = (Pos, Cell)>) -> Self {
-        let mut this = Self::load(board, Kernel::fastest());
+        let mut this = Self::load(board, fastest_kernel());
         known.for_each(|(pos, cell)| {
             let (tile, within) = locate(pos);
             this.tiles[tile].set(within, cell);
@@ -103,6 +102,14 @@ impl Tiles {
             out.write_all(&(self.kernel.spell)(band, Size { rows, cols: self.size.cols }))
         })
     }
+}
+
+fn fastest_kernel() -> &'static Kernel {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = avx2::kernel() {
+        return kernel;
+    }
+    &Kernel::PORTABLE
 }
 
 /// The tile that owns `pos`, and the place among that tile's own cells.

@@ -1,17 +1,15 @@
 //! Both kernels against the plain solver, at sizes on either side of every tile boundary.
 
-#[path = "../../tests/plain/mod.rs"]
-mod plain;
-
 use gridcore::Rng;
 
 use super::*;
+use crate::plain;
 
 fn check(text: &plain::Text) {
     let size = Size { rows: text.len(), cols: text[0].len() };
     let board = Board(Grid::from_vec(size, text.concat()));
     let expected = plain::basic(text).map(|cells| plain::show(&cells));
-    for kernel in [&Kernel::PORTABLE, Kernel::fastest()] {
+    for kernel in [&Kernel::PORTABLE, fastest_kernel()] {
         let tiles = Tiles::load(&board, kernel).run();
         let mut found = Vec::new();
         if tiles.is_answer() {

@@ -5,24 +5,36 @@ use gridcore::Pos;
 
 use crate::board::Cell;
 
-pub(super) const ROWS: usize = 22;
-pub(super) const COLS: usize = 30;
+/// The cells in a row of a tile, ring included: one for each bit of a lane.
+pub(super) const WIDTH: usize = u32::BITS as usize;
+/// The rows in one vector.
+pub(super) const LANES: usize = 8;
+/// The vectors in one plane.
+const VECTORS: usize = 3;
+/// The bits that a clue takes.
+pub(super) const CLUE_BITS: usize = 4;
+/// The rows that a tile owns.
+pub(super) const ROWS: usize = VECTORS * LANES - 2;
+/// The columns that a tile owns.
+pub(super) const COLS: usize = WIDTH - 2;
+/// The bits of a row that a tile owns: all but the first and the last.
+pub(super) const OWN_COLUMNS: u32 = ((1 << COLS) - 1) << 1;
 
 /// One bit for each cell. Row r is lane r / 3 of vector r % 3, so the rows above and below are
 /// mostly the same lane of another vector, and need no shuffle.
 #[derive(Clone, Copy)]
-pub(super) struct Plane(pub [[u32; 8]; 3]);
+pub(super) struct Plane(pub [[u32; LANES]; VECTORS]);
 
 impl Plane {
-    pub const EMPTY: Self = Self([[0; 8]; 3]);
-    pub const FULL: Self = Self([[!0; 8]; 3]);
+    pub const EMPTY: Self = Self([[0; LANES]; VECTORS]);
+    pub const FULL: Self = Self([[!0; LANES]; VECTORS]);
 
     pub fn row(&self, row: usize) -> u32 {
-        self.0[row % 3][row / 3]
+        self.0[row % VECTORS][row / VECTORS]
     }
 
     pub fn row_mut(&mut self, row: usize) -> &mut u32 {
-        &mut self.0[row % 3][row / 3]
+        &mut self.0[row % VECTORS][row / VECTORS]
     }
 }
 
@@ -34,7 +46,7 @@ pub(super) struct Known {
 
 pub(super) struct Tile {
     /// The clues' four bits, lowest first. No clue is a number above 11.
-    pub clue: [Plane; 4],
+    pub clue: [Plane; CLUE_BITS],
     pub known: Known,
 }
 
@@ -45,11 +57,10 @@ impl Tile {
         match (is(&self.known.mine), is(&self.known.safe)) {
             (true, _) => Cell::Mine,
             (false, true) => Cell::Safe,
-            (false, false) => Cell::Open,
+            (false, false) => Cell::Unknown,
         }
     }
 
-    #[cfg(feature = "full")]
     pub fn set(&mut self, pos: Pos, cell: Cell) {
         *self.known.mine.row_mut(pos.row + 1) |= u32::from(cell == Cell::Mine) << (pos.col + 1);
         *self.known.safe.row_mut(pos.row + 1) |= u32::from(cell == Cell::Safe) << (pos.col + 1);

@@ -1,29 +1,16 @@
-//! Two clues whose open cells overlap. The least and the most mines that the overlap can hold
+//! Two clues whose unknown cells overlap. The least and the most mines that the overlap can hold
 //! bound what is left for each clue's remainder, and may fill or empty any of the three parts.
 
 use gridcore::{Grid, Pos};
 
-use super::{cells_of, Conflict, Reason, Step, Tally};
-
-/// The evidence for a step on a pair.
-#[derive(Clone, Debug)]
-pub(crate) struct Overlap {
-    pub clues: [Pos; 2],
-    /// The mines that each clue lacks.
-    pub needs: [i8; 2],
-    /// The open cells of each clue that the other does not see.
-    pub apart: [i8; 2],
-    /// The open cells that both see.
-    pub shared: i8,
-    /// The mines that those hold. A pair settles something only where this is exact.
-    pub mines: i8,
-}
+use super::step::{Conflict, Overlap, Reason, Step};
+use super::tally::{cells_of, Tally};
 
 /// A step by `clue` and any clue near it.
 pub(super) fn deduce(clue: Pos, tallies: &Grid<Tally>) -> Result<Option<Step>, Conflict> {
-    if tallies[clue].open != 0 {
+    if tallies[clue].unknown != 0 {
         for other in tallies.size().around(clue, 2).positions() {
-            if other != clue && tallies[other].open != 0 {
+            if other != clue && tallies[other].unknown != 0 {
                 if let Some(step) = compare([clue.min(other), clue.max(other)], tallies)? {
                     return Ok(Some(step));
                 }
@@ -36,7 +23,7 @@ pub(super) fn deduce(clue: Pos, tallies: &Grid<Tally>) -> Result<Option<Step>, C
 fn compare(clues: [Pos; 2], tallies: &Grid<Tally>) -> Result<Option<Step>, Conflict> {
     let origin = Pos { row: clues[0].row, col: clues[0].col.min(clues[1].col) };
     let [a, b] = clues.map(|clue| {
-        u64::from(tallies[clue].open) << (8 * (clue.row - origin.row) + clue.col - origin.col)
+        u64::from(tallies[clue].unknown) << (8 * (clue.row - origin.row) + clue.col - origin.col)
     });
     if a & b == 0 {
         return Ok(None);

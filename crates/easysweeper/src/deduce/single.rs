@@ -2,11 +2,12 @@
 
 use gridcore::Pos;
 
-use super::{cells_of, Conflict, Reason, Step, Tally};
+use super::step::{Conflict, Reason, Step};
+use super::tally::{cells_of, Tally};
 
-pub(super) fn deduce(clue: Pos, Tally { open, need }: Tally) -> Result<Option<Step>, Conflict> {
-    let room = open.count_ones() as i8;
-    let cells = || cells_of(clue, open.into());
+pub(super) fn deduce(clue: Pos, Tally { unknown, need }: Tally) -> Result<Option<Step>, Conflict> {
+    let room = unknown.count_ones() as i8;
+    let cells = || cells_of(clue, unknown.into());
     if need < 0 || need > room {
         Err(Conflict(clue))
     } else if room > 0 && need == 0 {

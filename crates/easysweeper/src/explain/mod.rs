@@ -9,10 +9,12 @@ use gridcore::{Error, Size};
 
 use self::walk::walk;
 use crate::answer::write_cells;
+use crate::batch::each_board;
 use crate::board::Cell;
 use crate::clock::Clock;
+use crate::notice::Notice;
+use crate::options::Options;
 use crate::picture::{draw_each, Frame};
-use crate::run::{each_board, Notice, Options};
 
 /// A strip is cut after this many steps, unless more are asked for.
 const STRIP_STEPS: usize = 24;
@@ -57,7 +59,7 @@ pub fn explain_svg(
         let limit = steps.unwrap_or(STRIP_STEPS).min((STRIP_CELLS / board.size().area()).max(1));
         let frame = |cells, step, caption| Frame { board: board.clone(), cells, step, caption };
         let mut strip =
-            vec![frame(board.0.map(|_| Cell::Open), None, vec![format!("board {number}")])];
+            vec![frame(board.0.map(|_| Cell::Unknown), None, vec![format!("board {number}")])];
         let clock = Clock::start(options.timeout, number, &notify);
         let end = walk(&board, limit, &clock, |index, step, cells| {
             let caption = words::caption(&board, index, &step);

@@ -6,10 +6,10 @@ use std::io;
 
 use gridcore::{Grid, Pos};
 
-use crate::answer::{Answer, Doubt, MAX_REGION};
 use crate::board::{Board, Cell};
 use crate::clock::{Clock, TimeUp};
 use crate::deduce::{Deducer, Step};
+use crate::doubt::{Doubt, MAX_REGION};
 use crate::search::{forced_cell, Goal};
 use crate::solve::solve;
 
@@ -31,8 +31,9 @@ pub(super) fn walk(
     clock: &Clock,
     mut visit: impl FnMut(usize, Step, &Grid<Cell>) -> io::Result<()>,
 ) -> io::Result<End> {
-    let Answer { cells: answer, mut doubt } = solve(board, Goal::Cells, clock).0;
-    let mut left = answer.cells().iter().filter(|&&cell| cell != Cell::Open).count();
+    let solved = solve(board, Goal::Cells, clock);
+    let (answer, mut doubt) = (solved.cells.into_grid(), solved.doubt);
+    let mut left = answer.cells().iter().filter(|&&cell| cell != Cell::Unknown).count();
     let mut deducer = Deducer::from_scratch(board);
     let mut windows = Windows::default();
     let mut taken = 0;
@@ -49,7 +50,7 @@ pub(super) fn walk(
         };
         deducer.apply(&step);
         for (pos, _) in step.settled() {
-            left -= usize::from(answer[pos] != Cell::Open);
+            left -= usize::from(answer[pos] != Cell::Unknown);
             windows.note_change(pos);
         }
         taken += 1;
@@ -102,7 +103,7 @@ impl Windows {
         }
         while let Some(window @ (radius, centre)) = untried.pop_first() {
             let open =
-                size.around(centre, radius).positions().filter(|&pos| cells[pos] == Cell::Open);
+                size.around(centre, radius).positions().filter(|&pos| cells[pos] == Cell::Unknown);
             if open.count() <= MAX_REGION {
                 if let Some(step) = forced_cell(board, cells, answer, window, clock)
                     .map_err(|TimeUp| Doubt::GaveUp)?

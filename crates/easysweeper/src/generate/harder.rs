@@ -17,7 +17,7 @@ pub(super) fn to_medium(board: &mut Board, order: &[Pos]) -> bool {
     drop_spare(board, order, |board, pos| {
         let window = Window::around(board, pos, 22);
         let cells = Deducer::new(&window.board, Tiles::solved(&window.board).cells()).exhaust();
-        cells.is_ok_and(|cells| window.block().all(|at| cells[at] != Cell::Open))
+        cells.is_ok_and(|cells| window.block().all(|at| cells[at] != Cell::Unknown))
     })
 }
 
@@ -25,7 +25,7 @@ pub(super) fn to_medium(board: &mut Board, order: &[Pos]) -> bool {
 pub(super) fn to_hard(board: &mut Board, layout: &Grid<Cell>, order: &[Pos]) -> bool {
     drop_spare(board, order, |board, pos| forces(board, layout, pos, 5));
     to_medium(board, order);
-    Deducer::from_scratch(board).exhaust().is_ok_and(|cells| cells.cells().contains(&Cell::Open))
+    Deducer::from_scratch(board).exhaust().is_ok_and(|cells| cells.cells().contains(&Cell::Unknown))
 }
 
 /// Takes away each clue in turn, and puts it back unless it `is_spare`. Returns whether any was.

@@ -7,8 +7,8 @@ use crate::board::{Board, Cell};
 
 /// A random layout, repaired where the rules get stuck, and the board with all its clues.
 ///
-/// A repair makes the open cells of one block alike, so that its clue settles them. No clue that
-/// has acted sees an open cell, so all that was settled stays so: each round gains, and the rounds
+/// A repair makes the unknown cells of one block alike, so that its clue settles them. No clue that
+/// has acted sees an unknown cell, so all that was settled stays so: each round gains, and the rounds
 /// are bounded by the area.
 pub(super) fn easy(size: Size, rng: &mut Rng) -> (Grid<Cell>, Board) {
     let density = rng.range(35..=65);
@@ -27,10 +27,11 @@ pub(super) fn easy(size: Size, rng: &mut Rng) -> (Grid<Cell>, Board) {
         if tiles.is_answer() {
             return (layout, board);
         }
-        let open: Vec<_> = size.positions().filter(|&pos| tiles.cell(pos) == Cell::Open).collect();
-        for _ in 0..=open.len() / 400 {
-            let centre = open[rng.range(0..=open.len() - 1)];
-            for pos in size.block(centre).filter(|&pos| tiles.cell(pos) == Cell::Open) {
+        let unknown: Vec<_> =
+            size.positions().filter(|&pos| tiles.cell(pos) == Cell::Unknown).collect();
+        for _ in 0..=unknown.len() / 400 {
+            let centre = unknown[rng.range(0..=unknown.len() - 1)];
+            for pos in size.block(centre).filter(|&pos| tiles.cell(pos) == Cell::Unknown) {
                 layout[pos] = layout[centre];
             }
         }

@@ -20,7 +20,7 @@ pub(super) fn drop_spare_clues(board: &mut Board, layout: &Grid<Cell>, order: &[
             let clue = std::mem::replace(&mut board.0[pos], NO_CLUE);
             let window = Window::around(board, pos, side);
             let alone = Tiles::solved(&window.board);
-            if window.block().all(|at| alone.cell(at) != Cell::Open) {
+            if window.block().all(|at| alone.cell(at) != Cell::Unknown) {
                 return false;
             }
             board.0[pos] = clue;

@@ -9,14 +9,14 @@ mod layout;
 mod minimal;
 mod window;
 
+use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
 use gridcore::{Rng, Size};
 
-use crate::board::Board;
-use crate::grade::Level;
-use crate::validate::CONTEST_SIDES;
+use crate::board::{Board, CONTEST_SIDES};
+use crate::level::Level;
 
 const MAX_SIDE: usize = 500;
 /// Far more than even a hard 5x5 board takes, which is the rarest kind.
@@ -37,8 +37,44 @@ impl FromStr for Side {
     }
 }
 
-/// Writes the `count` boards that `seed` names. Each has one solution and is of exactly `level`.
-/// With no `side`, each gets one from 5 to 20.
+/// The boards that a seed names, one after another. Each has one solution and is of exactly the
+/// level asked for.
+#[derive(Clone, Debug)]
+pub struct Generator {
+    rng: Rng,
+    side: Option<Side>,
+    level: Level,
+}
+
+impl Generator {
+    /// With no `side`, each board gets one from 5 to 20.
+    pub fn new(seed: u64, side: Option<Side>, level: Level) -> Self {
+        Self { rng: Rng::new(seed), side, level }
+    }
+
+    /// Makes the next board.
+    pub fn next_board(&mut self) -> Result<Board, NoBoardFound> {
+        let side = self.side.map_or_else(|| self.rng.range(CONTEST_SIDES), |side| side.0);
+        (0..ATTEMPTS)
+            .find_map(|_| attempt(Size::square(side), self.level, &mut self.rng))
+            .ok_or(NoBoardFound(self.level))
+    }
+}
+
+/// Thousands of attempts all gave a board that was easier than the level asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NoBoardFound(Level);
+
+impl fmt::Display for NoBoardFound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "found no {} board; try another seed", self.0)
+    }
+}
+
+impl std::error::Error for NoBoardFound {}
+
+/// Writes the first `count` boards of a [`Generator`]. A [`NoBoardFound`] comes wrapped in an I/O
+/// error; use the generator itself to keep the two apart.
 pub fn generate(
     seed: u64,
     side: Option<Side>,
@@ -46,17 +82,10 @@ pub fn generate(
     level: Level,
     output: impl Write,
 ) -> io::Result<()> {
-    let rng = &mut Rng::new(seed);
+    let mut generator = Generator::new(seed, side, level);
     let mut output = BufWriter::new(output);
     for _ in 0..count {
-        let size = Size::square(side.map_or_else(|| rng.range(CONTEST_SIDES), |side| side.0));
-        let board = (0..ATTEMPTS).find_map(|_| attempt(size, level, rng));
-        let board = board
-            .ok_or_else(|| io::Error::other(format!("found no {level} board; try another seed")))?;
-        for row in board.0.rows() {
-            output.write_all(row)?;
-            output.write_all(b"\n")?;
-        }
+        write!(output, "{}", generator.next_board().map_err(io::Error::other)?)?;
     }
     output.flush()
 }

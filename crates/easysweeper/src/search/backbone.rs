@@ -9,7 +9,7 @@ use batsat::Lit;
 use gridcore::Pos;
 
 use super::formula::{Formula, View};
-use super::Goal;
+use super::goal::Goal;
 use crate::board::Cell;
 use crate::clock::{Clock, TimeUp};
 
@@ -106,8 +106,13 @@ fn narrow_locally(
     let on_lattice =
         |pos: &Pos| Pos { row: pos.row / radius * radius, col: pos.col / radius * radius };
     for centre in fixed.keys().map(on_lattice).collect::<BTreeSet<_>>() {
-        let known =
-            &|pos| if centre.distance(pos) <= radius { Cell::Open } else { (solution.known)(pos) };
+        let known = &|pos| {
+            if centre.distance(pos) <= radius {
+                Cell::Unknown
+            } else {
+                (solution.known)(pos)
+            }
+        };
         let view = View { known, ..solution };
         let mut formula = Formula::new(view, clock);
         formula.require(&view.live_clues(centre, radius + 1))?;

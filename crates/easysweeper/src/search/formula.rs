@@ -21,12 +21,12 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
-    /// The clues within `radius` of `centre` that see an open cell, in reading order.
+    /// The clues within `radius` of `centre` that see an unknown cell, in reading order.
     pub fn live_clues(self, centre: Pos, radius: usize) -> Vec<Pos> {
         let size = self.board.size();
-        let sees_open = |pos| size.block(pos).any(|at| (self.known)(at) == Cell::Open);
+        let sees_unknown = |pos| size.block(pos).any(|at| (self.known)(at) == Cell::Unknown);
         let window = size.around(centre, radius).positions();
-        window.filter(|&pos| self.board.clue(pos).is_some() && sees_open(pos)).collect()
+        window.filter(|&pos| self.board.clue(pos).is_some() && sees_unknown(pos)).collect()
     }
 }
 
@@ -55,13 +55,13 @@ impl Strip {
 
 pub(super) struct Formula<'a> {
     pub sat: Sat<'a>,
-    /// Each open cell of the clues, and the literal that is true where it is a mine.
+    /// Each unknown cell of the clues, and the literal that is true where it is a mine.
     pub cells: Vec<(Pos, Lit)>,
     view: View<'a>,
     lits: HashMap<Pos, Lit>,
-    /// For each strip, the mines among its open cells, and its known mines.
+    /// For each strip, the mines among its unknown cells, and its known mines.
     counters: HashMap<Strip, (Unary, i32)>,
-    /// For each clue so far, its value and the literal that excuses it.
+    /// For each clue so far, its value and the literal that is true where it is left out.
     clues: HashMap<Pos, (i32, Option<Lit>)>,
 }
 
@@ -76,50 +76,53 @@ impl<'a> Formula<'a> {
         clues.iter().try_for_each(|&pos| self.add(pos, None))
     }
 
-    /// The same, but each clue holds only where its switch is assumed. Returns the switches.
-    pub fn offer(&mut self, clues: &[Pos]) -> Result<Vec<(Pos, Lit)>, TimeUp> {
-        let offer = |&pos: &Pos| {
-            let switch = self.sat.new_lit();
-            self.add(pos, Some(!switch)).map(|()| (pos, switch))
-        };
-        clues.iter().map(offer).collect()
+    /// The same, but each clue holds only where a literal of its own is true, so that a solution
+    /// can be asked for with any of them. Returns each clue with that literal.
+    pub fn add_optional(&mut self, clues: &[Pos]) -> Result<Vec<(Pos, Lit)>, TimeUp> {
+        let mut optional = Vec::new();
+        for &pos in clues {
+            let holds = self.sat.new_lit();
+            self.add(pos, Some(!holds))?;
+            optional.push((pos, holds));
+        }
+        Ok(optional)
     }
 
-    fn add(&mut self, pos: Pos, excuse: Option<Lit>) -> Result<(), TimeUp> {
+    fn add(&mut self, pos: Pos, left_out: Option<Lit>) -> Result<(), TimeUp> {
         let Some(clue) = self.view.board.clue(pos).map(i32::from) else { return Ok(()) };
         let rows = [0, 1, 2].map(|index| self.counter(Strip::of(pos, false, index)));
         let known: i32 = rows.iter().map(|row| row.1).sum();
-        self.sat.require_sum(&rows.map(|row| row.0), clue - known, excuse.as_slice());
-        self.clues.insert(pos, (clue, excuse));
+        self.sat.require_sum(&rows.map(|row| row.0), clue - known, left_out.as_slice());
+        self.clues.insert(pos, (clue, left_out));
 
         for (direction, upright) in [(Direction::Up, false), (Direction::Left, true)] {
             let Some(other) = self.view.board.size().step(pos, direction) else { continue };
-            let Some(&(other_clue, other_excuse)) = self.clues.get(&other) else { continue };
+            let Some(&(other_clue, other_left_out)) = self.clues.get(&other) else { continue };
             let (ours, our_mines) = self.counter(Strip::of(pos, upright, 2));
             let (theirs, their_mines) = self.counter(Strip::of(other, upright, 0));
             let difference = (clue - our_mines) - (other_clue - their_mines);
-            let excuses: Vec<_> = excuse.into_iter().chain(other_excuse).collect();
+            let unless: Vec<_> = left_out.into_iter().chain(other_left_out).collect();
             let total = difference + theirs.max as i32;
-            self.sat.require_sum(&[ours, theirs.complement()], total, &excuses);
+            self.sat.require_sum(&[ours, theirs.complement()], total, &unless);
         }
         self.sat.check_clock()
     }
 
     fn counter(&mut self, strip: Strip) -> (Unary, i32) {
         *self.counters.entry(strip).or_insert_with(|| {
-            let (mut open, mut mines) = (Vec::new(), 0);
+            let (mut unknown, mut mines) = (Vec::new(), 0);
             for pos in strip.cells().filter(|&pos| self.view.board.size().contains(pos)) {
                 match (self.view.known)(pos) {
                     Cell::Mine => mines += 1,
                     Cell::Safe => {}
-                    Cell::Open => open.push(*self.lits.entry(pos).or_insert_with(|| {
+                    Cell::Unknown => unknown.push(*self.lits.entry(pos).or_insert_with(|| {
                         let lit = self.sat.new_lit();
                         self.cells.push((pos, lit));
                         lit
                     })),
                 }
             }
-            (self.sat.count(&open), mines)
+            (self.sat.count(&unknown), mines)
         })
     }
 }

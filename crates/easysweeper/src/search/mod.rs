@@ -1,34 +1,26 @@
-//! The hard level: a SAT solver finishes what the rules left open, one region at a time.
+//! The hard level: a SAT solver finishes what the rules left unknown, one region at a time.
 
 mod backbone;
-mod blame;
+mod clash;
 mod formula;
+mod goal;
 mod region;
 mod sat;
 
 use gridcore::{Grid, Pos};
 
 use self::backbone::Outcome;
-pub(crate) use self::blame::{contradiction, forced_cell};
+pub(crate) use self::clash::{clash, forced_cell};
 use self::formula::{Formula, View};
+pub(crate) use self::goal::Goal;
 use self::region::{Regions, TooLarge};
-use crate::answer::Doubt;
 use crate::board::{Board, Cell};
 use crate::clock::Clock;
 use crate::deduce::Conflict;
+use crate::doubt::Doubt;
 
-/// How much a search has to find out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// One solution.
-    Any,
-    /// Whether there is exactly one.
-    Count,
-    /// Which cells are the same in all of them.
-    Cells,
-}
-
-/// Settles the open `cells` that are proved or, for [`Goal::Any`], all of them.
+/// Settles the unknown `cells` that are proved. For [`Goal::Any`] it fills in all of them, unless
+/// there is a doubt.
 pub(crate) fn search(
     board: &Board,
     cells: &mut Grid<Cell>,
@@ -37,16 +29,26 @@ pub(crate) fn search(
 ) -> Result<Option<Doubt>, Conflict> {
     let mut regions = Regions::new(board, cells);
     let (mut ambiguous, mut too_large) = (false, false);
+    // One choice among several is not proved, so it is kept apart until every region has one.
+    let mut chosen = (goal == Goal::Any).then(|| cells.clone());
     for start in board.size().positions() {
         match regions.at(start) {
             None => {}
             Some(Err(TooLarge)) => too_large = true,
-            Some(Ok(clues)) if clues.is_empty() && goal == Goal::Any => cells[start] = Cell::Safe,
-            Some(Ok(clues)) if clues.is_empty() => ambiguous = true,
+            Some(Ok(clues)) if clues.is_empty() => match &mut chosen {
+                Some(chosen) => chosen[start] = Cell::Safe,
+                None => ambiguous = true,
+            },
             Some(Ok(clues)) => {
                 let view = View { board, known: &|pos| cells[pos] };
                 let (outcome, settled) = backbone::search(view, &clues, goal, clock);
-                settled.into_iter().for_each(|(pos, cell)| cells[pos] = cell);
+                let target = match (&outcome, &mut chosen) {
+                    (Outcome::One, Some(chosen)) => chosen,
+                    _ => &mut *cells,
+                };
+                for (pos, cell) in settled {
+                    target[pos] = cell;
+                }
                 match outcome {
                     Outcome::None(near) => return Err(Conflict(near)),
                     Outcome::One => {}
@@ -60,12 +62,18 @@ pub(crate) fn search(
             goal = Goal::Any;
         }
     }
-    Ok(too_large.then_some(Doubt::TooLarge).or(ambiguous.then_some(Doubt::Ambiguous)))
+    if too_large {
+        return Ok(Some(Doubt::TooLarge));
+    }
+    if let Some(chosen) = chosen {
+        *cells = chosen;
+    }
+    Ok(ambiguous.then_some(Doubt::Ambiguous))
 }
 
 /// Whether the clues within `radius` of `centre` leave its block no way but that of `layout`.
 pub(crate) fn forces(board: &Board, layout: &Grid<Cell>, centre: Pos, radius: usize) -> bool {
-    let (view, clock) = (View { board, known: &|_| Cell::Open }, Clock::unlimited());
+    let (view, clock) = (View { board, known: &|_| Cell::Unknown }, Clock::unlimited());
     let mut formula = Formula::new(view, &clock);
     let required = formula.require(&view.live_clues(centre, radius));
     let block = formula.cells.iter().filter(|(pos, _)| pos.distance(centre) <= 1);

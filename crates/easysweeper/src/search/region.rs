@@ -1,9 +1,9 @@
-//! Splits what is open into regions that share no clue, and so can be searched apart.
+//! Splits what is unknown into regions that share no clue, and so can be searched apart.
 
 use gridcore::{Grid, Pos};
 
-use crate::answer::MAX_REGION;
 use crate::board::{Board, Cell};
+use crate::doubt::MAX_REGION;
 
 /// Finds regions one at a time, so that only one is in memory.
 pub(super) struct Regions<'a> {
@@ -12,17 +12,17 @@ pub(super) struct Regions<'a> {
     cell_seen: Grid<bool>,
 }
 
-/// The region has more than [`MAX_REGION`] open cells.
+/// The region has more than [`MAX_REGION`] unknown cells.
 pub(super) struct TooLarge;
 
 impl<'a> Regions<'a> {
     pub fn new(board: &'a Board, cells: &Grid<Cell>) -> Self {
         let clue_seen = board.0.map(|clue| !clue.is_ascii_digit());
-        Self { board, clue_seen, cell_seen: cells.map(|&cell| cell != Cell::Open) }
+        Self { board, clue_seen, cell_seen: cells.map(|&cell| cell != Cell::Unknown) }
     }
 
     /// The clues, in reading order, of the region that holds `start`. `None` if that cell is
-    /// settled, or is in a region found before. An open cell that no clue sees has no clues.
+    /// settled, or is in a region found before. An unknown cell that no clue sees has no clues.
     pub fn at(&mut self, start: Pos) -> Option<Result<Vec<Pos>, TooLarge>> {
         let is_new = |seen: &mut Grid<bool>, pos| !std::mem::replace(&mut seen[pos], true);
         if !is_new(&mut self.cell_seen, start) {

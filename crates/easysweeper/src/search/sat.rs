@@ -67,12 +67,12 @@ impl<'a> Sat<'a> {
         sum
     }
 
-    /// Requires that `terms` add up to `total`, unless one of `excuses` is true.
-    pub fn require_sum(&mut self, terms: &[Unary], total: i32, excuses: &[Lit]) {
+    /// Requires that `terms` add up to `total`, unless one of the literals in `unless` is true.
+    pub fn require_sum(&mut self, terms: &[Unary], total: i32, unless: &[Lit]) {
         let complements: Vec<_> = terms.iter().map(|term| term.complement()).collect();
         let capacity: usize = terms.iter().map(|term| term.max).sum();
-        self.forbid_reaching(terms, total + 1, &mut excuses.to_vec());
-        self.forbid_reaching(&complements, capacity as i32 - total + 1, &mut excuses.to_vec());
+        self.forbid_reaching(terms, total + 1, &mut unless.to_vec());
+        self.forbid_reaching(&complements, capacity as i32 - total + 1, &mut unless.to_vec());
     }
 
     /// One clause for each way in which `terms` could make up `excess`.
@@ -112,7 +112,7 @@ impl<'a> Sat<'a> {
     }
 
     /// Whether the failure just found rests on `assumption`.
-    pub fn blames(&self, assumption: Lit) -> bool {
+    pub fn failure_rests_on(&self, assumption: Lit) -> bool {
         self.solver.unsat_core_contains_lit(!assumption)
     }
 }

@@ -1,0 +1,21 @@
+//! What the library has to say beside its output. Only the binary prints it.
+
+use std::time::Duration;
+
+use gridcore::Diagnostic;
+
+use crate::doubt::Doubt;
+
+/// Something that the user should hear of, beside the output. Boards count from 1.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A title line was skipped.
+    Title(Diagnostic),
+    /// This board was not solved, for this reason.
+    Unsolved(usize, Doubt),
+    /// This board has been searched for this long. It comes a few times a second.
+    Searching(usize, Duration),
+    /// The search that was last reported has stopped.
+    SearchStopped,
+}

@@ -1,0 +1,21 @@
+//! The settings that all verbs share.
+
+use std::time::Duration;
+
+/// How to read and solve. Start from the default, which is the contest's way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// A blank line ends a board, so boards need not be square.
+    pub rect: bool,
+    /// Accept one of several solutions.
+    pub any: bool,
+    /// How long each board may be searched.
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { rect: false, any: false, timeout: Duration::from_secs(60) }
+    }
+}

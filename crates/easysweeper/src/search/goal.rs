@@ -1,0 +1,10 @@
+/// How much a search has to find out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// One solution.
+    Any,
+    /// Whether there is exactly one.
+    Count,
+    /// Which cells are the same in all of them.
+    Cells,
+}
