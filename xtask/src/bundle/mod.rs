@@ -5,6 +5,7 @@
 mod cfg;
 mod inline;
 mod survey;
+mod trial;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,10 +15,8 @@ use anyhow::{bail, Context, Result};
 
 use self::inline::Crate;
 use crate::console::Console;
-use crate::data::Selection;
-use crate::shell::CommandLine;
 use crate::workspace::{stdout_of, Package, Workspace};
-use crate::{files, judge, text};
+use crate::{files, text};
 
 /// DMOJ's limit on a submission.
 const MAX_CHARACTERS: usize = 65_536;
@@ -105,9 +104,7 @@ fn check(problem: &str, source: &str, workspace: &Workspace, console: &Console) 
         console.say(format_args!("the bundle does not compile cleanly: {error:#}"))?;
         return Ok(false);
     }
-    let selection = Selection { filters: vec![problem.into()], data: None };
-    let cmd = CommandLine { typed: crate::shell::quote(&binary), words: vec![binary.into()] };
-    judge::run(&judge::Args { selection, cmd: Some(cmd), ..Default::default() }, workspace, console)
+    trial::passes(problem, &binary, &binary, workspace, console)
 }
 
 fn compile(file: &Path, binary: &Path) -> Result<String> {
