@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use gridcore::{Grid, Pos, Rng, Size};
 
-use crate::number::{highest, number, Pattern};
+use crate::contest::{highest_number, number};
 use crate::read::MAX_SIDE;
 use crate::validate::{CONTEST_MAX_NUMBER, CONTEST_MAX_SIDE};
 
@@ -38,7 +38,7 @@ pub fn generate(seed: u64, side: Option<Side>, mut output: impl Write) -> io::Re
 }
 
 /// Up to a sixth of the squares black, with no word shorter than three letters.
-fn newspaper(size: Size, rng: &mut Rng) -> Pattern {
+fn newspaper(size: Size, rng: &mut Rng) -> Grid<bool> {
     let mut pattern = Grid::from_fn(size, |_| false);
     let mut wanted = size.area() / 12;
     for pos in shuffled(size, rng) {
@@ -52,7 +52,7 @@ fn newspaper(size: Size, rng: &mut Rng) -> Pattern {
     pattern
 }
 
-fn leaves_short_word(pattern: &Pattern, black: Pos) -> bool {
+fn leaves_short_word(pattern: &Grid<bool>, black: Pos) -> bool {
     use gridcore::Direction::{Down, Left, Right, Up};
     [Up, Down, Left, Right].into_iter().any(|direction| {
         let ray = std::iter::successors(Some(black), |&pos| pattern.size().step(pos, direction));
@@ -60,7 +60,7 @@ fn leaves_short_word(pattern: &Pattern, black: Pos) -> bool {
     })
 }
 
-fn corner(size: Size, rng: &mut Rng) -> Pattern {
+fn corner(size: Size, rng: &mut Rng) -> Grid<bool> {
     let (kind, inverted, density) = (rng.range(0..=9), rng.percent(50), rng.range(5..=50));
     let (last, centre) = (size.rows - 1, size.rows / 2);
     let half = Grid::from_fn(size, |Pos { row, col }| match kind {
@@ -77,9 +77,9 @@ fn corner(size: Size, rng: &mut Rng) -> Pattern {
 }
 
 /// Clears squares until the numbers fit. That ends, since a blank grid needs only 2N - 1.
-fn clear_to_contest_limit(pattern: &mut Pattern, rng: &mut Rng) {
+fn clear_to_contest_limit(pattern: &mut Grid<bool>, rng: &mut Rng) {
     for pos in shuffled(pattern.size(), rng) {
-        if highest(&number(pattern)) <= CONTEST_MAX_NUMBER {
+        if highest_number(&number(pattern)) <= CONTEST_MAX_NUMBER {
             break;
         }
         paint(pattern, pos, false);
@@ -92,14 +92,14 @@ fn shuffled(size: Size, rng: &mut Rng) -> Vec<Pos> {
     positions
 }
 
-fn paint(pattern: &mut Pattern, pos: Pos, black: bool) {
+fn paint(pattern: &mut Grid<bool>, pos: Pos, black: bool) {
     let opposite = pattern.size().opposite(pos);
     pattern[pos] = black;
     pattern[opposite] = black;
 }
 
 /// Writes the upper half, at times splitting a run or leaving closing blanks to the default.
-fn spell(pattern: &Pattern, rng: &mut Rng) -> String {
+fn spell(pattern: &Grid<bool>, rng: &mut Rng) -> String {
     let side = pattern.size().rows;
     let mut text = format!("{side}\n");
     for row in pattern.rows().take(side / 2 + 1) {

@@ -10,10 +10,10 @@
 //! # Ok::<(), gridcore::Error>(())
 //! ```
 
-mod draw;
+#[allow(dead_code)] // Its `main` and its reader serve the bundle.
+mod contest;
 #[cfg(feature = "full")]
 mod generate;
-mod number;
 #[cfg(feature = "full")]
 mod picture;
 mod read;
@@ -42,7 +42,7 @@ pub fn run(
     let mut gap: &[u8] = b"";
     let result = read::each_grid(input, note, |pattern| {
         output.write_all(std::mem::replace(&mut gap, b"\n"))?;
-        draw::draw(&number::number(&pattern), &mut output)
+        contest::draw(&contest::number(&pattern), &mut output)
     });
     result.and(output.flush().map_err(Error::Write))
 }

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read, Write};
 use gridcore::svg::{self, Look, Picture};
 use gridcore::{Diagnostic, Error, Grid, Pos, Size};
 
-use crate::number::{number, Square};
+use crate::contest::{number, Square};
 use crate::read;
 
 /// As [`run`](crate::run), but writes one SVG document with all the grids, one below the other.

@@ -4,8 +4,6 @@ use std::io::{self, Read};
 
 use gridcore::{parse_count, Diagnostic, Error, Grid, Line, Lines, Size};
 
-use crate::number::Pattern;
-
 pub(crate) const MAX_SIDE: usize = 999;
 const LIMITS: &str = "N is at most 999";
 
@@ -13,7 +11,7 @@ const LIMITS: &str = "N is at most 999";
 pub(crate) fn each_grid(
     input: impl Read,
     mut note: impl FnMut(Diagnostic),
-    mut write: impl FnMut(Pattern) -> io::Result<()>,
+    mut write: impl FnMut(Grid<bool>) -> io::Result<()>,
 ) -> Result<(), Error> {
     let mut lines = Lines::new(input, LIMITS)?;
     if let Some(first) = next_with_words(&mut lines)? {
@@ -135,7 +133,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Completes the grid by a half turn. The rows down to the centre must have been read.
-    pub fn into_pattern(self) -> Pattern {
+    pub fn into_pattern(self) -> Grid<bool> {
         let size = Size::square(self.side);
         Grid::from_fn(size, |pos| {
             let given = pos.min(size.opposite(pos));

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use gridcore::{strict_lines, Error, Line};
 
-use crate::number::{highest, number};
+use crate::contest::{highest_number, number};
 use crate::read::Rows;
 
 pub(crate) const CONTEST_MAX_SIDE: usize = 15;
@@ -30,7 +30,7 @@ pub fn validate(input: impl Read) -> Result<(), Error> {
     if let Some(extra) = rest.get(half) {
         return Err(extra.whole_error("expected the end of the file after the centre row"));
     }
-    match highest(&number(&rows.into_pattern())) {
+    match highest_number(&number(&rows.into_pattern())) {
         0..=CONTEST_MAX_NUMBER => Ok(()),
         last => Err(header.whole_error(format!(
             "this grid's numbers reach {last}; expected at most {CONTEST_MAX_NUMBER}"

@@ -20,6 +20,8 @@ mod basic;
 mod batch;
 mod board;
 mod clock;
+#[allow(dead_code)] // A program of its own, from which the bundle is made.
+mod contest;
 mod deduce;
 mod doubt;
 mod explain;

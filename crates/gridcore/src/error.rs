@@ -42,6 +42,14 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Lets `?` follow `writeln!`. This crate's readers give an [`Error`] of their own, so a bare I/O
+/// error counts as the output's.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Write(error)
+    }
+}
+
 /// A remark on a place in the input. It prints as `LINE:COL: message`, above the line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -52,6 +60,26 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column, counted in characters from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// What is wrong, without its place. It is safe to show: see [`visible`].
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Names a place, without showing its line.
+    pub(crate) fn at(line: usize, column: usize, message: &str) -> Self {
+        Self { line, column, message: visible(message), excerpt: String::new() }
+    }
+
     /// Points at byte `at` of `text`, which is line `line`.
     pub(crate) fn new(line: usize, text: &str, at: usize, message: &str) -> Self {
         const REACH: usize = 40;
@@ -70,7 +98,7 @@ impl Diagnostic {
             "" => String::new(),
             _ => format!("\n  {lead}{rest}\n  {indent}^"),
         };
-        Self { line, column, message: visible(message), excerpt }
+        Self { excerpt, ..Self::at(line, column, message) }
     }
 }
 

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use crate::{Pos, Size};
@@ -22,6 +23,14 @@ impl<T> Grid<T> {
     pub fn from_vec(size: Size, cells: Vec<T>) -> Self {
         assert_eq!(cells.len(), size.area(), "the cells must fill {size:?}");
         Self { size, cells }
+    }
+
+    /// A grid with `value` in every cell.
+    pub fn filled(size: Size, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { size, cells: vec![value; size.area()] }
     }
 
     /// The grid's extent.
@@ -62,6 +71,16 @@ impl<T> IndexMut<Pos> for Grid<T> {
     fn index_mut(&mut self, pos: Pos) -> &mut T {
         let offset = self.offset(pos);
         &mut self.cells[offset]
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Grid<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in self.rows() {
+            row.iter().try_for_each(|cell| cell.fmt(f))?;
+            writeln!(f)?;
+        }
+        Ok(())
     }
 }
 

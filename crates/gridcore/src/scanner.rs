@@ -1,0 +1,307 @@
+//! Reads contest input word by word.
+
+use std::any::type_name;
+use std::io::{self, Read};
+use std::str::FromStr;
+
+use crate::digits::leading_integer;
+use crate::{Diagnostic, Error, Grid, Size};
+
+/// Reads numbers, words, lines and grids, with any ASCII white space between them.
+///
+/// A bad word or an early end is an [`Error`] that names its line and column. No method panics, and
+/// each takes time in proportion to the text that it passes. The input streams, so a line may be of
+/// any length, and an interactive judge is never asked for more than the word at hand. One word, or
+/// one result of [`line`](Self::line), may have up to 256 MiB.
+///
+/// ```
+/// # use gridcore::Scanner;
+/// let mut input = Scanner::new("2\n10 x".as_bytes());
+/// let count = input.int()?;
+/// let error = input.ints::<i32>(count).unwrap_err();
+/// assert_eq!(error.to_string(), "2:4: expected i32; found 'x'");
+/// # Ok::<(), gridcore::Error>(())
+/// ```
+pub struct Scanner<'a> {
+    input: Box<dyn Read + 'a>,
+    buffer: Vec<u8>,
+    /// Where the last word starts.
+    start: Mark,
+    /// The first byte that is still to be read.
+    next: Mark,
+}
+
+/// A byte of the buffer, and its place in the input.
+#[derive(Clone, Copy)]
+struct Mark {
+    index: usize,
+    line: usize,
+    column: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// Starts at the beginning of `input`, which needs no buffer of its own.
+    ///
+    /// ```
+    /// let input = gridcore::Scanner::new(std::io::stdin());
+    /// ```
+    pub fn new(input: impl Read + 'a) -> Self {
+        let start = Mark { index: 0, line: 1, column: 1 };
+        Self { input: Box::new(input), buffer: Vec::new(), start, next: start }
+    }
+
+    /// The next word as an integer of any type. It equals [`parse`](Self::parse), but is faster.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("-7 300".as_bytes());
+    /// // The input is "-7 300".
+    /// assert_eq!(input.int::<i64>()?, -7);
+    /// assert!(input.int::<u8>().is_err());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    #[inline]
+    pub fn int<T: FromStr + TryFrom<i64>>(&mut self) -> Result<T, Error> {
+        self.pass(u8::is_ascii_whitespace)?;
+        if let Some((value, length)) = leading_integer(&self.buffer[self.next.index..]) {
+            if let Ok(value) = T::try_from(value) {
+                self.start = self.next;
+                self.next.index += length;
+                self.next.column += length;
+                return Ok(value);
+            }
+        }
+        self.parse()
+    }
+
+    /// The next `count` integers.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("3 1\n4".as_bytes());
+    /// // The input is "3 1\n4".
+    /// assert_eq!(input.ints::<u32>(3)?, [3, 1, 4]);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn ints<T: FromStr + TryFrom<i64>>(&mut self, count: usize) -> Result<Vec<T>, Error> {
+        // No room is reserved, because a wrong `count` must end in an error.
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(self.int()?);
+        }
+        Ok(values)
+    }
+
+    /// The next word as any type that can be parsed, such as `f64`, `char` or `String`.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("R 2.5".as_bytes());
+    /// // The input is "R 2.5".
+    /// let (letter, length): (char, f64) = (input.parse()?, input.parse()?);
+    /// assert_eq!((letter, length), ('R', 2.5));
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn parse<T: FromStr>(&mut self) -> Result<T, Error> {
+        let value = self.take(type_name::<T>(), is_in_word)?.parse();
+        value.map_err(|_| self.expected(type_name::<T>()))
+    }
+
+    /// The next word.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("  two words".as_bytes());
+    /// // The input is "  two words".
+    /// assert_eq!(input.word()?, "two");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn word(&mut self) -> Result<&str, Error> {
+        self.take("a word", is_in_word)
+    }
+
+    /// The text from the next word to the last word on its line.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("1\n Ada Lovelace\r\n".as_bytes());
+    /// // The input is "1\n Ada Lovelace\r\n".
+    /// assert_eq!(input.int::<u8>()?, 1);
+    /// assert_eq!(input.line()?, "Ada Lovelace");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn line(&mut self) -> Result<&str, Error> {
+        self.take("a line", |&byte| byte != b'\n').map(str::trim_end)
+    }
+
+    /// The next word, which is left to be read, or `None` at the end of the input.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("1 2 3\n".as_bytes());
+    /// // The input is "1 2 3\n".
+    /// let mut sum = 0;
+    /// while input.peek()?.is_some() {
+    ///     sum += input.int::<i32>()?;
+    /// }
+    /// assert_eq!(sum, 6);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn peek(&mut self) -> Result<Option<&str>, Error> {
+        self.select(is_in_word)?;
+        let end = std::mem::replace(&mut self.next, self.start).index;
+        Ok(Some(self.text_to(end)?).filter(|word| !word.is_empty()))
+    }
+
+    /// The next two integers, as rows and columns.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("2 3".as_bytes());
+    /// // The input is "2 3".
+    /// assert_eq!(input.size()?, gridcore::Size { rows: 2, cols: 3 });
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn size(&mut self) -> Result<Size, Error> {
+        let size = Size { rows: self.int()?, cols: self.int()? };
+        match size.rows.checked_mul(size.cols) {
+            Some(_) => Ok(size),
+            None => Err(self.error("no grid can be this large")),
+        }
+    }
+
+    /// A grid of characters, with one word for each row.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("2 3\n#..\n.#.\n".as_bytes());
+    /// // The input is "2 3\n#..\n.#.\n".
+    /// let size = input.size()?;
+    /// assert_eq!(input.grid(size)?.cells(), ['#', '.', '.', '.', '#', '.']);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid(&mut self, size: Size) -> Result<Grid<char>, Error> {
+        self.grid_with(size, Some)
+    }
+
+    /// As [`grid`](Self::grid), but `to_cell` converts each character, or refuses it with `None`.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("12\n34\n".as_bytes());
+    /// // The input is "12\n34\n".
+    /// let digits = input.grid_with(gridcore::Size::square(2), |c| c.to_digit(10))?;
+    /// assert_eq!(digits.cells(), [1, 2, 3, 4]);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid_with<T>(
+        &mut self,
+        size: Size,
+        to_cell: impl Fn(char) -> Option<T>,
+    ) -> Result<Grid<T>, Error> {
+        let mut cells = Vec::new();
+        let expected = format!("a row of {} cells", size.cols);
+        for _ in 0..size.rows {
+            let row = self.take(&expected, is_in_word)?;
+            if row.chars().count() != size.cols {
+                return Err(self.expected(&expected));
+            }
+            for (col, c) in row.chars().enumerate() {
+                let Some(cell) = to_cell(c) else {
+                    self.start.column += col;
+                    return Err(self.error(format!("'{c}' is not a cell")));
+                };
+                cells.push(cell);
+            }
+        }
+        Ok(Grid::from_vec(size, cells))
+    }
+
+    /// A grid with one integer for each cell.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("10 -2\n3 40\n".as_bytes());
+    /// // The input is "10 -2\n3 40\n".
+    /// let grid = input.int_grid::<i64>(gridcore::Size::square(2))?;
+    /// assert_eq!(grid.cells(), [10, -2, 3, 40]);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn int_grid<T: FromStr + TryFrom<i64>>(&mut self, size: Size) -> Result<Grid<T>, Error> {
+        Ok(Grid::from_vec(size, self.ints(size.rows.saturating_mul(size.cols))?))
+    }
+
+    /// An error at the word or line that was last read or peeked at.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("\n 8".as_bytes());
+    /// // The input is "\n 8".
+    /// input.int::<u32>()?;
+    /// assert_eq!(input.error("N must be odd").to_string(), "2:2: N must be odd");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn error(&self, message: impl AsRef<str>) -> Error {
+        Error::Input(Diagnostic::at(self.start.line, self.start.column, message.as_ref()))
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        self.error(match self.text_to(self.next.index) {
+            Ok("") => format!("expected {what}; found the end of the input"),
+            found => format!("expected {what}; found '{:.40}'", found.unwrap_or("")),
+        })
+    }
+
+    fn take(&mut self, what: &str, is_part: impl Fn(&u8) -> bool) -> Result<&str, Error> {
+        self.select(is_part)?;
+        match self.text_to(self.next.index)? {
+            "" => Err(self.expected(what)),
+            text => Ok(text),
+        }
+    }
+
+    /// Skips white space, and puts `start` and `next` around the bytes that follow.
+    fn select(&mut self, is_part: impl Fn(&u8) -> bool) -> Result<(), Error> {
+        self.pass(u8::is_ascii_whitespace)?;
+        self.start = self.next;
+        self.pass(is_part)
+    }
+
+    fn text_to(&self, end: usize) -> Result<&str, Error> {
+        std::str::from_utf8(&self.buffer[self.start.index..end])
+            .map_err(|_| self.error("expected UTF-8 text"))
+    }
+
+    /// Moves `next` past the bytes that are `wanted`.
+    #[inline]
+    fn pass(&mut self, wanted: impl Fn(&u8) -> bool) -> Result<(), Error> {
+        loop {
+            match self.buffer.get(self.next.index) {
+                Some(byte) if !wanted(byte) => return Ok(()),
+                Some(b'\n') => (self.next.line, self.next.column) = (self.next.line + 1, 1),
+                // These bytes go on with a character that is already counted.
+                Some(0x80..=0xBF) => {}
+                Some(_) => self.next.column += 1,
+                None => match self.refill()? {
+                    true => continue,
+                    false => return Ok(()),
+                },
+            }
+            self.next.index += 1;
+        }
+    }
+
+    /// Drops what lies before `start`, and reads on. False at the end of the input.
+    fn refill(&mut self) -> Result<bool, Error> {
+        self.buffer.drain(..self.start.index);
+        self.next.index -= std::mem::take(&mut self.start.index);
+        if self.buffer.len() > 256 << 20 {
+            return Err(self.error("this line is too long"));
+        }
+        let mut chunk = [0; 1 << 15];
+        match self.input.read(&mut chunk) {
+            Ok(0) => {
+                // Asking again would make a terminal wait for a second end of file.
+                self.input = Box::new(io::empty());
+                return Ok(false);
+            }
+            Ok(length) => self.buffer.extend(&chunk[..length]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(Error::Read(error)),
+        }
+        Ok(true)
+    }
+}
+
+fn is_in_word(byte: &u8) -> bool {
+    !byte.is_ascii_whitespace()
+}
