@@ -1,15 +1,18 @@
 //! The binary's command line.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use easysweeper::{Generator, Level, Options, Side};
-use gridcore::{visible, Error, Rng, Source};
+use gridcore::{shell, Error, Source};
 
-use crate::{finish, say, tell};
+use crate::report::{finish, tell};
+
+/// The words that are not a FILE. They are listed so that a plain run need not start clap.
+pub const SUBCOMMANDS: [&str; 5] = ["grade", "explain", "generate", "validate", "help"];
 
 const FORMAT: &str = "\
 Input:
@@ -117,19 +120,14 @@ pub fn main() -> ExitCode {
         Ok(Cli { input: Input { file: Some(file), .. }, .. })
             if file.to_str().is_some_and(Command::has_subcommand) =>
         {
-            say(format_args!(
+            shell::usage_error(format_args!(
                 "error: '{0}' must come before the options; for a file, write ./{0}",
                 file.display()
-            ));
-            ExitCode::from(2)
+            ))
         }
         Ok(cli) => run(cli),
-        // The complaint quotes the arguments, which may hold anything.
-        Err(usage) if usage.use_stderr() => {
-            usage.to_string().lines().map(visible).for_each(say);
-            ExitCode::from(2)
-        }
-        Err(help) => finish_writing(write!(io::stdout(), "{help}")),
+        Err(usage) if usage.use_stderr() => shell::usage_error(usage),
+        Err(help) => shell::print(help),
     }
 }
 
@@ -137,16 +135,11 @@ fn run(cli: Cli) -> ExitCode {
     let out = io::stdout();
     let input = match cli.command {
         Some(Command::Generate { seed, size, count, level }) => {
-            let seed = seed.unwrap_or_else(|| {
-                let seed = Rng::fresh_seed();
-                say(format_args!("seed {seed}"));
-                seed
-            });
-            return generate(Generator::new(seed, size, level), count.get());
+            return generate(Generator::new(shell::pick_seed(seed), size, level), count.get());
         }
         Some(Command::Validate { file }) => {
             let source = Source::new(file);
-            return finish(&source, source.open().and_then(easysweeper::validate).map(|()| true));
+            return shell::finish(&source, source.open().and_then(easysweeper::validate));
         }
         Some(Command::Grade(ref input) | Command::Explain { ref input, .. }) => input,
         None => &cli.input,
@@ -173,7 +166,7 @@ fn generate(mut generator: Generator, count: usize) -> ExitCode {
         let written = match generator.next_board() {
             Ok(board) => write!(out, "{board}"),
             Err(none_found) => {
-                say(none_found);
+                shell::say(none_found);
                 return ExitCode::FAILURE;
             }
         };
@@ -185,12 +178,19 @@ fn generate(mut generator: Generator, count: usize) -> ExitCode {
 }
 
 fn finish_writing(result: io::Result<()>) -> ExitCode {
-    finish(&Source::default(), result.map(|()| true).map_err(Error::Write))
+    shell::finish("generate", result.map_err(Error::Write))
 }
 
-/// Overwrites the progress line, on a terminal only.
-pub fn show_progress(text: &str) {
-    if io::stderr().is_terminal() {
-        let _ = write!(io::stderr(), "{text:40}\r");
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_listed_subcommands_are_those_of_the_parser() {
+        let mut parser = Cli::command();
+        parser.build();
+        assert!(parser.get_subcommands().map(|command| command.get_name()).eq(SUBCOMMANDS));
     }
 }

@@ -2,7 +2,24 @@
 //!
 //! Each clue counts the mines in the 3x3 block around it. Solving has three levels, each working
 //! on what the one before left unknown: the two basic rules, pairs of clues, and search. Contest
-//! boards need only the first.
+//! boards need only the first, whose plain form is in `src/contest.rs`.
+//!
+//! [`parse`] and [`solve()`] give values:
+//!
+//! ```
+//! use easysweeper::{Level, Options};
+//! use gridcore::Pos;
+//!
+//! let options = Options::default();
+//! let boards = easysweeper::parse("4--\n-4-\n---\n".as_bytes(), &options)?;
+//! let solution = easysweeper::solve(&boards[0], &options);
+//! assert_eq!((solution.doubt(), solution.level()), (None, Some(Level::Easy)));
+//! assert_eq!(solution.is_mine(Pos { row: 0, col: 1 }), Some(true));
+//! assert_eq!(solution.to_string(), "MM.\nMM.\n...\n");
+//! # Ok::<(), gridcore::Error>(())
+//! ```
+//!
+//! [`run()`] and the other verbs go from a reader to a writer, one board at a time:
 //!
 //! ```
 //! use easysweeper::Options;
@@ -37,6 +54,7 @@ mod plain;
 mod read;
 mod run;
 mod search;
+mod solution;
 mod solve;
 mod validate;
 
@@ -49,4 +67,5 @@ pub use level::Level;
 pub use notice::Notice;
 pub use options::Options;
 pub use run::{run, run_svg};
+pub use solution::{parse, solve, Solution};
 pub use validate::validate;

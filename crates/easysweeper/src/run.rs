@@ -29,7 +29,8 @@ pub fn run(
             // The answers so far should not wait for a long search.
             out.flush()?;
         }
-        let answer = solving.finish(goal(options), &Clock::start(options.timeout, number, &notify));
+        let answer = solving
+            .finish(Goal::asked_by(options), &Clock::start(options.timeout, number, &notify));
         answer.cells.write(out)?;
         Ok(answer.doubt)
     })
@@ -44,19 +45,11 @@ pub fn run_svg(
 ) -> Result<bool, Error> {
     draw_each(input, output, options, &notify, |number, board| {
         let clock = Clock::start(options.timeout, number, &notify);
-        let answer = solve(&board, goal(options), &clock);
+        let answer = solve(&board, Goal::asked_by(options), &clock);
         let caption = vec![format!("board {number}")];
         Ok((
             vec![Frame { board, cells: answer.cells.into_grid(), step: None, caption }],
             answer.doubt,
         ))
     })
-}
-
-fn goal(options: &Options) -> Goal {
-    if options.any {
-        Goal::Any
-    } else {
-        Goal::Cells
-    }
 }

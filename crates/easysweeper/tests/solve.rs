@@ -1,4 +1,4 @@
-//! Answers, grades and blame against brute force.
+//! Answers, grades and clashes against brute force.
 
 mod common;
 mod plain;
@@ -11,7 +11,7 @@ use easysweeper::{Doubt, Level, Options};
 use gridcore::Rng;
 
 /// The named clues cannot all hold, and any fewer can.
-fn check_blame(board: &plain::Text, doubt: Option<Doubt>) {
+fn check_clash(board: &plain::Text, doubt: Option<Doubt>) {
     let Some(Doubt::Unsolvable { clues, .. }) = doubt else {
         panic!("{doubt:?}\n{}", input(board))
     };
@@ -50,7 +50,7 @@ fn small_boards_are_solved_and_graded_as_by_brute_force() {
             }
             None => {
                 assert_eq!(output, plain::show(&plain::filled(&board, b'?')), "{text}");
-                check_blame(&board, doubt);
+                check_clash(&board, doubt);
             }
         }
         let (line, _) = capture(|out, notify| {
@@ -82,7 +82,7 @@ fn any_prints_a_solution_where_there_is_one() {
                 input(&board)
             );
         } else {
-            check_blame(&board, doubt);
+            check_clash(&board, doubt);
         }
     }
 }
@@ -161,4 +161,27 @@ fn a_region_past_the_limit_is_refused() {
     let doubt = solve(&board, &Options::default()).1.unwrap();
     assert_eq!(doubt, Doubt::TooLarge);
     assert!(doubt.to_string().contains("250000"));
+}
+
+#[test]
+fn the_typed_solution_says_what_the_text_says() {
+    let options = Options::default();
+    for text in small_boards(5, 300) {
+        let boards = easysweeper::parse(input(&text).repeat(2).as_bytes(), &options).unwrap();
+        assert_eq!((boards.len(), boards[1].to_string()), (2, plain::show(&text)));
+        let solution = easysweeper::solve(&boards[0], &options);
+        let expected = plain::solve(&text).unwrap_or_else(|| plain::filled(&text, b'?'));
+        assert_eq!(solution.to_string(), plain::show(&expected), "{}", input(&text));
+        for pos in boards[0].size().positions() {
+            let cell = expected[pos.row][pos.col];
+            assert_eq!(solution.is_mine(pos), (cell != b'?').then_some(cell == b'M'));
+        }
+        let grade = match (solution.level(), solution.doubt()) {
+            (Some(level), None) => level.to_string(),
+            (None, Some(Doubt::Ambiguous)) => "ambiguous".into(),
+            (None, Some(Doubt::Unsolvable { .. })) => "unsolvable".into(),
+            other => panic!("{other:?}"),
+        };
+        assert_eq!(grade, plain::grade(&text), "{}", input(&text));
+    }
 }

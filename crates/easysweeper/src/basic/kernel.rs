@@ -93,7 +93,8 @@ pub(super) fn learn<L: Lanes>(ours: &mut Known, theirs: &Known, direction: Direc
 pub(super) fn is_answer<L: Lanes>(tile: &Tile) -> bool {
     let mine = Bits::<L>::load(&tile.known.mine);
     let settled = mine.xor(Bits::load(&tile.known.safe));
-    let no_clue = Bits::load(&tile.clue[3]).and(Bits::load(&tile.clue[2]));
+    let [_, _, fours, eights] = &tile.clue;
+    let no_clue = Bits::load(eights).and(Bits::load(fours));
     settled.and(mine.meets(&tile.clue).or(no_clue)).not().is_zero()
 }
 

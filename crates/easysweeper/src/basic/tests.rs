@@ -1,14 +1,17 @@
-//! Both kernels against the plain solver, at sizes on either side of every tile boundary.
+//! Both kernels against the contest solution and the plain solver, at sizes on either side of every tile boundary.
 
 use gridcore::Rng;
 
 use super::*;
-use crate::plain;
+use crate::{contest, plain};
 
 fn check(text: &plain::Text) {
     let size = Size { rows: text.len(), cols: text[0].len() };
     let board = Board(Grid::from_vec(size, text.concat()));
     let expected = plain::basic(text).map(|cells| plain::show(&cells));
+    let by_contest =
+        contest::find_mines(&Grid::from_fn(size, |pos| board.clue(pos).map(usize::from)));
+    assert_eq!(by_contest.map(|cells| cells.to_string()), expected, "\n{board}");
     for kernel in [&Kernel::PORTABLE, fastest_kernel()] {
         let tiles = Tiles::load(&board, kernel).run();
         let mut found = Vec::new();
@@ -25,7 +28,7 @@ fn check(text: &plain::Text) {
 }
 
 #[test]
-fn solved_stuck_and_contradictory_boards_agree_with_the_plain_solver() {
+fn solved_stuck_and_contradictory_boards_agree_with_the_plain_forms() {
     let rng = &mut Rng::new(2014);
     for rows in [1, 2, 3, 20, 21, 22, 23, 24, 44, 45, 67] {
         for cols in [1, 2, 20, 29, 30, 31, 32, 33, 60, 61, 91] {

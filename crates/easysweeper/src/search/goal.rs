@@ -1,3 +1,5 @@
+use crate::options::Options;
+
 /// How much a search has to find out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -7,4 +9,14 @@ pub(crate) enum Goal {
     Count,
     /// Which cells are the same in all of them.
     Cells,
+}
+
+impl Goal {
+    pub fn asked_by(options: &Options) -> Self {
+        if options.any {
+            Self::Any
+        } else {
+            Self::Cells
+        }
+    }
 }
