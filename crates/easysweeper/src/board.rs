@@ -30,16 +30,30 @@ impl Board {
         self.0[pos].checked_sub(b'0')
     }
 
+    pub(crate) fn set_clue(&mut self, pos: Pos, clue: u8) {
+        self.0[pos] = b'0' + clue;
+    }
+
     /// Whether some clue has too many mines in `cells`, or too little room left for its mines.
     pub(crate) fn is_broken_by(&self, cells: &Grid<Cell>) -> bool {
-        self.size().positions().any(|pos| {
-            let count = |kind| self.size().block(pos).filter(|&at| cells[at] == kind).count() as u8;
-            self.clue(pos).is_some_and(|clue| {
-                let mines = count(Cell::Mine);
-                clue < mines || clue > mines + count(Cell::Unknown)
-            })
-        })
+        self.size().positions().any(|pos| self.is_broken_at(pos, |at| cells[at]))
     }
+
+    /// The same for the clue at `pos`, if there is one.
+    pub(crate) fn is_broken_at(&self, pos: Pos, cell: impl Fn(Pos) -> Cell) -> bool {
+        let Some(clue) = self.clue(pos) else { return false };
+        let (mut mines, mut room) = (0, 0);
+        for cell in self.size().block(pos).map(cell) {
+            mines += u8::from(cell == Cell::Mine);
+            room += u8::from(cell != Cell::Safe);
+        }
+        clue < mines || clue > room
+    }
+}
+
+/// A place as messages name it, counted from 1.
+pub(crate) fn place_in_words(pos: Pos) -> String {
+    format!("row {}, column {}", pos.row + 1, pos.col + 1)
 }
 
 impl fmt::Display for Board {

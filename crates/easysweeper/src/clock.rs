@@ -14,7 +14,7 @@ pub(crate) struct TimeUp;
 pub(crate) struct Clock<'a> {
     now: &'a dyn Fn() -> Instant,
     started: Cell<Instant>,
-    limit: Duration,
+    limit: Cell<Duration>,
     board: usize,
     notify: &'a dyn Fn(Notice),
     reported: Cell<Duration>,
@@ -34,7 +34,15 @@ impl<'a> Clock<'a> {
         notify: &'a dyn Fn(Notice),
     ) -> Self {
         let (reported, is_shown) = Default::default();
-        Self { now, started: Cell::new(now()), limit, board, notify, reported, is_shown }
+        Self {
+            now,
+            started: Cell::new(now()),
+            limit: Cell::new(limit),
+            board,
+            notify,
+            reported,
+            is_shown,
+        }
     }
 
     pub fn unlimited() -> Self {
@@ -48,7 +56,16 @@ impl<'a> Clock<'a> {
             self.is_shown.set(true);
             (self.notify)(Notice::Searching(self.board, elapsed));
         }
-        (elapsed < self.limit).then_some(()).ok_or(TimeUp)
+        (elapsed < self.limit.get()).then_some(()).ok_or(TimeUp)
+    }
+
+    /// Runs `work` with at most `time` left on the clock.
+    pub fn for_at_most<T>(&self, time: Duration, work: impl FnOnce() -> T) -> T {
+        let (limit, elapsed) = (self.limit.get(), (self.now)() - self.started.get());
+        self.limit.set(limit.min(elapsed + time));
+        let result = work();
+        self.limit.set(limit);
+        result
     }
 
     /// Runs `work` off the clock. Output can wait on a pager for any length of time.

@@ -4,6 +4,8 @@ use std::fmt;
 
 use gridcore::Pos;
 
+use crate::board::place_in_words;
+
 /// Why a board has no proved, single solution. It prints as the rest of "board 1 ...".
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,21 +33,22 @@ pub(crate) const MAX_REGION: usize = 250_000;
 
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = |pos: &Pos| format!("row {}, column {}", pos.row + 1, pos.col + 1);
         match self {
             Self::Unsolvable { clues, near } => {
                 f.write_str("has no solution")?;
                 match (clues.len(), near) {
                     (0, None) => {}
-                    (0, Some(pos)) => {
-                        write!(f, ": the clues contradict each other near {}", place(pos))?
-                    }
+                    (0, Some(pos)) => write!(
+                        f,
+                        ": the clues contradict each other near {}",
+                        place_in_words(*pos)
+                    )?,
                     (1, _) => f.write_str(": this clue cannot hold")?,
                     (count, _) => write!(f, ": these {count} clues cannot all hold")?,
                 }
-                clues
-                    .iter()
-                    .try_for_each(|(pos, clue)| write!(f, "\n  the {clue} at {}", place(pos)))
+                clues.iter().try_for_each(|(pos, clue)| {
+                    write!(f, "\n  the {clue} at {}", place_in_words(*pos))
+                })
             }
             Self::Ambiguous => {
                 f.write_str("has several solutions; '?' marks the cells that differ")

@@ -28,13 +28,13 @@ pub fn grade(
             None => &answer.level,
             Some(Doubt::Ambiguous) => &"ambiguous",
             Some(Doubt::Unsolvable { .. }) => &"unsolvable",
-            cut_short => return Ok(cut_short),
+            Some(cut_short) => return Ok(vec![Notice::Unsolved(number, cut_short)]),
         };
         let Size { rows, cols } = board.size();
         writeln!(out, "board {number}: {rows}x{cols} {word}")?;
         if answer.level > Level::Easy {
             out.flush()?;
         }
-        Ok(None)
+        Ok(Vec::new())
     })
 }

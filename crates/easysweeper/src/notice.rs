@@ -5,6 +5,7 @@ use std::time::Duration;
 use gridcore::Diagnostic;
 
 use crate::doubt::Doubt;
+use crate::repairs::Repairs;
 
 /// Something that the user should hear of, beside the output. Boards count from 1.
 #[derive(Debug)]
@@ -12,6 +13,8 @@ use crate::doubt::Doubt;
 pub enum Notice {
     /// A title line was skipped.
     Title(Diagnostic),
+    /// What a hunt for a typo in this board found. [`Unsolved`](Self::Unsolved) follows.
+    Repairs(usize, Repairs),
     /// This board was not solved, for this reason.
     Unsolved(usize, Doubt),
     /// This board has been searched for this long. It comes a few times a second.

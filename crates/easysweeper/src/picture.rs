@@ -8,7 +8,6 @@ use gridcore::{Error, Grid, Pos, Size};
 use crate::batch::each_board;
 use crate::board::{Board, Cell};
 use crate::deduce::Step;
-use crate::doubt::Doubt;
 use crate::notice::Notice;
 use crate::options::Options;
 
@@ -19,13 +18,13 @@ pub(crate) fn draw_each(
     output: impl Write,
     options: &Options,
     notify: &dyn Fn(Notice),
-    mut draw: impl FnMut(usize, Board) -> io::Result<(Vec<Frame>, Option<Doubt>)>,
+    mut draw: impl FnMut(usize, Board) -> io::Result<(Vec<Frame>, Vec<Notice>)>,
 ) -> Result<bool, Error> {
     let mut strips = Vec::new();
     let result = each_board(input, io::sink(), options, notify, |number, board, _| {
-        let (strip, doubt) = draw(number, board)?;
+        let (strip, complaints) = draw(number, board)?;
         strips.push(strip);
-        Ok(doubt)
+        Ok(complaints)
     });
     if strips.is_empty() {
         return result;

@@ -16,6 +16,11 @@ pub fn finish(source: &Source, result: Result<bool, Error>) -> ExitCode {
 pub fn tell(source: &Source, notice: Notice) {
     match notice {
         Notice::Title(note) => say(format_args!("{source}:{note}")),
+        Notice::Repairs(board, repairs) => {
+            for line in repairs.to_string().lines() {
+                say(format_args!("{source}: board {board}: {line}"));
+            }
+        }
         Notice::Unsolved(board, doubt) => say(format_args!("{source}: board {board} {doubt}")),
         Notice::Searching(board, time) => {
             show_progress(&format!("board {board}: searching, {} s", time.as_secs()))

@@ -11,6 +11,7 @@ use crate::options::Options;
 use crate::picture::{draw_each, Frame};
 use crate::search::Goal;
 use crate::solve::{solve, Solving};
+use crate::typo::complaints;
 
 /// Writes each board's answer, with a blank line between two. Returns whether all were solved.
 /// On an error, the answers before it have been written.
@@ -29,10 +30,12 @@ pub fn run(
             // The answers so far should not wait for a long search.
             out.flush()?;
         }
-        let answer = solving
-            .finish(Goal::asked_by(options), &Clock::start(options.timeout, number, &notify));
+        let clock = Clock::start(options.timeout, number, &notify);
+        let answer = solving.finish(Goal::asked_by(options), &clock);
+        let complaints = complaints(number, &board, &answer, &clock);
+        drop(clock);
         answer.cells.write(out)?;
-        Ok(answer.doubt)
+        Ok(complaints)
     })
 }
 
@@ -46,10 +49,11 @@ pub fn run_svg(
     draw_each(input, output, options, &notify, |number, board| {
         let clock = Clock::start(options.timeout, number, &notify);
         let answer = solve(&board, Goal::asked_by(options), &clock);
+        let complaints = complaints(number, &board, &answer, &clock);
         let caption = vec![format!("board {number}")];
         Ok((
             vec![Frame { board, cells: answer.cells.into_grid(), step: None, caption }],
-            answer.doubt,
+            complaints,
         ))
     })
 }

@@ -19,7 +19,7 @@ pub fn parse(input: impl Read, options: &Options) -> Result<Vec<Board>, Error> {
     let mut boards = Vec::new();
     each_board(input, io::sink(), options, &|_| {}, |_, board, _| {
         boards.push(board);
-        Ok(None)
+        Ok(Vec::new())
     })?;
     Ok(boards)
 }

@@ -18,7 +18,7 @@ mod tile;
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use gridcore::{Direction, Grid, Pos, Size};
+use gridcore::{Direction, Grid, Pos, Rect, Size};
 
 use self::kernel::Kernel;
 use self::tile::{Tile, COLS, ROWS};
@@ -84,6 +84,19 @@ impl Tiles {
     /// Whether every cell is settled and, counted afresh, every clue holds.
     pub fn is_answer(&self) -> bool {
         self.tiles.cells().iter().all(self.kernel.is_answer)
+    }
+
+    /// A quick look for a clue of `board` that the known cells break, in the first unfinished tiles.
+    pub fn broken_clue(&self, board: &Board) -> Option<Pos> {
+        const TILES_TO_LOOK_AT: usize = 64;
+        let own_cells = |tile: Pos| {
+            let corner = Pos { row: tile.row * ROWS, col: tile.col * COLS };
+            let (rows, cols) = (self.size.rows - corner.row, self.size.cols - corner.col);
+            Rect { corner, size: Size { rows: rows.min(ROWS), cols: cols.min(COLS) } }.positions()
+        };
+        let is_unfinished = |&tile: &Pos| !(self.kernel.is_answer)(&self.tiles[tile]);
+        let suspects = self.tiles.size().positions().filter(is_unfinished).take(TILES_TO_LOOK_AT);
+        suspects.flat_map(own_cells).find(|&pos| board.is_broken_at(pos, |at| self.cell(at)))
     }
 
     pub fn cell(&self, pos: Pos) -> Cell {

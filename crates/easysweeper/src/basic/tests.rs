@@ -23,6 +23,7 @@ fn check(text: &plain::Text) {
         let found =
             (!board.is_broken_by(&tiles.cells())).then(|| String::from_utf8(found).unwrap());
         assert_eq!(found, expected, "\n{}", plain::show(text));
+        assert_eq!(tiles.broken_clue(&board).is_some(), expected.is_none(), "\n{board}");
         assert_eq!(tiles.is_answer(), found.is_some_and(|found| !found.contains('?')));
     }
 }

@@ -18,6 +18,10 @@ impl Agenda {
         Self { changed: VecDeque::new(), unseen: Some(Pos { row: 0, col: 0 }), listed }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.changed.is_empty() && self.unseen.is_none()
+    }
+
     pub fn push(&mut self, pos: Pos) {
         if !std::mem::replace(&mut self.listed[pos], true) {
             self.changed.push_back(pos);

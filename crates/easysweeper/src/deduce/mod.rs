@@ -13,6 +13,13 @@ use self::agenda::Agenda;
 pub(crate) use self::step::{Conflict, Overlap, Reason, Step};
 use self::tally::Tally;
 use crate::board::{Board, Cell};
+use crate::clock::{Clock, TimeUp};
+
+/// Why the rules stopped before they had done all that they can.
+pub(crate) enum Stop {
+    Conflict(Conflict),
+    TimeUp,
+}
 
 /// A board part-way solved.
 pub(crate) struct Deducer<'a> {
@@ -25,17 +32,7 @@ pub(crate) struct Deducer<'a> {
 
 impl<'a> Deducer<'a> {
     pub fn new(board: &'a Board, cells: Grid<Cell>) -> Self {
-        let size = board.size();
-        let tallies = Grid::from_fn(size, |pos| {
-            let Some(clue) = board.clue(pos) else { return Tally::default() };
-            let mut tally = Tally { unknown: 0, need: clue as i8 };
-            for cell in size.block(pos) {
-                tally.unknown |=
-                    if cells[cell] == Cell::Unknown { Tally::bit(pos, cell) } else { 0 };
-                tally.need -= i8::from(cells[cell] == Cell::Mine);
-            }
-            tally
-        });
+        let (size, tallies) = (board.size(), Tally::of_all(board, &cells));
         Self { board, cells, tallies, singles: Agenda::new(size), pairs: Agenda::new(size) }
     }
 
@@ -45,19 +42,29 @@ impl<'a> Deducer<'a> {
 
     /// A step by the simplest rule that makes progress. The caller must [`apply`](Self::apply) it.
     pub fn next_step(&mut self) -> Result<Option<Step>, Conflict> {
-        while let Some(clue) = self.singles.pop() {
-            if let Some(step) = single::deduce(clue, self.tallies[clue])? {
-                return Ok(Some(step));
-            }
-        }
-        while let Some(clue) = self.pairs.pop() {
-            if let Some(step) = pair::deduce(clue, &self.tallies)? {
-                // The step may leave this clue as it is, with more to learn from other partners.
-                self.pairs.push(clue);
+        while self.has_clues_to_look_at() {
+            if let Some(step) = self.look_at_next_clue()? {
                 return Ok(Some(step));
             }
         }
         Ok(None)
+    }
+
+    fn has_clues_to_look_at(&self) -> bool {
+        !self.singles.is_empty() || !self.pairs.is_empty()
+    }
+
+    fn look_at_next_clue(&mut self) -> Result<Option<Step>, Conflict> {
+        if let Some(clue) = self.singles.pop() {
+            return single::deduce(clue, self.tallies[clue]);
+        }
+        let Some(clue) = self.pairs.pop() else { return Ok(None) };
+        let step = pair::deduce(clue, &self.tallies)?;
+        if step.is_some() {
+            // The step may leave this clue as it is, with more to learn from other partners.
+            self.pairs.push(clue);
+        }
+        Ok(step)
     }
 
     pub fn apply(&mut self, step: &Step) {
@@ -73,11 +80,30 @@ impl<'a> Deducer<'a> {
         }
     }
 
+    pub fn into_cells(self) -> Grid<Cell> {
+        self.cells
+    }
+
     /// Takes steps until there is none, and returns what is then known.
     pub fn exhaust(mut self) -> Result<Grid<Cell>, Conflict> {
         while let Some(step) = self.next_step()? {
             self.apply(&step);
         }
         Ok(self.cells)
+    }
+
+    /// The same, unless time runs out. Only a large board takes long enough to look at the clock.
+    pub fn exhaust_in_time(&mut self, clock: &Clock) -> Result<(), Stop> {
+        const LOOKS_BETWEEN_CHECKS: usize = 1 << 19;
+        loop {
+            for _ in 0..LOOKS_BETWEEN_CHECKS {
+                if !self.has_clues_to_look_at() {
+                    return Ok(());
+                } else if let Some(step) = self.look_at_next_clue().map_err(Stop::Conflict)? {
+                    self.apply(&step);
+                }
+            }
+            clock.check().map_err(|TimeUp| Stop::TimeUp)?;
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! A running count for one clue.
 
-use gridcore::Pos;
+use gridcore::{Grid, Pos};
+
+use crate::board::{Board, Cell};
 
 /// What a clue still has to say. A cell with no clue has no unknown cells.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +15,29 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    /// Counts for every clue. The block slides along a row, so only one column is new each time.
+    pub fn of_all(board: &Board, cells: &Grid<Cell>) -> Grid<Self> {
+        const FIRST_TWO_COLUMNS: u32 = 0x03_03_03;
+        let size = board.size();
+        let lines: Vec<&[Cell]> =
+            [&[][..]].into_iter().chain(cells.rows()).chain([&[][..]]).collect();
+        let mut tallies = Vec::with_capacity(size.area());
+        for (row, lines) in lines.windows(3).enumerate() {
+            let slide = |set: u32, col: usize, kind: Cell| {
+                let is = |line: usize| u32::from(lines[line].get(col) == Some(&kind));
+                (set >> 1 & FIRST_TWO_COLUMNS) | (is(0) | is(1) << 8 | is(2) << 16) << 2
+            };
+            let (mut unknown, mut mines) = (slide(0, 0, Cell::Unknown), slide(0, 0, Cell::Mine));
+            for col in 0..size.cols {
+                unknown = slide(unknown, col + 1, Cell::Unknown);
+                mines = slide(mines, col + 1, Cell::Mine);
+                let tally = |clue| Self { unknown, need: clue as i8 - mines.count_ones() as i8 };
+                tallies.push(board.clue(Pos { row, col }).map(tally).unwrap_or_default());
+            }
+        }
+        Grid::from_vec(size, tallies)
+    }
+
     pub fn bit(clue: Pos, cell: Pos) -> u32 {
         1 << (8 * (cell.row + 1 - clue.row) + cell.col + 1 - clue.col)
     }

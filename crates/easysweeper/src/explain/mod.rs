@@ -42,7 +42,13 @@ pub fn explain(
         if let Some(taken) = end.stopped_after {
             writeln!(out, "stopped after {}:", words::counted(taken, "step"))?;
         }
-        write_cells(&end.cells, out).map(|()| end.doubt.filter(|_| end.stopped_after.is_none()))
+        write_cells(&end.cells, out).map(|()| {
+            end.doubt
+                .filter(|_| end.stopped_after.is_none())
+                .map(|doubt| Notice::Unsolved(number, doubt))
+                .into_iter()
+                .collect()
+        })
     })
 }
 
@@ -71,6 +77,13 @@ pub fn explain_svg(
         }
         // A cut that nobody asked for must not hide what solving found.
         let is_hint = steps.is_some() && end.stopped_after.is_some();
-        Ok((strip, end.doubt.filter(|_| !is_hint)))
+        Ok((
+            strip,
+            end.doubt
+                .filter(|_| !is_hint)
+                .map(|doubt| Notice::Unsolved(number, doubt))
+                .into_iter()
+                .collect(),
+        ))
     })
 }

@@ -5,12 +5,11 @@
 
 use gridcore::{Grid, Pos};
 
-use super::window::Window;
-
 use crate::basic::Tiles;
 use crate::board::{Board, Cell, NO_CLUE};
 use crate::deduce::Deducer;
 use crate::search::forces;
+use crate::window::Window;
 
 /// Returns whether any clue was dropped.
 pub(super) fn to_medium(board: &mut Board, order: &[Pos]) -> bool {

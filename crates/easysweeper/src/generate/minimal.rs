@@ -6,9 +6,9 @@
 
 use gridcore::{Grid, Pos};
 
-use super::window::Window;
 use crate::basic::Tiles;
 use crate::board::{Board, Cell, NO_CLUE};
+use crate::window::Window;
 
 /// Judges the clues of `board` in `order`.
 pub(super) fn drop_spare_clues(board: &mut Board, layout: &Grid<Cell>, order: &[Pos]) {

@@ -7,7 +7,6 @@
 mod harder;
 mod layout;
 mod minimal;
-mod window;
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};

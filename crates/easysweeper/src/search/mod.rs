@@ -13,7 +13,7 @@ use self::backbone::Outcome;
 pub(crate) use self::clash::{clash, forced_cell};
 use self::formula::{Formula, View};
 pub(crate) use self::goal::Goal;
-use self::region::{Regions, TooLarge};
+use self::region::{Regions, Skipped, CELLS_BETWEEN_CHECKS};
 use crate::board::{Board, Cell};
 use crate::clock::Clock;
 use crate::deduce::Conflict;
@@ -31,10 +31,14 @@ pub(crate) fn search(
     let (mut ambiguous, mut too_large) = (false, false);
     // One choice among several is not proved, so it is kept apart until every region has one.
     let mut chosen = (goal == Goal::Any).then(|| cells.clone());
-    for start in board.size().positions() {
-        match regions.at(start) {
+    for (start, count) in board.size().positions().zip(1..) {
+        if count % CELLS_BETWEEN_CHECKS == 0 && clock.check().is_err() {
+            return Ok(Some(Doubt::GaveUp));
+        }
+        match regions.at(start, clock) {
             None => {}
-            Some(Err(TooLarge)) => too_large = true,
+            Some(Err(Skipped::TooLarge)) => too_large = true,
+            Some(Err(Skipped::TimeUp)) => return Ok(Some(Doubt::GaveUp)),
             Some(Ok(clues)) if clues.is_empty() => match &mut chosen {
                 Some(chosen) => chosen[start] = Cell::Safe,
                 None => ambiguous = true,

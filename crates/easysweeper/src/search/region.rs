@@ -3,6 +3,7 @@
 use gridcore::{Grid, Pos};
 
 use crate::board::{Board, Cell};
+use crate::clock::Clock;
 use crate::doubt::MAX_REGION;
 
 /// Finds regions one at a time, so that only one is in memory.
@@ -12,8 +13,15 @@ pub(super) struct Regions<'a> {
     cell_seen: Grid<bool>,
 }
 
-/// The region has more than [`MAX_REGION`] unknown cells.
-pub(super) struct TooLarge;
+/// Why a region cannot be searched.
+pub(super) enum Skipped {
+    /// It has more than [`MAX_REGION`] unknown cells.
+    TooLarge,
+    TimeUp,
+}
+
+/// Only on a large board does it take long enough to find the regions that the clock matters.
+pub(super) const CELLS_BETWEEN_CHECKS: usize = 1 << 18;
 
 impl<'a> Regions<'a> {
     pub fn new(board: &'a Board, cells: &Grid<Cell>) -> Self {
@@ -23,7 +31,7 @@ impl<'a> Regions<'a> {
 
     /// The clues, in reading order, of the region that holds `start`. `None` if that cell is
     /// settled, or is in a region found before. An unknown cell that no clue sees has no clues.
-    pub fn at(&mut self, start: Pos) -> Option<Result<Vec<Pos>, TooLarge>> {
+    pub fn at(&mut self, start: Pos, clock: &Clock) -> Option<Result<Vec<Pos>, Skipped>> {
         let is_new = |seen: &mut Grid<bool>, pos| !std::mem::replace(&mut seen[pos], true);
         if !is_new(&mut self.cell_seen, start) {
             return None;
@@ -33,6 +41,9 @@ impl<'a> Regions<'a> {
         let mut frontier = std::collections::VecDeque::from([start]);
         while let Some(cell) = frontier.pop_front() {
             cells += 1;
+            if cells % CELLS_BETWEEN_CHECKS == 0 && clock.check().is_err() {
+                return Some(Err(Skipped::TimeUp));
+            }
             for clue in size.block(cell).filter(|&pos| is_new(&mut self.clue_seen, pos)) {
                 frontier.extend(size.block(clue).filter(|&pos| is_new(&mut self.cell_seen, pos)));
                 if cells <= MAX_REGION {
@@ -41,6 +52,6 @@ impl<'a> Regions<'a> {
             }
         }
         clues.sort_unstable();
-        Some(if cells <= MAX_REGION { Ok(clues) } else { Err(TooLarge) })
+        Some(if cells <= MAX_REGION { Ok(clues) } else { Err(Skipped::TooLarge) })
     }
 }

@@ -1,12 +1,16 @@
 //! The three levels in turn, each working on what the one before left unknown.
 
-use gridcore::Grid;
+mod origin;
+#[cfg(test)]
+mod tests;
+
+use gridcore::{Grid, Pos};
 
 use crate::answer::{Answer, Cells};
 use crate::basic::Tiles;
 use crate::board::{Board, Cell};
 use crate::clock::Clock;
-use crate::deduce::{Conflict, Deducer};
+use crate::deduce::{Conflict, Deducer, Stop};
 use crate::doubt::Doubt;
 use crate::level::Level;
 use crate::search::{self, Goal};
@@ -32,23 +36,33 @@ impl<'a> Solving<'a> {
         if self.is_done {
             return Answer { cells: Cells::Packed(self.tiles), level: Level::Easy, doubt: None };
         }
-        pairs_then_search(self.board, self.tiles.cells(), goal, clock)
+        let Self { board, tiles, .. } = self;
+        let conflict = match tiles.broken_clue(board) {
+            Some(broken) => broken,
+            None => {
+                let mut deducer = Deducer::new(board, tiles.cells());
+                match deducer.exhaust_in_time(clock) {
+                    Ok(()) => return by_search(board, deducer.into_cells(), goal, clock),
+                    Err(Stop::Conflict(Conflict(near))) => near,
+                    Err(Stop::TimeUp) => {
+                        let cells = Cells::Plain(deducer.into_cells());
+                        return Answer { cells, level: Level::Medium, doubt: Some(Doubt::GaveUp) };
+                    }
+                }
+            }
+        };
+        let near =
+            if goal == Goal::Count { conflict } else { origin::trace_back(board, conflict, clock) };
+        unsolvable(board, near, Level::Medium, goal, clock)
     }
 }
 
-fn pairs_then_search(board: &Board, cells: Grid<Cell>, goal: Goal, clock: &Clock) -> Answer {
-    let mut cells = match Deducer::new(board, cells).exhaust() {
-        Ok(cells) => cells,
-        // Tiles run on past a contradiction. Going step by step stops nearer to its cause.
-        Err(late) => {
-            let conflict = Deducer::from_scratch(board).exhaust().err().unwrap_or(late);
-            return unsolvable(board, conflict, Level::Medium, goal, clock);
-        }
-    };
+/// Finishes the `cells` that the rules have left.
+fn by_search(board: &Board, mut cells: Grid<Cell>, goal: Goal, clock: &Clock) -> Answer {
     let level = if cells.cells().contains(&Cell::Unknown) { Level::Hard } else { Level::Medium };
     let doubt = match search::search(board, &mut cells, goal, clock) {
         Ok(doubt) => doubt,
-        Err(conflict) => return unsolvable(board, conflict, level, goal, clock),
+        Err(Conflict(near)) => return unsolvable(board, near, level, goal, clock),
     };
     if doubt.is_none() {
         let is_sound = !cells.cells().contains(&Cell::Unknown) && !board.is_broken_by(&cells);
@@ -57,13 +71,7 @@ fn pairs_then_search(board: &Board, cells: Grid<Cell>, goal: Goal, clock: &Clock
     Answer { cells: Cells::Plain(cells), level, doubt }
 }
 
-fn unsolvable(
-    board: &Board,
-    Conflict(near): Conflict,
-    level: Level,
-    goal: Goal,
-    clock: &Clock,
-) -> Answer {
+fn unsolvable(board: &Board, near: Pos, level: Level, goal: Goal, clock: &Clock) -> Answer {
     let clash = if goal == Goal::Count { None } else { search::clash(board, near, clock) };
     let with_value = |pos| Some((pos, board.clue(pos)?));
     let clues = clash.into_iter().flatten().filter_map(with_value).collect();
@@ -73,6 +81,3 @@ fn unsolvable(
         doubt: Some(Doubt::Unsolvable { clues, near: Some(near) }),
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -50,3 +50,14 @@ fn a_search_that_runs_out_of_time_gives_only_proved_cells() {
     }
     assert!(by_search > 0, "no search was stopped after it had proved a cell");
 }
+
+#[test]
+fn the_rules_stop_on_a_large_board_when_time_is_up() {
+    let mut board = Board(Grid::filled(Size::square(800), b'-'));
+    board.set_clue(Pos { row: 0, col: 0 }, 0);
+    board.set_clue(Pos { row: 5, col: 5 }, 4);
+    let answer = solve(&board, Goal::Cells, &Clock::start(Duration::ZERO, 1, &|_| {}));
+    assert_eq!((answer.doubt, answer.level), (Some(Doubt::GaveUp), Level::Medium));
+    let cells = answer.cells.into_grid();
+    assert_eq!(cells.cells().iter().filter(|&&cell| cell != Cell::Unknown).count(), 4);
+}

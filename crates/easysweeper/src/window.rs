@@ -1,9 +1,11 @@
+//! A part of a board, for questions that its neighbourhood can answer.
+
 use gridcore::{Grid, Pos, Rect, Size};
 
 use crate::board::{Board, Cell, NO_CLUE};
 
 /// A part of a board as a board of its own, without the clues that see past its edge.
-pub(super) struct Window {
+pub(crate) struct Window {
     pub board: Board,
     whole: Size,
     corner: Pos,
@@ -31,6 +33,11 @@ impl Window {
         self.board.size() == self.whole
     }
 
+    /// Where a cell of the window lies on the whole board.
+    pub fn on_whole_board(&self, at: Pos) -> Pos {
+        Pos { row: self.corner.row + at.row, col: self.corner.col + at.col }
+    }
+
     /// The block around the focus.
     pub fn block(&self) -> impl Iterator<Item = Pos> {
         let (focus, corner) = (self.focus, self.corner);
@@ -38,9 +45,8 @@ impl Window {
     }
 
     /// The cells that a clue left out can see, as they are in the whole board's `layout`.
-    pub fn rim<'a>(&self, layout: &'a Grid<Cell>) -> impl Iterator<Item = (Pos, Cell)> + 'a {
-        let Pos { row, col } = self.corner;
-        self.cut_edges(2).map(move |at| (at, layout[Pos { row: row + at.row, col: col + at.col }]))
+    pub fn rim<'a>(&'a self, layout: &'a Grid<Cell>) -> impl Iterator<Item = (Pos, Cell)> + 'a {
+        self.cut_edges(2).map(|at| (at, layout[self.on_whole_board(at)]))
     }
 
     /// The cells within `depth` of a side where the board goes on.
