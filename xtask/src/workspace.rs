@@ -22,8 +22,18 @@ pub struct Package {
     pub binaries: BTreeMap<String, PathBuf>,
     /// The library's name in code, and its root file.
     pub library: Option<(String, PathBuf)>,
-    /// The packages that it cannot be built without.
-    pub needs: Vec<String>,
+    /// The packages that it cannot be built without, on one platform or on all.
+    pub needs: Vec<Dependency>,
+}
+
+pub struct Dependency {
+    pub package: String,
+    /// The name in code, where the manifest gives it another than its library's.
+    pub rename: Option<String>,
+    /// The platforms that need it, such as `cfg(unix)`. `None` for all.
+    pub target: Option<String>,
+    /// Whether it lies in a folder, and not in a registry or a git repository.
+    pub is_local: bool,
 }
 
 impl Workspace {
@@ -98,19 +108,29 @@ impl Workspace {
 
 impl Package {
     fn from_json(package: &Value) -> Self {
-        let targets = |kind: &'static str| {
-            let of_kind =
-                items(&package["targets"]).filter(move |target| target["kind"][0] == kind);
-            of_kind
+        let targets = |kinds: &'static [&str]| {
+            items(&package["targets"])
+                .filter(|target| items(&target["kind"]).any(|kind| kinds.contains(&string(kind))))
                 .map(|target| (string(&target["name"]).into(), string(&target["src_path"]).into()))
         };
         let needs = items(&package["dependencies"])
             .filter(|it| it["kind"].is_null() && it["optional"] == false);
         Self {
             name: string(&package["name"]).into(),
-            binaries: targets("bin").collect(),
-            library: targets("lib").next(),
-            needs: needs.map(|dependency| string(&dependency["name"]).into()).collect(),
+            binaries: targets(&["bin"]).collect(),
+            library: targets(&["lib", "rlib", "dylib"]).next(),
+            needs: needs.map(Dependency::from_json).collect(),
+        }
+    }
+}
+
+impl Dependency {
+    fn from_json(dependency: &Value) -> Self {
+        Self {
+            package: string(&dependency["name"]).into(),
+            rename: dependency["rename"].as_str().map(|name| name.replace('-', "_")),
+            target: dependency["target"].as_str().map(String::from),
+            is_local: dependency["source"].is_null(),
         }
     }
 }
@@ -121,6 +141,11 @@ pub fn cargo(verb: &str, folder: &Path) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.arg(verb).arg("--manifest-path").arg(folder.join("Cargo.toml"));
     command
+}
+
+/// The compiler that cargo would use.
+pub fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
 }
 
 /// Runs a tool, and lets its own messages through.

@@ -20,7 +20,8 @@ impl Source {
     pub fn from_plain_args() -> Option<Self> {
         let mut args = std::env::args_os().skip(1);
         let (file, more) = (args.next(), args.next());
-        let is_plain = |file: &str| file.contains('.') && !file.starts_with('-');
+        // A bundle has no subcommands, and no parser that would pick up any other name.
+        let is_plain = |file: &str| (cfg!(bundle) || file.contains('.')) && !file.starts_with('-');
         let plain = more.is_none() && file.iter().all(|file| file.to_str().is_some_and(is_plain));
         plain.then(|| Self(file.map(Into::into)))
     }

@@ -1,34 +1,43 @@
-//! `cargo xtask bundle`: a problem's binary and the workspace libraries it needs, as one file.
+//! `cargo xtask bundle`: a problem's solution and what it uses of its libraries, as one file.
 //!
-//! Each library becomes a module. All features are off, which leaves the contest path.
+//! `crates` reads the solution and its libraries, each as one text. `link` makes modules of the
+//! libraries, `prune` leaves out what is unused, and `squeeze` shortens the rest.
 
 mod cfg;
+mod check;
+mod crates;
+mod edit;
 mod inline;
+mod link;
+mod prune;
+mod references;
+mod squeeze;
 mod survey;
+mod tokens;
 mod trial;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 
-use self::inline::Crate;
 use crate::console::Console;
-use crate::workspace::{stdout_of, Package, Workspace};
+use crate::workspace::Workspace;
 use crate::{files, text};
 
 /// DMOJ's limit on a submission.
 const MAX_CHARACTERS: usize = 65_536;
+/// Starts a line of every bundle.
 const SIGNATURE: &str = "// Made by `cargo xtask bundle";
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The problem's name, such as two-sum
     problem: String,
     /// Write to FILE, which must be new or an earlier bundle [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also compile it with plain rustc, and judge it on the contest cases
+    /// Also build it with plain rustc as editions 2021 and 2024, and judge it on the contest cases
     #[arg(long)]
     check: bool,
 }
@@ -36,10 +45,10 @@ pub struct Args {
 pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
     let problem = args.problem.trim_end_matches('/');
     let source = bundle(problem, workspace)?;
-    let length = source.chars().count();
+    // A browser submits each newline as CR LF.
+    let length = source.chars().count() + source.matches('\n').count();
     let console = if let Some(path) = &args.output {
-        files::check_replaceable(path, "bundle", SIGNATURE)?;
-        files::replace(path, source.as_bytes())?;
+        write(path, &source)?;
         console.say(format_args!("wrote {} ({length} characters)", text::path(path)))?;
         console
     } else {
@@ -48,70 +57,31 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
     };
     if length > MAX_CHARACTERS {
         console.say(format_args!(
-            "the bundle has {length} characters, and DMOJ takes {MAX_CHARACTERS}"
+            "the bundle has {length} characters, with a newline counted as two, \
+             and DMOJ takes {MAX_CHARACTERS}"
         ))?;
     }
-    Ok(!args.check || (check(problem, &source, workspace, console)? && length <= MAX_CHARACTERS))
+    if !args.check {
+        return Ok(true);
+    }
+    Ok(check::passes(problem, &source, workspace, console)? && length <= MAX_CHARACTERS)
 }
 
 fn bundle(problem: &str, workspace: &Workspace) -> Result<String> {
-    let package = workspace.package_of(problem)?;
-    let mut libraries = Vec::new();
-    collect_libraries(package, workspace, &mut libraries)?;
-    let names =
-        |of: &[&Package]| Vec::from_iter(of.iter().filter_map(|it| Some(it.library.clone()?.0)));
-    let main = Crate { module: None, libraries: &names(&libraries) };
-    let mut source =
-        format!("{SIGNATURE} {problem}`. Build it with `rustc --edition 2021 -O`.\n\n");
-    source += &inline::indent(&main.inline(&package.binaries[problem])?, 0)?;
+    let (root, libraries) = crates::gather(problem, workspace)?;
+    let (mut solution, mut modules) = (link::root(&root, &libraries)?, String::new());
     for library in &libraries {
-        let Some((name, root)) = &library.library else { continue };
-        // To any other crate, a library's name may be that of a module of its own.
-        let mut needed = libraries.clone();
-        needed.retain(|other| library.needs.contains(&other.name));
-        let body = Crate { module: Some(name), libraries: &names(&needed) }.inline(root)?;
-        source += "\n// Not every binary needs all of a library.\n";
-        source += "#[allow(dead_code, unused_imports)]\n";
-        source += &format!("mod {name} {}\n", inline::block(&body)?);
+        let part = if library.is_own { &mut solution } else { &mut modules };
+        *part += &format!("\n{}", link::module(library, &libraries)?);
     }
-    Ok(source)
+    let used = squeeze::squeeze(&prune::prune(&solution, &modules)?)?;
+    Ok(format!("{solution}\n{SIGNATURE} {problem}`.\n{}", used.trim_start()))
 }
 
-/// Adds `package` and all that it needs to `found`.
-fn collect_libraries<'a>(
-    package: &'a Package,
-    workspace: &'a Workspace,
-    found: &mut Vec<&'a Package>,
-) -> Result<()> {
-    if found.iter().any(|known| known.name == package.name) {
-        return Ok(());
+fn write(path: &Path, source: &str) -> Result<()> {
+    let is_bundle = |old: String| old.lines().any(|line| line.starts_with(SIGNATURE));
+    if !(path.is_file() && files::read_text(path).is_ok_and(is_bundle)) {
+        files::check_replaceable(path, "bundle", SIGNATURE)?;
     }
-    found.push(package);
-    for name in &package.needs {
-        let Some(other) = workspace.packages.iter().find(|other| other.name == *name) else {
-            bail!("a bundle can use no crate, so {} must make {name} optional", package.name);
-        };
-        collect_libraries(other, workspace, found)?;
-    }
-    Ok(())
-}
-
-fn check(problem: &str, source: &str, workspace: &Workspace, console: &Console) -> Result<bool> {
-    let binary = workspace.scratch.join("bundle").join(problem);
-    let file = files::named(&binary, "rs");
-    files::replace(&file, source.as_bytes())?;
-    if let Err(error) = compile(&file, &binary) {
-        console.say(format_args!("the bundle does not compile cleanly: {error:#}"))?;
-        return Ok(false);
-    }
-    trial::passes(problem, &binary, &binary, workspace, console)
-}
-
-fn compile(file: &Path, binary: &Path) -> Result<String> {
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    stdout_of(
-        rustc
-            .args(["--edition=2021", "-O", "--deny=warnings", "--crate-name=main", "-o"])
-            .args([binary, file]),
-    )
+    files::replace(path, source.as_bytes())
 }

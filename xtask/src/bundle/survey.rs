@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{AttrStyle, Attribute, Expr, Lit};
+use syn::{Attribute, Expr, Lit};
 
 use super::cfg;
 
 #[derive(Default)]
 pub struct Survey {
-    /// Bytes of the source to leave out: what is switched off, spent conditions, and item docs.
+    /// Bytes of the source to leave out: what is switched off, and spent conditions.
     pub cuts: Vec<Range<usize>>,
+    /// The bytes of doc comments, which a library can do without.
+    pub docs: Vec<Range<usize>>,
     pub modules: Vec<Module>,
     /// The inline modules around the current node.
     scope: PathBuf,
@@ -71,8 +73,8 @@ impl Visit<'_> for Survey {
 
     fn visit_attribute(&mut self, attribute: &Attribute) {
         let is = |name| attribute.path().is_ident(name);
-        if is("doc") && matches!(attribute.style, AttrStyle::Outer) {
-            self.cuts.push(attribute.span().byte_range());
+        if is("doc") {
+            self.docs.push(attribute.span().byte_range());
         }
         match cfg::holds(attribute) {
             Some(false) if is("cfg") => self.is_off = true,
