@@ -12,28 +12,60 @@ macro_rules! templates {
     };
 }
 
-const FILES: [(&str, &str); 8] = templates![
-    "manifest.toml" => "crates/NAME/Cargo.toml",
-    "lib.rs" => "crates/NAME/src/lib.rs",
-    "tools.rs" => "crates/NAME/src/tools.rs",
-    "main.rs" => "crates/NAME/src/main.rs",
-    "cli.rs" => "crates/NAME/src/cli.rs",
-    "problem.toml" => "judge-data/NAME/problem.toml",
+const SOLUTION: [(&str, &str); 3] = templates![
+    "contest.rs" => "crates/NAME/src/contest.rs",
     "sample.in" => "judge-data/NAME/sample/1.in",
     "sample.ans" => "judge-data/NAME/sample/1.ans",
 ];
+const ALONE: [(&str, &str); 1] = templates!["manifest.toml" => "crates/NAME/Cargo.toml"];
+const WITH_TOOLS: [(&str, &str); 2] = templates![
+    "tools/manifest.toml" => "crates/NAME/Cargo.toml",
+    "tools/main.rs" => "crates/NAME/src/main.rs",
+];
 
-/// Names that Rust, cargo's target folder or the new crate's own code already uses.
-const RESERVED: &str = "alloc build cli core deps examples gen incremental i32 i64 io main \
-    proc_macro std test tools usize";
+/// Names that Rust or cargo's target folder already uses.
+const RESERVED: &str = "alloc build core deps examples gen incremental proc_macro std test";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The name of the crate, its binary and its folder of cases, such as two-sum
     name: String,
+    /// Also write a generator for `stress` and a validator for `verify`
+    #[arg(long)]
+    tools: bool,
 }
 
-pub fn run(Args { name }: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+pub fn run(Args { name, tools }: &Args, workspace: &Workspace, console: &Console) -> Result<bool> {
+    check_name(name, workspace)?;
+    let rest: &[_] = if *tools { &WITH_TOOLS } else { &ALONE };
+    for (path, template) in SOLUTION.iter().chain(rest) {
+        let [path, contents] = [path, template].map(|text| text.replace("NAME", name));
+        files::create(&workspace.root.join(path), contents.as_bytes())?;
+    }
+    stdout_of(cargo("update", &workspace.root).args(["--workspace", "--quiet"]))
+        .context("the files are written, but Cargo.lock is not up to date")?;
+
+    let mut steps = vec![
+        format!("Write the solution in crates/{name}/src/contest.rs."),
+        format!("Replace the sample in judge-data/{name}/sample/."),
+        format!("cargo xtask judge {name}"),
+    ];
+    if *tools {
+        steps.push(format!("Write generate and validate in crates/{name}/src/main.rs."));
+        steps.push(format!("cargo xtask verify {name}"));
+        steps.push(format!("cargo xtask stress {name} --cmd 'ANOTHER SOLUTION'"));
+    }
+    steps.push(format!("cargo xtask bundle {name} -o {name}.rs --check"));
+    console.say(format_args!(
+        "added crates/{name} and judge-data/{name}, with an example problem: sum a list\n\nNext:"
+    ))?;
+    for (step, number) in steps.iter().zip(1..) {
+        console.say(format_args!("  {number}. {step}"))?;
+    }
+    Ok(true)
+}
+
+fn check_name(name: &str, workspace: &Workspace) -> Result<()> {
     let in_code = name.replace('-', "_");
     let is_word = |word: &str| {
         !word.is_empty()
@@ -55,28 +87,5 @@ pub fn run(Args { name }: &Args, workspace: &Workspace, console: &Console) -> Re
         || lock.contains(&format!("name = \"{in_code}\"\n"))
         || workspace.package_of(name).is_ok();
     ensure!(!is_taken, "'{name}' is taken, by Rust or by a crate that the workspace uses");
-
-    for (path, template) in FILES {
-        let contents = template.replace("CRATE_NAME", &in_code).replace("NAME", name);
-        files::create(&workspace.root.join(path.replace("NAME", name)), contents.as_bytes())?;
-    }
-    stdout_of(cargo("update", &workspace.root).args(["--workspace", "--quiet"]))
-        .context("the files are written, but Cargo.lock is not up to date")?;
-    // A long name moves line breaks. Without rustfmt, that can wait.
-    let _ = cargo("fmt", &workspace.root).args(["--package", name]).output();
-
-    console.say(format_args!(
-        "\
-added crates/{name} and judge-data/{name}, with an example problem: sum a list
-
-Next:
-  1. Write the solution in crates/{name}/src/lib.rs.
-  2. Replace the sample in judge-data/{name}/sample/, and set limits and sizes in problem.toml.
-  3. cargo xtask judge {name}
-  4. Write generate and validate in src/tools.rs, and the help and the sizes in src/cli.rs.
-  5. cargo xtask verify {name}
-  6. cargo xtask stress {name} --cmd 'ANOTHER SOLUTION'
-  7. cargo xtask bundle {name} -o {name}.rs --check"
-    ))?;
-    Ok(true)
+    Ok(())
 }

@@ -39,14 +39,21 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
         let command = vec![binaries[&case.problem].clone().into(), "validate".into()];
         let run =
             runner.run(&Job { command, input: Some(case.input.clone()), limits: Limits::TOOL })?;
-        Ok(check_end(&run, Limits::TOOL, None).err().map(|failure| {
+        if String::from_utf8_lossy(&run.stderr).contains("has no validate") {
+            return Ok(Err(&case.problem));
+        }
+        Ok(Ok(check_end(&run, Limits::TOOL, None).err().map(|failure| {
             let file = text::path(&case.input);
             let why = failure.lines.join("\n  ").replace("<stdin>", &file);
             format!("{file}: validate refuses it, so mend it or move it to extra/\n  {why}")
-        }))
+        })))
     };
-    let take = |offence| {
-        offences.extend(offence);
+    let mut unchecked = Vec::new();
+    let take = |result| {
+        match result {
+            Ok(offence) => offences.extend(offence),
+            Err(problem) => unchecked.push(problem),
+        }
         Ok(())
     };
     Jobs::default().run(contest.len(), validate, |_| false, take)?;
@@ -55,10 +62,15 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
         .iter()
         .flat_map(|offence| offence.lines())
         .try_for_each(|line| console.say(text::visible(line)))?;
+    let validated = contest.len() - unchecked.len();
+    unchecked.dedup();
+    for problem in unchecked {
+        console.say(format_args!("{problem} has no validate, so its inputs were not checked"))?;
+    }
     let summary = format!(
         "{} checked, {} validated, {}",
         counted(data.cases.len(), "case"),
-        contest.len(),
+        validated,
         counted(offences.len(), "fault")
     );
     console.say(console.paint(if offences.is_empty() { GOOD } else { BAD }.bold(), summary))?;
