@@ -19,7 +19,7 @@ pub(crate) fn each_board<W: Write>(
     mut handle: impl FnMut(usize, Board, &mut BufWriter<W>) -> io::Result<Vec<Notice>>,
 ) -> Result<bool, Error> {
     let mut out = BufWriter::with_capacity(1 << 15, output);
-    let mut boards = Boards::new(input, options.rect, |title| notify(Notice::Title(title)))?;
+    let mut boards = Boards::new(input, options, notify)?;
     let (mut number, mut all_solved) = (0, true);
     let result = loop {
         let board = match boards.next_board() {

@@ -18,7 +18,8 @@ const FORMAT: &str = "\
 Input:
   Square boards, one after another, up to 4096 a side. A clue 0-9 counts the mines in its 3x3
   block, and '-' is no clue. For a rectangle, put a 'ROWS COLS' line above it or pass --rect.
-  Cells may be separated by spaces, commas, semicolons or tabs. Mosaic game IDs work too.
+  Cells may be separated by spaces, commas, semicolons or tabs. CSV files, JSON and Python lists,
+  Markdown fences, and Mosaic game IDs and links work too.
 
 Example:
   -4-1--      MMM..M      M is a mine
@@ -54,6 +55,9 @@ struct Input {
     /// A blank line ends a board, which need not be square
     #[arg(long)]
     rect: bool,
+    /// CHAR stands for no clue; with ' ', the input is one board, and trimmed rows are padded
+    #[arg(long, value_name = "CHAR", value_parser = blank)]
+    blank: Option<char>,
     /// Give up searching a board after this long
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
@@ -102,6 +106,11 @@ enum Command {
     },
 }
 
+fn blank(text: &str) -> Result<char, &'static str> {
+    let blank = text.parse().ok().filter(|c: &char| !c.is_numeric() && !c.is_control());
+    blank.ok_or("expected one character that is not a digit, such as '*' or ' '")
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, such as 10 or 0.5")
@@ -147,6 +156,7 @@ fn run(cli: Cli) -> ExitCode {
     let source = Source::new(input.file.clone());
     let mut options = Options::default();
     (options.rect, options.any, options.timeout) = (input.rect, cli.any, input.timeout);
+    options.blank = input.blank;
     let notify = |notice| tell(&source, notice);
     let result = source.open().and_then(|input| match (cli.command, cli.format) {
         (Some(Command::Explain { steps, format, .. }), _) => match format {

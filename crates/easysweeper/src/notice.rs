@@ -15,6 +15,8 @@ pub enum Notice {
     Title(Diagnostic),
     /// What a hunt for a typo in this board found. [`Unsolved`](Self::Unsolved) follows.
     Repairs(usize, Repairs),
+    /// The input left a board's size open, and this says how it was read.
+    Size(Diagnostic),
     /// This board was not solved, for this reason.
     Unsolved(usize, Doubt),
     /// This board has been searched for this long. It comes a few times a second.

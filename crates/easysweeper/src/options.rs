@@ -8,6 +8,8 @@ use std::time::Duration;
 pub struct Options {
     /// A blank line ends a board, so boards need not be square.
     pub rect: bool,
+    /// One more character that stands for no clue. With a space, the input is one board.
+    pub blank: Option<char>,
     /// Accept one of several solutions.
     pub any: bool,
     /// How long each board may be searched.
@@ -16,6 +18,6 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { rect: false, any: false, timeout: Duration::from_secs(60) }
+        Self { rect: false, blank: None, any: false, timeout: Duration::from_secs(60) }
     }
 }

@@ -15,7 +15,7 @@ pub fn finish(source: &Source, result: Result<bool, Error>) -> ExitCode {
 
 pub fn tell(source: &Source, notice: Notice) {
     match notice {
-        Notice::Title(note) => say(format_args!("{source}:{note}")),
+        Notice::Title(note) | Notice::Size(note) => say(format_args!("{source}:{note}")),
         Notice::Repairs(board, repairs) => {
             for line in repairs.to_string().lines() {
                 say(format_args!("{source}: board {board}: {line}"));

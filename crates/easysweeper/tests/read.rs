@@ -3,6 +3,7 @@
 mod common;
 mod plain;
 
+use std::cell::Cell;
 use std::io::{self, Read};
 
 use easysweeper::{Level, Options};
@@ -66,15 +67,184 @@ fn every_spelling_is_the_same_board() {
     }
 }
 
+/// The output and the notices, or else the error.
+fn read(text: &str, blank: Option<char>) -> Result<(String, usize), String> {
+    let (mut output, mut options, notices) = (Vec::new(), Options::default(), Cell::new(0));
+    options.blank = blank;
+    easysweeper::run(text.as_bytes(), &mut output, &options, |_| notices.set(notices.get() + 1))
+        .map_err(|error| error.to_string())?;
+    Ok((String::from_utf8(output).unwrap(), notices.get()))
+}
+
+/// Easy boards, each with its answer.
+fn puzzles() -> impl Iterator<Item = (plain::Text, String)> {
+    (0..60).map(|seed| {
+        let board = plain::parse(&common::generate(seed, 5 + seed as usize % 9, 1, Level::Easy));
+        let answer = plain::show(&plain::basic(&board).unwrap());
+        (board, answer)
+    })
+}
+
+fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
+    text.lines().enumerate().map(|(index, line)| change(index, line) + "\n").collect()
+}
+
+#[test]
+fn collections_keep_the_same_board_in_many_forms() {
+    for (board, answer) in puzzles() {
+        let side = board.len();
+        let strings = |blank| each_line(&spell(&board, blank, ""), |_, row| format!("'{row}',"));
+        let lists = |blank| each_line(&spell(&board, blank, ", "), |_, row| format!("[{row}],"));
+        let id = game_id(&board);
+        let cells = id.split_once(':').unwrap().1;
+        for form in [
+            spell(&board, " ", ""),
+            format!("{side} {side}\n{}", spell(&board, " ", "")),
+            spell(&board, "x", ""),
+            spell(&board, "-1", " "),
+            spell(&board, "-1", "\t"),
+            spell(&board, "NA", ","),
+            format!("[{}]\n", strings(".")),
+            format!("board = (\n{});\n", strings(" ")),
+            format!("[{}]\n", lists("null").replace('\n', "")),
+            format!(
+                "{{'tags': ['a'], 'puzzle': {{'clues': [{}]}},\n'solution': [[1]]}}\n",
+                lists("-1")
+            ),
+            format!("# Puzzle 1\n\nA hard one.\n\n```text\n{}```\n", spell(&board, "-", "")),
+            format!("{side}:{cells}"),
+            format!("{side}x{side}h0:{cells}"),
+            format!("https://example.org/mosaic.html#{side}x{side}%3A{cells}"),
+        ] {
+            assert_eq!(read(&form, None).map(|it| it.0), Ok(answer.clone()), "{form}");
+            let twice = read(&form.repeat(2), None).map(|it| it.0);
+            assert_eq!(twice, Ok(format!("{answer}\n{answer}")), "{form}");
+        }
+        assert_eq!(read(&spell(&board, "*", ""), Some('*')), Ok((answer, 0)));
+    }
+}
+
+#[test]
+fn a_sheet_may_have_titles_labels_and_margins() {
+    for (board, answer) in puzzles() {
+        let side = board.len();
+        for (separator, left, right, above, below) in margins() {
+            let empty_row = separator.repeat(left + side + right - 1) + "\n";
+            let rows = each_line(&spell(&board, "", separator), |_, row| {
+                separator.repeat(left) + row + &separator.repeat(right)
+            });
+            let (above, below) = (empty_row.repeat(above), empty_row.repeat(below));
+            let sheet = format!("Fill-a-Pix{empty_row}3/3/2024{empty_row}{above}{rows}{below}");
+            let found = read(&sheet, None).unwrap_or_else(|error| panic!("{sheet}{error}")).0;
+            // Where the board's own edge is empty or safe, a margin could as well belong to it.
+            let mines = |answer: &str| answer.matches('M').count();
+            let is_as_good = !found.contains('?') && mines(&found) == mines(&answer);
+            assert!(found == answer || (is_as_good && left + right > 0), "{sheet}{found}");
+        }
+        let labels: String = (0..side).map(|col| format!(",{col}")).collect();
+        let decimals = spell(&board, "", ",").replace('4', "4.0");
+        let frame = labels + "\n" + &each_line(&decimals, |index, row| format!("{index},{row}"));
+        assert_eq!(read(&frame, None).map(|it| it.0), Ok(answer), "{frame}");
+    }
+}
+
+/// A separator, and the empty columns and rows to the left, right, top and bottom.
+fn margins() -> [(&'static str, usize, usize, usize, usize); 7] {
+    [
+        (",", 0, 0, 0, 0),
+        (",", 0, 0, 1, 3),
+        (";", 0, 1, 0, 0),
+        (",", 0, 1, 0, 1),
+        ("\t", 0, 1, 0, 2),
+        (",", 0, 1, 1, 0),
+        (";", 2, 0, 2, 0),
+    ]
+}
+
+#[test]
+fn the_row_that_lost_a_cell_is_blamed() {
+    for (board, _) in puzzles().take(9) {
+        for short in 0..board.len() {
+            let mut board = board.clone();
+            board[short].pop();
+            let strings = each_line(&spell(&board, "-", ""), |_, row| format!("'{row}',"));
+            let forms = [("-", ""), (".", " "), ("-", ",")].map(|it| spell(&board, it.0, it.1));
+            for form in forms.into_iter().chain([format!("[{strings}]")]) {
+                let error = read(&form, None).unwrap_err();
+                let blames = format!("has {} cells; expected {}", board.len() - 1, board.len());
+                assert!(error.starts_with(&format!("{}:", short + 1)), "{form}{error}");
+                assert!(error.contains(&blames), "{form}{error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn blank_settles_what_a_space_means() {
+    let (full, trimmed) = ("     \n 0 0 \n     \n 0 0 \n     \n", "\n 0 0\n\n 0 0\n\n");
+    assert!(read(full, None).unwrap_err().contains("two ways"));
+    assert_eq!(read(full, Some('-')), Ok(("..\n..\n".into(), 0)));
+    assert_eq!(read(full, Some(' ')), Ok((".....\n".repeat(5), 0)));
+    assert_eq!(read(trimmed, Some(' ')), Ok((".....\n".repeat(5), 1)));
+    assert_eq!(read("3 6\n\n 9  9\n", Some(' ')), Ok(("MMMMMM\n".repeat(3), 0)));
+}
+
+#[test]
+fn other_input_is_told_what_it_looks_like() {
+    let deep = "[".repeat(100_000);
+    for (input, said) in [
+        ("<?xml version='1.0'?>\n<puzzle>\n</puzzle>\n", "1:1: this looks like XML"),
+        ("PK\x03\x04\x14\0\0\0", "a workbook"),
+        ("Dear all,\nhere it is.\n", "looks like text; expected rows of clues"),
+        ("| 4 | - |\n|---|---|\n| - | 4 |\n", "a table drawn with lines"),
+        ("MMM..M\n.M...M\n", "an answer"),
+        ("*4*1**\n****5*\n", "pass --blank '*'"),
+        ("https://example.org/mosaic.html\n", "a link with no game ID"),
+        ("10x10#123\n", "Copy the game ID"),
+        ("https://example.org/mosaic.html#10x10%23123\n", "Copy the game ID"),
+        ("{\"title\": \"x\"}", "holds no list of rows"),
+        ("{\"a\": [[0]], \"b\": [[1]]}", "1:14: both 'a' and 'b'"),
+        ("[[0, 0],\n [0, 10]]", "2:6: this cell has more"),
+        ("[[0,, 0]]", "1:5: found ','"),
+        ("[\"00\",\n \"00]", "2:2: this string does not end"),
+        ("[[0, 0]", "1:1: this '[' has no ']'"),
+        (&deep, "1:17: lists and objects are nested over 16 deep"),
+        ("0,4.5,\n,,\n,,\n", "1:3: this cell has more"),
+        (",n/a,1\n,,\n,,0\n", "1:2: 'n' is not a cell"),
+        ("---\n-x-\n--0\n", "2:2: 'x' is not how"),
+        ("0 0 0\n0 0 0\n", "1:1: too few rows"),
+    ] {
+        let error = read(input, None).unwrap_err();
+        assert!(error.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn a_contest_board_is_answered_before_more_is_read() {
+    /// Fails, where a terminal would wait.
+    struct Waits;
+    impl Read for Waits {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::WouldBlock.into())
+        }
+    }
+    for middle in ["-0-\n", "000\n"] {
+        let typed = b"000\n".chain(middle.as_bytes()).chain(&b"000\n"[..]).chain(Waits);
+        let (output, result) = run(typed, false);
+        assert_eq!(output, "...\n".repeat(3));
+        assert!(matches!(result, Err(Error::Read(_))));
+    }
+}
+
 #[test]
 fn boards_and_line_numbers_survive_the_ends_of_the_read_buffer() {
     let board = common::generate(1, 7, 1, Level::Easy);
     let answer = plain::show(&plain::basic(&plain::parse(&board)).unwrap());
     for end in ["\n", "\r\n", "\r"] {
         let (output, result) =
-            run((board.repeat(4000) + "-x-\n").replace('\n', end).as_bytes(), false);
+            run((board.repeat(4000) + "-z-\n").replace('\n', end).as_bytes(), false);
         assert!(output == vec![&answer[..]; 4000].join("\n"), "{end:?}");
-        assert!(result.unwrap_err().to_string().starts_with("28001:2: 'x'"), "{end:?}");
+        assert!(result.unwrap_err().to_string().starts_with("28001:2: 'z'"), "{end:?}");
     }
 }
 
@@ -95,7 +265,8 @@ fn arbitrary_bytes_get_answers_or_a_located_error() {
     let rng = &mut Rng::new(8);
     let pieces = [
         "-", "0", "1", "2", "4", " ", "\t", ",", ";", "\"", "\n", "\n", "\r", "2x2:", "a", "é",
-        "\u{2013}", "\u{FEFF}", "\x1A", "2 2\n",
+        "\u{2013}", "\u{FEFF}", "\x1A", "2 2\n", "[", "[\"", "]", "{", ":", "'", "x", "-1", "4.0",
+        "```", "#", "Title",
     ];
     for _ in 0..30_000 {
         let mut input = if rng.percent(5) { vec![0xFF, 0xFE] } else { Vec::new() };
@@ -106,6 +277,8 @@ fn arbitrary_bytes_get_answers_or_a_located_error() {
             }
         }
         assert!(easysweeper::validate(&input[..]).is_err(), "{input:?}");
+        let padded = read(&String::from_utf8_lossy(&input), Some(' '));
+        assert!(padded.map_or_else(|it| it.contains(':'), |it| !it.0.is_empty()), "{input:?}");
         match run(&input[..], rng.percent(30)) {
             (output, Ok(solved)) => {
                 assert!(!output.is_empty() && solved != output.contains('?'), "{input:?}")

@@ -35,8 +35,14 @@ impl Line {
         self.error(self.text.trim_start(), message)
     }
 
-    /// Whether this is a heading, and not data with a typo in it.
-    pub(crate) fn is_title(&self, is_data: impl Fn(char) -> bool) -> bool {
+    /// A remark on the line that is no error.
+    pub fn note(&self, message: impl AsRef<str>) -> Diagnostic {
+        Diagnostic::new(self.number, &self.text, 0, &format!("note: {}", message.as_ref()))
+    }
+
+    /// Whether this is a heading, and not data with a typo in it. `is_data` tells the characters
+    /// that the problem's input is made of.
+    pub fn is_title(&self, is_data: impl Fn(char) -> bool) -> bool {
         let foreign = |word: &str| word.chars().filter(|&c| !is_data(c)).count();
         let length = |word: &str| word.chars().count();
         let is_ornament = |word: &&str| length(word) > 1 && !word.contains(char::is_alphanumeric);

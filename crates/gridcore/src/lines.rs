@@ -81,12 +81,7 @@ impl<'a> Lines<'a> {
     /// Otherwise puts it back. `is_data` tells the characters that the problem's input is made of.
     pub fn skip_if_title(&mut self, line: Line, is_data: fn(char) -> bool) -> Option<Diagnostic> {
         if line.is_title(is_data) {
-            return Some(Diagnostic::new(
-                line.number,
-                &line.text,
-                0,
-                "note: skipped this title line",
-            ));
+            return Some(line.note("skipped this title line"));
         }
         self.unread(line);
         None

@@ -1,166 +1,188 @@
-//! Finds where each board starts and ends: square, under a `ROWS COLS` line, up to a blank line,
-//! or on one line as a Mosaic game ID.
+//! Reads boards in the forms that people keep them in.
+//!
+//! A contest board is taken straight from the read buffer. For any other, the titles above it are
+//! skipped, its first line tells its [`Form`], and the parser of that form takes over.
 
 mod clean;
-mod header;
+mod form;
+mod input;
+mod limits;
+mod list;
 mod mosaic;
+mod padded;
 mod row;
+mod rows;
+mod size_line;
+mod spaces;
+mod style;
+mod table;
+mod title;
+mod unknown;
 
+use std::collections::VecDeque;
 use std::io::Read;
 
-use gridcore::{Diagnostic, Error, Grid, Line, Lines, Size};
+use gridcore::{Diagnostic, Error, Lines};
 
-use self::row::Spelling;
-use crate::board::{Board, MAX_SIDE};
+use self::form::Form;
+use self::input::Input;
+use self::limits::LIMITS;
+use self::spaces::Spaces;
+use self::style::Style;
+use crate::board::{Board, NO_CLUE};
+use crate::notice::Notice;
+use crate::options::Options;
 
-const LIMITS: &str = "a board is at most 4096 cells a side";
-
+/// The boards of an input, one after another.
 pub(crate) struct Boards<'a> {
-    lines: Lines<'a>,
-    rect: bool,
-    /// Whether the last board had a size line.
-    was_sized: bool,
+    input: Input<'a>,
+    style: Style,
+    notify: &'a dyn Fn(Notice),
+    /// A table or a list may hold several boards. These are read and not yet handed out.
+    ready: VecDeque<Board>,
+    /// The form of the last board.
+    previous: Option<Form>,
+    /// Up to this position, spaces are known not to be cells.
+    layout_until: usize,
+    /// Where the last board with a size line ended.
+    sized_until: Option<usize>,
 }
 
 impl<'a> Boards<'a> {
-    /// Starts reading, past a title if there is one. An input with no data is an error.
     pub fn new(
         input: impl Read + 'a,
-        rect: bool,
-        note: impl FnMut(Diagnostic),
+        options: &Options,
+        notify: &'a dyn Fn(Notice),
     ) -> Result<Self, Error> {
-        let mut boards = Self { lines: Lines::new(input, LIMITS)?, rect, was_sized: false };
-        boards.lines.allow_longer(mosaic::longest);
-        match boards.first_line(None)?.0 {
-            Some(first) if mosaic::is_id(&first) => boards.lines.unread(first),
-            Some(first) => boards
-                .lines
-                .skip_if_title(first, |c| row::is_cell(c) || c == '"')
-                .into_iter()
-                .for_each(note),
-            None => {}
-        }
-        match boards.first_line(None)?.0 {
-            Some(first) => boards.lines.unread(first),
-            None => return Err(boards.lines.empty_error("a board of clues 0-9 and '-'")),
-        }
-        Ok(boards)
+        let mut lines = Lines::new(input, LIMITS)?;
+        lines.allow_longer(extra_bytes);
+        Ok(Self {
+            input: Input::new(lines),
+            style: Style { rect: options.rect, blank: options.blank },
+            notify,
+            ready: VecDeque::new(),
+            previous: None,
+            layout_until: 0,
+            sized_until: None,
+        })
     }
 
     pub fn may_wait(&self) -> bool {
-        self.lines.may_wait()
+        self.ready.is_empty() && self.input.may_wait()
     }
 
+    /// The next board, or `None` at the end. An input without any is an error.
     pub fn next_board(&mut self) -> Result<Option<Board>, Error> {
-        if !self.rect {
-            if let Some(board) = self.lines.take_raw(clean::square)? {
+        while self.ready.is_empty() {
+            if let Some(board) = self.contest_board()? {
+                self.previous = Some(Form::Rows);
                 return Ok(Some(board));
             }
-        }
-        let (Some(line), after_blank) = self.first_line(None)? else { return Ok(None) };
-        let follows_sized = std::mem::take(&mut self.was_sized) && !after_blank;
-        if mosaic::is_id(&line) {
-            return mosaic::parse(&line).map(Some);
-        }
-        let Some(size) = self.header(&line)? else {
-            if self.rect && follows_sized {
-                return Err(
-                    line.whole_error("more rows than the size line says; expected a blank line")
-                );
-            }
-            return self.rows(&line, None).map(Some);
-        };
-        self.was_sized = true;
-        let board = self.first_line(Some(size))?.0.map(|first| self.rows(&first, Some(size)));
-        match board.transpose()? {
-            Some(board) if board.size() == size => Ok(Some(board)),
-            short => Err(line.whole_error(format!(
-                "too few rows: this line announces {}, but the input ends after {}",
-                size.rows,
-                short.map_or(0, |board| board.size().rows)
-            ))),
-        }
-    }
-
-    /// The line that starts a board, and whether blank ones came before it.
-    ///
-    /// A line of tabs alone is blank, unless it tops a tab-separated board as a row without clues.
-    fn first_line(&mut self, size: Option<Size>) -> Result<(Option<Line>, bool), Error> {
-        let (mut tabbed, mut width) = (Vec::new(), None);
-        let mut blanks = 0;
-        loop {
-            match self.lines.next_line()? {
-                Some(line) if line.is_blank() => {
-                    blanks += 1;
-                    if row::tab_width(&line) != width || tabbed.len() == MAX_SIDE {
-                        tabbed.clear();
-                    }
-                    width = row::tab_width(&line);
-                    tabbed.extend(width.map(|_| line));
-                    if size
-                        .is_some_and(|size| width == Some(size.cols) && tabbed.len() == size.rows)
-                    {
-                        break;
-                    }
-                }
-                Some(line) if width.is_some() && row::tab_width(&line) == width => {
-                    self.lines.unread(line);
-                    break;
-                }
-                other => return Ok((other, blanks > 0)),
-            }
-        }
-        let after_blank = blanks > tabbed.len();
-        tabbed.into_iter().rev().for_each(|line| self.lines.unread(line));
-        Ok((self.lines.next_line()?, after_blank))
-    }
-
-    /// Reads a board from its `first` row on. With a `size`, it may come back short of rows.
-    fn rows(&mut self, first: &Line, size: Option<Size>) -> Result<Board, Error> {
-        let spelling = Spelling::of(first);
-        let mut cells = row::cells(first, spelling)?;
-        let cols = size.map_or(cells.len(), |size| size.cols);
-        let origin =
-            if size.is_some() { "as the size line says" } else { "as in the board's first row" };
-        row::check_width(first, cells.len(), cols, origin)?;
-        checked_size(first, 1, cols)?;
-        let wanted = size.map(|size| size.rows).or((!self.rect).then_some(cols));
-        let tabbed = row::tab_width(first);
-        let mut rows = 1;
-        while Some(rows) != wanted {
-            let Some(line) = self.lines.next_line()? else { break };
-            if !line.is_blank() || (tabbed.is_some() && row::tab_width(&line) == tabbed) {
-                let own = Spelling::of(&line);
-                if own != spelling && header::two_numbers(&line).is_some() {
-                    let message = "this looks like a size line; expected a row of the board above";
-                    return Err(line.whole_error(message));
-                }
-                // Where the tabs line up, a cell that is too long is the fault.
-                let lines_up = tabbed == Some(line.text().split('\t').count());
-                let row = row::cells(&line, if lines_up { spelling } else { own })?;
-                row::check_width(&line, row.len(), cols, origin)?;
-                cells.extend(row);
-                rows = checked_size(&line, rows + 1, cols)?.rows;
-            } else if wanted.is_none() {
+            // A board cut short by a failure to read is not at fault itself.
+            let is_more = self.read_more().map_err(|it| self.input.take_failure().unwrap_or(it))?;
+            self.input.check()?;
+            if !is_more {
                 break;
             }
         }
-        if size.is_none() && !self.rect && rows < cols {
-            return Err(first.whole_error(format!(
-                "too few rows: the board that starts here has {rows}; expected {cols}, since \
-                 boards are square. For a rectangle, put a 'ROWS COLS' line above it or pass --rect"
-            )));
+        match self.ready.pop_front() {
+            None if self.previous.is_none() => {
+                Err(self.input.empty_error("a board of clues 0-9 and '-'"))
+            }
+            board => Ok(board),
         }
-        Ok(Board(Grid::from_vec(Size { rows, cols }, cells)))
+    }
+
+    fn contest_board(&mut self) -> Result<Option<Board>, Error> {
+        match self.input.caught_up() {
+            Some(lines) if !self.style.rect && self.style.blank != Some(' ') => {
+                lines.take_raw(clean::square)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Reads on, which may make boards ready. Returns false at the end of the input.
+    fn read_more(&mut self) -> Result<bool, Error> {
+        let Some(form) = self.skip_titles()? else { return Ok(false) };
+        let (input, style) = (&mut self.input, self.style);
+        if form == Form::Rows && style.blank == Some(' ') {
+            let (board, note) = padded::read(input, style)?;
+            return Ok(self.accept(form, vec![board], note));
+        }
+        // An empty line ends what `spaces` looks at, but a line of spaces may be a row.
+        while input.next_if(|line| line.text().is_empty()).is_some() {}
+        if form == Form::Rows && style.blank.is_none() && input.position() >= self.layout_until {
+            match spaces::decide(input, style)? {
+                Spaces::AreLayout(end) => self.layout_until = end,
+                Spaces::AreCells(boards, end) => {
+                    input.skip_to(end);
+                    return Ok(self.accept(form, boards, None));
+                }
+            }
+        }
+        size_line::skip_blank_lines(input, None, style);
+        let Some(first) = input.peek() else { return Ok(false) };
+        let (boards, note) = match form {
+            Form::GameId => {
+                input.next_line();
+                (vec![mosaic::parse(&first)?], None)
+            }
+            Form::List => (list::read(input, style)?, None),
+            Form::Table if size_line::announced(input, style)?.is_none() => {
+                let (boards, note) = table::read(input, &first, style)?;
+                let is_empty = |board: &Board| board.0.cells().iter().all(|&it| it == NO_CLUE);
+                if self.previous.is_some() && row::is_empty(&first) && boards.iter().all(is_empty) {
+                    return Ok(true);
+                }
+                (boards, note)
+            }
+            _ => {
+                let is_sized = size_line::announced(input, style)?.is_some();
+                let board = rows::read(input, &first, style)?;
+                self.sized_until = is_sized.then(|| input.position());
+                (vec![board], None)
+            }
+        };
+        Ok(self.accept(form, boards, note))
+    }
+
+    fn accept(&mut self, form: Form, boards: Vec<Board>, note: Option<Diagnostic>) -> bool {
+        note.into_iter().map(Notice::Size).for_each(self.notify);
+        self.previous = Some(form);
+        self.ready.extend(boards);
+        true
+    }
+
+    /// Skips what stands above the next board, and returns its form. `None` at the end.
+    fn skip_titles(&mut self) -> Result<Option<Form>, Error> {
+        let (input, style) = (&mut self.input, self.style);
+        let titles = title::take(input, self.previous.is_none(), style);
+        let next = title::next_data(input, style);
+        let form = next.as_ref().map(|line| Form::of(line, style));
+        // Text may follow a table or a fence. Elsewhere it may be a board that we cannot read.
+        let may_end = self.previous.is_some_and(|it| it == Form::Table || titles.has_fence);
+        let is_unknown = form == Some(Form::Unknown) || (form.is_none() && !may_end);
+        if let Some(line) = titles.lines.first().or(next.as_ref()).filter(|_| is_unknown) {
+            return Err(unknown::error(line, style));
+        }
+        let follows_sized = self.sized_until == Some(input.position());
+        if style.rect && follows_sized && matches!(form, Some(Form::Rows | Form::Table)) {
+            rows::check_end(input, style)?;
+        }
+        for line in titles.lines {
+            (self.notify)(Notice::Title(line.note("skipped this title line")));
+        }
+        Ok(form)
     }
 }
 
-fn checked_size(line: &Line, rows: usize, cols: usize) -> Result<Size, Error> {
-    if rows.max(cols) > MAX_SIDE {
-        Err(line.whole_error(format!("the board is too large; {LIMITS}")))
-    } else if rows.min(cols) == 0 {
-        Err(line.whole_error("the board has no cells; expected at least 1 row and 1 column"))
+/// How far a line that begins with `start` may pass the usual limit.
+fn extra_bytes(start: &[u8]) -> usize {
+    let start = String::from_utf8_lossy(&start[..start.len().min(300)]);
+    if list::starts(&start) {
+        list::MAX_BYTES
     } else {
-        Ok(Size { rows, cols })
+        mosaic::longest(&start)
     }
 }

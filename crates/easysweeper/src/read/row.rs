@@ -1,8 +1,9 @@
 //! The ways to spell one row of a board.
 
-use gridcore::{Error, Line};
+use gridcore::{Diagnostic, Error, Line, Size};
 
 use super::clean::is_clean;
+use super::style::{blank_advice, Style};
 use crate::board::NO_CLUE;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,34 +17,65 @@ pub(super) enum Spelling {
 }
 
 impl Spelling {
-    pub fn of(line: &Line) -> Self {
-        let text = line.text();
+    pub fn of(text: &str, style: Style) -> Self {
         if is_clean(text.as_bytes()) {
             return Self::Packed;
         }
-        let is_short = |field: &str| field.trim().chars().nth(1).is_none();
-        let guess = match text.chars().find(|&c| c == ',' || c == ';') {
-            Some(separator) => Self::Fields(separator),
-            None if text.contains('\t') && text.split('\t').all(is_short) => Self::Fields('\t'),
-            None => Self::Spaced,
+        let separates = |separator| text.contains(separator) && Some(separator) != style.blank;
+        let guess = if separates(';') {
+            Self::Fields(';')
+        } else if separates('\t') && is_tab_separated(text, style) {
+            Self::Fields('\t')
+        } else if separates(',') {
+            Self::Fields(',')
+        } else {
+            Self::Spaced
         };
         // One stray separator in a packed row should be reported as the typo that it is.
         let fields = guess.split(text);
-        let marks: usize = fields.iter().map(|field| field.chars().count()).sum();
-        if marks > 2 * fields.len() || (guess == Self::Spaced && fields.len() == 1) {
+        let length = |field: &&str| style.field(field).map_or(field.chars().count(), |_| 1);
+        let marks: usize = fields.iter().map(length).sum();
+        let empty = fields.iter().filter(|field| field.is_empty()).count();
+        let is_typo = marks - empty > 2 * fields.len() && empty < 2;
+        if is_typo || (guess == Self::Spaced && fields.len() == 1) {
             Self::Packed
         } else {
             guess
         }
     }
 
-    fn split(self, text: &str) -> Vec<&str> {
+    /// How to read `text` in a board whose first row is spelled like this.
+    pub fn for_row(self, text: &str, cols: usize, style: Style) -> Self {
+        match self {
+            // Where the separators line up, a cell that is too long is the fault.
+            Self::Fields(separator) if text.split(separator).count() == cols => self,
+            _ => Self::of(text, style),
+        }
+    }
+
+    pub fn split(self, text: &str) -> Vec<&str> {
         match self {
             Self::Packed => text.trim().split_inclusive(|_| true).collect(),
             Self::Spaced => text.split_whitespace().collect(),
-            Self::Fields(separator) => text.split(separator).map(unquote).collect(),
+            Self::Fields(separator) => {
+                let mut is_quoted = false;
+                let ends_field = |c| {
+                    is_quoted ^= c == '"';
+                    c == separator && !is_quoted
+                };
+                text.split(ends_field).map(unquote).collect()
+            }
         }
     }
+}
+
+/// Tabs also indent. `-1` or `5.0` after one or two of them is a packed row of a tiny board.
+fn is_tab_separated(text: &str, style: Style) -> bool {
+    let fields: Vec<_> = text.split('\t').map(unquote).collect();
+    let filled = fields.iter().filter(|field| !field.is_empty()).count();
+    let is_number = |field| (fields.len() > 3 || filled > 1) && style.field(field).is_some();
+    !fields.contains(&",")
+        && fields.iter().all(|field| field.chars().count() < 2 || is_number(field))
 }
 
 fn unquote(field: &str) -> &str {
@@ -51,51 +83,103 @@ fn unquote(field: &str) -> &str {
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
 }
 
-pub(super) fn is_cell(c: char) -> bool {
-    // The range and U+2212 are the hyphens, dashes and minus sign of word processors.
-    matches!(c, '0'..='9' | '-' | '.' | '?' | '_' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+/// The fields of `line`, in its own spelling.
+pub(super) fn fields(line: &Line, style: Style) -> Vec<&str> {
+    Spelling::of(line.text(), style).split(line.text())
 }
 
-/// The row's cells, as a board stores them.
-pub(super) fn cells(line: &Line, spelling: Spelling) -> Result<Vec<u8>, Error> {
-    let text = line.text();
-    if is_clean(text.as_bytes()) {
-        return Ok(text.into());
-    }
-    let cell = |field: &str| match field.chars().find(|&c| !is_cell(c)) {
-        Some(c) => {
-            let at = field.trim_start_matches(is_cell);
-            Err(line
-                .error(at, format!("'{c}' is not a cell; expected a clue 0-9, or '-' for none")))
-        }
-        None if field.chars().count() > 1 => {
-            Err(line
-                .error(field, "this cell has more than one character; expected a clue 0-9, or '-'"))
-        }
-        None => Ok(field.bytes().next().filter(u8::is_ascii_digit).unwrap_or(NO_CLUE)),
-    };
-    spelling.split(text).into_iter().map(cell).collect()
+/// Whether every field of `line` is a cell.
+pub(super) fn is_row(line: &Line, style: Style) -> bool {
+    is_clean(line.text().as_bytes())
+        || fields(line, style).iter().all(|field| style.field(field).is_some())
+}
+
+/// Whether `line` holds only separators and empty fields.
+pub(super) fn is_empty(line: &Line) -> bool {
+    line.words().all(|word| word == "\"\"")
 }
 
 /// The number of cells, if the row is tab-separated.
-pub(super) fn tab_width(line: &Line) -> Option<usize> {
+pub(super) fn tab_width(line: &Line, style: Style) -> Option<usize> {
     let tabs = line.text().matches('\t').count();
-    (tabs > 0 && Spelling::of(line) == Spelling::Fields('\t')).then_some(tabs + 1)
+    (tabs > 0 && Spelling::of(line.text(), style) == Spelling::Fields('\t')).then_some(tabs + 1)
 }
 
-/// Points at the first cell too many, or at where the next one is missing.
-pub(super) fn check_width(
-    line: &Line,
-    found: usize,
-    cols: usize,
-    origin: &str,
-) -> Result<(), Error> {
-    if found == cols {
-        return Ok(());
-    }
-    let text = line.text();
-    let at =
-        Spelling::of(line).split(text).get(cols).copied().unwrap_or(&text[text.trim_end().len()..]);
+/// Points at the first field too many, or at where the next one is missing.
+pub(super) fn width_error(line: &Line, fields: &[&str], cols: usize, origin: &str) -> Error {
+    let end = &line.text()[line.text().trim_end().len()..];
+    line.error(fields.get(cols).unwrap_or(&end), width_message(fields.len(), cols, origin))
+}
+
+pub(super) fn width_message(found: usize, cols: usize, origin: &str) -> String {
     let cells = if found == 1 { "cell" } else { "cells" };
-    Err(line.error(at, format!("this row has {found} {cells}; expected {cols}, {origin}")))
+    format!("this row has {found} {cells}; expected {cols}, {origin}")
+}
+
+/// Says how the board that starts at `line` was read, where its size was not plain to see.
+pub(super) fn size_note(line: &Line, Size { rows, cols }: Size) -> Diagnostic {
+    line.note(format!(
+        "read this board as {rows}x{cols}; for another size, put a 'ROWS COLS' line above it"
+    ))
+}
+
+/// The first row whose width is not the most common one, and that width. A tie goes to the top.
+pub(super) fn odd_one_out(widths: &[usize]) -> Option<(usize, usize)> {
+    let mut sorted = widths.to_vec();
+    sorted.sort_unstable();
+    let count = |width: &usize| {
+        sorted.partition_point(|other| other <= width)
+            - sorted.partition_point(|other| other < width)
+    };
+    let usual = widths.iter().copied().rev().max_by_key(count)?;
+    Some((widths.iter().position(|&width| width != usual)?, usual))
+}
+
+/// The cells of one board so far, as a board stores them.
+pub(super) struct Cells {
+    pub bytes: Vec<u8>,
+    style: Style,
+    /// Beside another mark for no clue, an `x` is a typo or a mine. This is the complaint.
+    first_x: Option<Error>,
+    has_other_mark: bool,
+}
+
+impl Cells {
+    pub fn new(style: Style) -> Self {
+        Self { bytes: Vec::new(), style, first_x: None, has_other_mark: false }
+    }
+
+    /// Adds `row` if it is spelled as in the contest, which is quick. Returns whether it is.
+    pub fn push_clean(&mut self, row: &str) -> bool {
+        let is_clean = self.first_x.is_none() && is_clean(row.as_bytes());
+        if is_clean {
+            self.has_other_mark = self.has_other_mark || row.as_bytes().contains(&NO_CLUE);
+            self.bytes.extend_from_slice(row.as_bytes());
+        }
+        is_clean
+    }
+
+    /// Adds `fields`, which are parts of `line`.
+    pub fn push(&mut self, line: &Line, fields: &[&str]) -> Result<(), Error> {
+        for &field in fields {
+            let cell = self.style.field(field).ok_or_else(|| self.style.bad_field(line, field))?;
+            self.bytes.push(cell);
+            match field.chars().next() {
+                Some(x @ ('x' | 'X')) if Some(x) != self.style.blank => {
+                    self.first_x.get_or_insert_with(|| mixed_marks(line, field, x));
+                }
+                Some(_) => self.has_other_mark |= cell == NO_CLUE,
+                None => {}
+            }
+            if let Some(error) = self.first_x.take_if(|_| self.has_other_mark) {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn mixed_marks(line: &Line, field: &str, x: char) -> Error {
+    let message = format!("'{x}' is not how the rest of this board spells a cell without a clue");
+    line.error(field, format!("{message}. {}", blank_advice(x)))
 }

@@ -1,0 +1,198 @@
+//! A board as a list of strings or of lists, in JSON or Python: bare, or inside lists and objects.
+
+mod syntax;
+
+use std::rc::Rc;
+
+use gridcore::{Error, Grid, Line};
+
+use self::syntax::{closes, is_string, opens, tokens, Fault, Value, MAX_DEPTH};
+use super::input::Input;
+use super::limits::checked_size;
+use super::row::{self, Cells, Spelling};
+use super::style::Style;
+use super::unknown::FORMS;
+use crate::board::Board;
+
+/// A list is held in memory whole. These leave room for the largest board as strings, and for
+/// 1000x1000 as lists.
+pub(super) const MAX_BYTES: usize = 20 << 20;
+const MAX_TOKENS: usize = 1 << 21;
+
+/// Whether a line that begins with `text` opens such a list. "[Puzzle 1]" is a title.
+pub(super) fn starts(text: &str) -> bool {
+    match without_assignment(text).take(3).collect::<Vec<_>>()[..] {
+        ["{", _, ":"] => true,
+        [first] => opens(first),
+        [first, second, ..] => opens(first) && (opens(second) || is_string(second)),
+        [] => false,
+    }
+}
+
+/// The tokens of `text`, past the `board =` of a program.
+fn without_assignment(text: &str) -> impl Iterator<Item = &str> {
+    let name = tokens(text).take(4).take_while(|token| !opens(token)).position(|it| it == "=");
+    tokens(text).skip(name.map_or(0, |equals| equals + 1))
+}
+
+/// Reads the value that [`starts`] on the next line, and returns the boards in it.
+pub(super) fn read(input: &mut Input, style: Style) -> Result<Vec<Board>, Error> {
+    let text = Text(take_lines(input)?);
+    let first = &text.0[0];
+    let below = text.0[1..].iter().flat_map(|line| tokens(line.text()));
+    let mut rest = without_assignment(first.text()).chain(below).peekable();
+    let mut boards = Vec::new();
+    while let Some(token) = rest.next() {
+        if !opens(token) {
+            return Err(text.error(Fault(token, "expected nothing after the list".into())));
+        }
+        let value = syntax::parse(token, &mut rest, 0).map_err(|fault| text.error(fault))?;
+        rest.next_if(|&token| token == ";" || token == ",");
+        let found = find_boards(&value, style).map_err(|fault| text.error(fault))?;
+        if found.is_empty() {
+            let message =
+                format!("this looks like JSON or Python, but holds no list of rows; {FORMS}");
+            return Err(text.error(Fault(token, message)));
+        }
+        for rows in found {
+            boards.push(text.board(rows, style)?);
+        }
+    }
+    Ok(boards)
+}
+
+/// Takes lines until their brackets are closed, or are nested so deep that parsing will say so.
+fn take_lines(input: &mut Input) -> Result<Vec<Rc<Line>>, Error> {
+    let (mut lines, mut depth, mut bytes, mut count) = (Vec::new(), 0_usize, 0, 0);
+    while let Some(line) = input.next_line() {
+        bytes += line.text().len() + 1;
+        lines.push(Rc::clone(&line));
+        for token in tokens(line.text()) {
+            depth = (depth + usize::from(opens(token))).saturating_sub(closes(token).into());
+            count += 1;
+            if depth > MAX_DEPTH {
+                return Ok(lines);
+            }
+        }
+        if bytes > MAX_BYTES || count.max(lines.len()) > MAX_TOKENS {
+            return Err(lines[0].whole_error(
+                "this list is too long; expected at most 20 MiB and a million values. Write a \
+                 larger board as plain rows",
+            ));
+        } else if depth == 0 {
+            break;
+        }
+    }
+    Ok(lines)
+}
+
+/// The lists of rows in `value`. Of an object's keys, only one may hold any.
+fn find_boards<'v, 'a>(
+    value: &'v Value<'a>,
+    style: Style,
+) -> Result<Vec<&'v Value<'a>>, Fault<'a>> {
+    if is_board(value, style) {
+        return Ok(vec![value]);
+    }
+    let mut found = Vec::new();
+    if value.is_list() {
+        let mut without_board = None;
+        for item in &value.items {
+            let boards = find_boards(item, style)?;
+            without_board = without_board.or(boards.is_empty().then_some(item.token));
+            found.extend(boards);
+        }
+        // Leaving such an item out could lose a board without a word.
+        return match without_board.filter(|_| !found.is_empty()) {
+            Some(item) => {
+                Err(Fault(item, "this holds no board, though others in its list do".into()))
+            }
+            None => Ok(found),
+        };
+    }
+    let mut holder = "";
+    for entry in value.items.chunks_exact(2) {
+        let key = entry[0].text();
+        let is_answer = ["solution", "answer"].iter().any(|word| key.to_lowercase().contains(word));
+        let mut boards = if is_answer { Vec::new() } else { find_boards(&entry[1], style)? };
+        // One string in a list, such as a tag or a year, is not meant as a board.
+        boards.retain(|rows| rows.items.len() > 1 || rows.items[0].is_list());
+        if !boards.is_empty() && !found.is_empty() {
+            let message = format!("both '{holder}' and '{key}' hold a board; expected only one");
+            return Err(Fault(entry[0].token, message));
+        } else if !boards.is_empty() {
+            (holder, found) = (key, boards);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether `value` is a list of rows, most of which are mostly cells. Typos are reported later.
+fn is_board(value: &Value, style: Style) -> bool {
+    let is_cell = |item: &Value| style.field(item.text().trim()).is_some();
+    let is_row = |row: &Value| match row.string() {
+        Some(text) => {
+            is_mostly(text.chars().map(|c| c == ' ' || c == ',' || style.cell(c).is_some()))
+        }
+        None => row.is_list() && is_mostly(row.items.iter().map(is_cell)),
+    };
+    value.is_list()
+        && !value.items.iter().any(Value::is_object)
+        && is_mostly(value.items.iter().map(is_row))
+}
+
+/// Whether there are `votes`, and at least half say yes.
+fn is_mostly(votes: impl Iterator<Item = bool>) -> bool {
+    let (yes, all) = votes.fold((0, 0), |(yes, all), vote| (yes + usize::from(vote), all + 1));
+    all > 0 && 2 * yes >= all
+}
+
+/// The lines of one value, which its tokens are slices of.
+struct Text(Vec<Rc<Line>>);
+
+impl Text {
+    fn board(&self, list: &Value, style: Style) -> Result<Board, Error> {
+        let spaces_are_cells =
+            style.blank.map_or_else(|| has_only_gaps(list), |blank| blank == ' ');
+        let (mut cells, mut widths) = (Cells::new(style), Vec::new());
+        let mut lines = &self.0[..];
+        for row in &list.items {
+            let fields: Vec<_> = match row.string() {
+                Some(text) if spaces_are_cells => {
+                    text.split_inclusive(|_| true).map(str::trim).collect()
+                }
+                Some(text) => Spelling::of(text, style).split(text),
+                None if row.is_list() => row.items.iter().map(|item| item.text().trim()).collect(),
+                None => return Err(self.error(Fault(row.token, "expected a row".into()))),
+            };
+            widths.push(fields.len());
+            for field in fields {
+                lines = from_line_of(field, lines);
+                cells.push(&lines[0], &[field])?;
+            }
+        }
+        if let Some((odd, cols)) = row::odd_one_out(&widths) {
+            let message = row::width_message(widths[odd], cols, "as in the other rows");
+            return Err(self.error(Fault(list.items[odd].token, message)));
+        }
+        let size = checked_size(&from_line_of(list.token, &self.0)[0], widths.len(), widths[0])?;
+        Ok(Board(Grid::from_vec(size, cells.bytes)))
+    }
+
+    fn error(&self, Fault(token, message): Fault) -> Error {
+        from_line_of(token, &self.0)[0].error(token, message)
+    }
+}
+
+/// Whether the strings hold only digits and spaces, and not just one space between each two digits.
+fn has_only_gaps(list: &Value) -> bool {
+    let strings = || list.items.iter().filter_map(Value::string);
+    strings().all(|text| text.chars().all(|c| c == ' ' || c.is_ascii_digit()))
+        && !strings().all(|text| text.split(' ').all(|word| word.len() == 1))
+}
+
+/// `lines` from the one that `part` is a slice of.
+fn from_line_of<'a>(part: &str, lines: &'a [Rc<Line>]) -> &'a [Rc<Line>] {
+    let holds = |line: &Rc<Line>| line.text().as_bytes().as_ptr_range().contains(&part.as_ptr());
+    &lines[lines.iter().position(holds).expect("a token is a slice of one of the lines")..]
+}

@@ -1,0 +1,81 @@
+//! `--blank ' '`: all lines are rows of one board, though an editor may have trimmed them.
+
+use std::rc::Rc;
+
+use gridcore::{Diagnostic, Error, Grid, Line, Size};
+
+use super::input::Input;
+use super::limits::checked_size;
+use super::row::{self, Cells};
+use super::size_line::two_numbers;
+use super::style::Style;
+use crate::board::{Board, MAX_SIDE, NO_CLUE};
+
+/// Reads to the end of the input or of its fence. Also returns a note if the size had to be guessed.
+pub(super) fn read(input: &mut Input, style: Style) -> Result<(Board, Option<Diagnostic>), Error> {
+    let mut lines = Vec::new();
+    while let Some(line) = input.next_if(|line| !style.is_fence(line)) {
+        if !line.text().is_empty() {
+            // One more line may be the size line.
+            checked_size(&line, lines.len().max(1), width(&line))?;
+        }
+        lines.extend((lines.len() <= MAX_SIDE).then_some(line));
+    }
+    let announced = announced(&lines);
+    let rows = &lines[usize::from(announced.is_some())..];
+    let size = announced.unwrap_or_else(|| guess_size(rows, style));
+    checked_size(&lines[0], size.rows, size.cols)?;
+
+    let mut cells = Cells::new(style);
+    for (index, line) in rows.iter().take(size.rows).enumerate() {
+        let fields: Vec<_> = line.text().split_inclusive(|_| true).map(trim_space).collect();
+        cells.push(line, &fields)?;
+        cells.bytes.resize((index + 1) * size.cols, NO_CLUE);
+    }
+    cells.bytes.resize(size.area(), NO_CLUE);
+    let is_guessed = announced.is_none() && (size != extent(rows) || rows[0].text().is_empty());
+    let note = is_guessed.then(|| row::size_note(&lines[0], size));
+    Ok((Board(Grid::from_vec(size, cells.bytes)), note))
+}
+
+/// The size, if the first line is one that the rest fits. Such a row would need a smaller board.
+fn announced(lines: &[Rc<Line>]) -> Option<Size> {
+    let (first, rows) = lines.split_first()?;
+    let size = two_numbers(first)?;
+    let found = extent(rows);
+    let fits = |found, announced: usize| found == announced || found + 1 == announced;
+    let is_plain = first.text() == format!("{} {}", size.rows, size.cols);
+    let is_square_as_row = lines.len() == found.cols && size.rows.max(size.cols) < 5;
+    (is_plain && !is_square_as_row && fits(found.rows, size.rows) && fits(found.cols, size.cols))
+        .then_some(size)
+}
+
+/// Trimming hides a last column without clues, and makes such a last row look like a spare line.
+/// No board with one solution has two of either.
+fn guess_size(lines: &[Rc<Line>], style: Style) -> Size {
+    let Size { mut rows, mut cols } = extent(lines);
+    let is_framed = lines[0].text().is_empty();
+    if rows < lines.len() && (is_framed || (rows + 1 == cols && !style.rect)) {
+        rows += 1;
+    }
+    let is_trimmed = !lines.iter().any(|line| line.text().ends_with(' '));
+    if is_trimmed && cols + 1 == rows && !style.rect {
+        cols += 1;
+    }
+    Size { rows, cols }
+}
+
+/// The lines down to the last that is not empty, and the longest of them.
+fn extent(lines: &[Rc<Line>]) -> Size {
+    let rows = lines.iter().rposition(|line| !line.text().is_empty()).map_or(0, |last| last + 1);
+    Size { rows, cols: lines.iter().map(|line| width(line)).max().unwrap_or(0) }
+}
+
+fn width(line: &Line) -> usize {
+    line.text().chars().count()
+}
+
+/// A tab stays, and is refused, since nobody knows how many cells it stands for.
+fn trim_space(field: &str) -> &str {
+    field.trim_start_matches([' ', '\u{A0}'])
+}

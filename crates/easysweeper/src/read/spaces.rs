@@ -1,0 +1,175 @@
+//! Boards in which a space stands for no clue.
+//!
+//! Spaces also indent rows and separate cells. So without `--blank`, lines of only digits and
+//! spaces are tried both ways.
+
+use std::rc::Rc;
+
+use gridcore::{Error, Grid, Line, Size};
+
+use super::input::Input;
+use super::row;
+use super::rows;
+use super::size_line::{skip_blank_lines, two_numbers};
+use super::style::Style;
+use crate::board::{Board, MAX_SIDE, NO_CLUE};
+
+/// Enough to see past the end of the largest board and its size line.
+const MAX_LINES: usize = MAX_SIDE + 2;
+
+pub(super) enum Spaces {
+    /// They stand for no clue. These are the boards, and they end at this position.
+    AreCells(Vec<Board>, usize),
+    /// They indent or separate, at least up to this position.
+    AreLayout(usize),
+}
+
+/// Decides what spaces mean in the lines ahead. It is an error if both readings fit, or neither.
+pub(super) fn decide(input: &mut Input, style: Style) -> Result<Spaces, Error> {
+    let start = input.position();
+    let (block, is_whole) = input.look_ahead(|input| block(input, style));
+    let layout = Ok(Spaces::AreLayout(start + block.len()));
+    let last_clues = block.iter().rposition(|line| !line.is_blank());
+    let (Some(last_clues), true) = (last_clues, is_whole) else { return layout };
+
+    let other_reading = input.look_ahead(|input| usual_size(input, start + last_clues, style));
+    match (as_cells(&block, style), other_reading) {
+        (Some((boards, _)), Some(size)) if is_rival(&boards[0], size, style) => {
+            let (ours, theirs) = (boards[0].size(), size);
+            Err(block[0].error(
+                block[0].text(),
+                format!(
+                "this board can be read two ways: as {}x{}, where a space stands for no clue, or \
+                 as {}x{}, where spaces only set the cells apart. Pass --blank ' ' for the first, \
+                 or --blank - for the second",
+                ours.rows, ours.cols, theirs.rows, theirs.cols
+            ),
+            ))
+        }
+        (Some((boards, lines)), None) => Ok(Spaces::AreCells(boards, start + lines)),
+        (None, None) => uneven_rows(&block).map_or(layout, Err),
+        (_, Some(_)) => layout,
+    }
+}
+
+/// The lines of digits and spaces ahead, and whether they may be whole boards that need deciding.
+fn block(input: &mut Input, style: Style) -> (Vec<Rc<Line>>, bool) {
+    let (mut lines, mut has_space) = (Vec::new(), false);
+    while lines.len() < MAX_LINES {
+        let next = input.next_if(|line| !line.text().is_empty() && !style.is_fence(line));
+        let Some(line) = next else { break };
+        if !line.text().chars().all(|c| c.is_ascii_digit() || is_space(c)) {
+            return (lines, false);
+        }
+        has_space = has_space || line.text().contains(is_space);
+        lines.push(line);
+        // A contest board that shows every clue must not wait for the lines after it.
+        if !has_space && lines.len() == width(&lines[0]) {
+            break;
+        }
+    }
+    (lines, has_space)
+}
+
+/// The size of the first board, if the lines up to position `last` can be read the usual way.
+fn usual_size(input: &mut Input, last: usize, style: Style) -> Option<Size> {
+    let mut first_size = None;
+    while input.position() <= last {
+        skip_blank_lines(input, None, style);
+        let first = input.peek()?;
+        first_size.get_or_insert(rows::read(input, &first, style).ok()?.size());
+    }
+    first_size
+}
+
+/// The boards of `block` if spaces are cells, and the lines that they take.
+fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Vec<Board>, usize)> {
+    let (mut boards, mut rest) = (Vec::new(), block);
+    let as_wide =
+        |lines: &[Rc<Line>], cols| lines.iter().take_while(|it| width(it) == cols).count();
+    while let Some(first) = rest.first() {
+        let size = two_numbers(first)
+            .filter(|size| size.rows > 0 && as_wide(&rest[1..], size.cols) == size.rows);
+        rest = &rest[usize::from(size.is_some())..];
+        let cols = width(&rest[0]);
+        let group = &rest[..as_wide(rest, cols)];
+        let may_go_on = block.len() == MAX_LINES && group.len() == rest.len();
+        if cols > MAX_SIDE {
+            return None;
+        } else if may_go_on {
+            let squares = group.chunks_exact(cols);
+            rest = squares.remainder();
+            boards.extend(squares.map(board));
+            break;
+        } else if group.iter().all(|line| line.is_blank()) {
+            // A blank line that is not quite empty.
+        } else if size.is_some() {
+            boards.push(board(group));
+        } else if group.len() == cols || (group.len() % cols == 0 && !style.rect) {
+            boards.extend(group.chunks(cols).map(board));
+        } else if group.len() == block.len() && group.len() <= MAX_SIDE && is_scattered(group) {
+            boards.push(board(group));
+        } else {
+            return None;
+        }
+        rest = &rest[group.len()..];
+    }
+    (!boards.is_empty()).then_some((boards, block.len() - rest.len()))
+}
+
+/// Whether the clues lie otherwise than in a full board that is spaced out or indented.
+fn is_scattered(lines: &[Rc<Line>]) -> bool {
+    let gaps = |line: &Line| line.text().chars().map(is_space).collect::<Vec<_>>();
+    let has_clue_in = |parity| {
+        let clue_columns = |line| gaps(line).into_iter().skip(parity).step_by(2).any(|gap| !gap);
+        lines.iter().any(|line| clue_columns(line))
+    };
+    let rows_differ = lines.iter().any(|line| gaps(line) != gaps(&lines[0]));
+    rows_differ && (lines.iter().any(|line| line.is_blank()) || (has_clue_in(0) && has_clue_in(1)))
+}
+
+/// Whether `board` is as likely a reading as the usual one, which gives `usual_size`.
+fn is_rival(board: &Board, usual_size: Size, style: Style) -> bool {
+    let Size { rows, cols } = board.size();
+    let is_square = rows == cols && rows > 2;
+    match board.0.rows().filter(|row| row.iter().all(|&cell| cell == NO_CLUE)).count() {
+        _ if cols == usual_size.cols => false,
+        // With no row of spaces to speak for it, only a lucky shape does.
+        0 => is_square && !style.rect && usual_size.cols > 1 && cols >= 2 * usual_size.cols,
+        1 => is_square,
+        _ => true,
+    }
+}
+
+/// The error for lines that look like such a board, but are not all as long.
+fn uneven_rows(block: &[Rc<Line>]) -> Option<Error> {
+    let is_irregular = |line: &&Rc<Line>| {
+        let words: Vec<_> = line.text().trim().split(is_space).collect();
+        words.len() > 1 && words.iter().any(|word| word.len() != 1)
+    };
+    block.iter().filter(is_irregular).nth(1)?;
+    let widths: Vec<_> = block.iter().map(|line| width(line)).collect();
+    let (odd, cols) = row::odd_one_out(&widths)?;
+    let origin = "if a space stands for no clue. To pad rows that were trimmed, pass --blank ' '";
+    let line = &block[odd];
+    Some(
+        line.error(
+            &line.text()[line.text().len()..],
+            row::width_message(widths[odd], cols, origin),
+        ),
+    )
+}
+
+fn board(lines: &[Rc<Line>]) -> Board {
+    let cell = |c| if is_space(c) { NO_CLUE } else { c as u8 };
+    let cells = lines.iter().flat_map(|line| line.text().chars().map(cell)).collect();
+    Board(Grid::from_vec(Size { rows: lines.len(), cols: width(&lines[0]) }, cells))
+}
+
+fn width(line: &Line) -> usize {
+    line.text().chars().count()
+}
+
+fn is_space(c: char) -> bool {
+    c == ' ' || c == '\u{A0}'
+}

@@ -1,0 +1,157 @@
+//! Boards as a spreadsheet saves them, with commas, semicolons or tabs between the cells.
+
+mod sheet;
+
+use std::rc::Rc;
+
+use gridcore::{Diagnostic, Error, Grid, Line, Size};
+
+use self::sheet::Sheet;
+use super::form::Form;
+use super::input::Input;
+use super::limits::checked_size;
+use super::row::{self, Cells, Spelling};
+use super::style::Style;
+use super::{rows, size_line, title};
+use crate::board::{Board, MAX_SIDE};
+
+/// Reads the table that starts on the next line, which is `first`. Also returns a note if its
+/// boards are not simply the whole of it.
+pub(super) fn read(
+    input: &mut Input,
+    first: &Line,
+    style: Style,
+) -> Result<(Vec<Board>, Option<Diagnostic>), Error> {
+    let spelling = Spelling::of(first.text(), style);
+    let width = checked_size(first, 1, spelling.split(first.text()).len())?.cols;
+    let mut table = Table { spelling, width, style, rows: Vec::new() };
+    let taken = input.look_ahead(|input| table.take_rows(input, first));
+    let sheet = table.sheet(taken.err())?;
+    let Size { rows, cols } = sheet.cells.size();
+    input.skip_to(table.rows[rows - 1].end);
+    if rows == 1 && !style.rect && !row::is_empty(first) {
+        return Err(rows::not_square(first, rows, cols));
+    }
+
+    let places = sheet.boards(style.rect);
+    let mut note = None;
+    for place in &places {
+        let (lines, size) = (&table.rows[place.corner.row..], place.size);
+        checked_size(&lines[MAX_SIDE.min(size.rows - 1)].line, size.rows, size.cols)?;
+        let plain = Size { rows: if style.rect { rows } else { cols }, cols };
+        if size != plain || places.len() * size.rows != rows {
+            note.get_or_insert_with(|| row::size_note(&lines[0].line, size));
+        }
+    }
+    Ok((places.into_iter().map(|place| sheet.board(place)).collect(), note))
+}
+
+/// Lines with the same number of fields.
+struct Table {
+    spelling: Spelling,
+    width: usize,
+    style: Style,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    line: Rc<Line>,
+    after_blank: bool,
+    /// The input's position below it.
+    end: usize,
+}
+
+impl Table {
+    fn fields<'a>(&self, line: &'a Line) -> Vec<&'a str> {
+        self.spelling.for_row(line.text(), self.width, self.style).split(line.text())
+    }
+
+    /// Takes rows from the `first` on. Fails if the table goes on with one of another width.
+    fn take_rows(&mut self, input: &mut Input, first: &Line) -> Result<(), Error> {
+        let (style, mut blank_lines) = (self.style, 0);
+        while let Some(line) = input.peek().filter(|line| !style.is_fence(line)) {
+            let fields = self.fields(&line);
+            if line.is_blank() && fields.len() != self.width {
+                blank_lines += 1;
+                if style.rect || blank_lines > MAX_SIDE {
+                    break;
+                }
+                input.next_line();
+                continue;
+            }
+            if !self.rows.is_empty() && self.ends_above(input, &line, &fields) {
+                break;
+            }
+            input.next_line();
+            if fields.len() == self.width {
+                let after_blank = std::mem::take(&mut blank_lines) > 0;
+                self.rows.push(Row { line: Rc::clone(&line), after_blank, end: input.position() });
+            } else if blank_lines > 0 || self.may_end_above(&line) {
+                break;
+            } else {
+                return Err(rows::blame(input, first, self.rows.len(), &line, style));
+            }
+        }
+        Ok(())
+    }
+
+    fn fills_squares(&self, side: usize) -> bool {
+        !self.style.rect && self.rows.len().is_multiple_of(side)
+    }
+
+    /// Whether `line`, the next one, is no row of this table, whatever its width.
+    fn ends_above(&self, input: &mut Input, line: &Line, fields: &[&str]) -> bool {
+        let style = self.style;
+        // A table too long for one board is a series of squares, and is read in parts.
+        let is_enough = self.rows.len() > MAX_SIDE;
+        if self.fills_squares(self.width)
+            && (is_enough || !matches!(size_line::announced(input, style), Ok(None)))
+        {
+            return true;
+        } else if fields.iter().all(|field| style.field(field).is_some()) {
+            return self.rows.len() > 2 * MAX_SIDE;
+        }
+        match Form::of(line, style) {
+            Form::GameId | Form::List => true,
+            // A word among clues is a typo, not a caption.
+            Form::Table if fields.iter().any(|field| style.is_clue(field)) => false,
+            _ => style.field(fields[0]).is_none() && title::is_title(line, style),
+        }
+    }
+
+    /// Whether `line`, which has another width, may come after the table instead of breaking it.
+    fn may_end_above(&self, line: &Line) -> bool {
+        let ends_in_separator = |row: &Row| self.fields(&row.line).last() == Some(&"");
+        self.fills_squares(self.width)
+            || (self.fills_squares(self.width - 1) && self.rows.iter().all(ends_in_separator))
+            || (row::is_empty(line) && self.rows.len() >= self.width)
+    }
+
+    /// The cells. If there is a fault, in them or below them, only the squares above it: those are
+    /// still answered, and reading on meets the fault again.
+    fn sheet(&self, mut fault: Option<Error>) -> Result<Sheet, Error> {
+        let first_column: Vec<_> = self.rows.iter().map(|row| self.fields(&row.line)[0]).collect();
+        let labels = usize::from(title::counts_up(&first_column));
+        let cols = self.width - labels;
+        let mut all = Vec::new();
+        // Each square may have its own mark for no clue.
+        for square in self.rows.chunks(cols) {
+            let mut cells = Cells::new(self.style);
+            let push = |row: &Row| cells.push(&row.line, &self.fields(&row.line)[labels..]);
+            if let Err(error) = square.iter().try_for_each(push) {
+                fault = Some(error);
+                break;
+            }
+            all.extend(cells.bytes);
+        }
+        if let Some(error) = fault {
+            all.truncate(all.len() - all.len() % (cols * cols));
+            if all.is_empty() || self.style.rect {
+                return Err(error);
+            }
+        }
+        let rows = all.len() / cols;
+        let breaks = (1..rows).filter(|&index| self.rows[index].after_blank).collect();
+        Ok(Sheet { cells: Grid::from_vec(Size { rows, cols }, all), breaks })
+    }
+}

@@ -1,0 +1,120 @@
+//! Where the boards lie on a sheet.
+//!
+//! An empty row or column may be a margin, or a part of the board that has no clues, and the file
+//! does not say which. The clues do: a board cut in the wrong place no longer works out.
+
+use gridcore::{Grid, Pos, Rect, Size};
+
+use crate::basic::Tiles;
+use crate::board::{Board, Cell, NO_CLUE};
+use crate::deduce::Deducer;
+
+/// A board smaller than this works out too easily by chance to overrule the plain reading.
+const MIN_TELLING_AREA: usize = 25;
+
+pub(super) struct Sheet {
+    pub cells: Grid<u8>,
+    /// The rows that have a blank line above them.
+    pub breaks: Vec<usize>,
+}
+
+/// One way to read the sheet: the places of its boards.
+type Reading = Vec<Rect>;
+
+impl Sheet {
+    /// The likeliest reading whose boards all work out, or else the likeliest.
+    pub fn boards(&self, rect: bool) -> Reading {
+        let size = self.cells.size();
+        let whole = Rect { corner: Pos { row: 0, col: 0 }, size };
+        let Some(clues) = self.clues_in(0, size.rows) else { return vec![whole] };
+
+        let mut readings = vec![self.cut_at(&self.breaks)];
+        readings.extend(self.with_margins(clues).map(|place| vec![place]));
+        let right = clues.corner.col + clues.size.cols;
+        readings.extend([right, size.cols].map(|side| self.squares(side, clues)));
+        readings
+            .push(self.cut_at(&Vec::from_iter((1..size.rows).filter(|&row| self.is_empty(row)))));
+        readings.retain(|reading| !reading.is_empty());
+        readings.sort_by_key(|reading| reading.iter().any(|it| it.size.rows != it.size.cols));
+
+        let plain = if rect { vec![whole] } else { self.squares(size.cols, clues) };
+        if plain.iter().map(|place| place.size.area()).sum::<usize>() == size.area() {
+            readings.retain(|reading| {
+                *reading != plain && reading.iter().all(|it| it.size.area() >= MIN_TELLING_AREA)
+            });
+            readings.insert(0, plain);
+        }
+        readings.dedup();
+        let works_out = |reading: &Reading| reading.iter().all(|&it| works_out(&self.board(it)));
+        let chosen = if readings.len() > 1 { readings.iter().position(works_out) } else { None };
+        readings.swap_remove(chosen.unwrap_or(0))
+    }
+
+    pub fn board(&self, Rect { corner, size }: Rect) -> Board {
+        let cell =
+            |Pos { row, col }| self.cells[Pos { row: corner.row + row, col: corner.col + col }];
+        Board(Grid::from_fn(size, cell))
+    }
+
+    /// `clues` with no empty line or one on each side, smallest first. No clue would see a second.
+    fn with_margins(&self, clues: Rect) -> impl Iterator<Item = Rect> + '_ {
+        let mut places = Vec::new();
+        for (top, rows) in widened(clues.corner.row, clues.size.rows, self.cells.size().rows) {
+            for (left, cols) in widened(clues.corner.col, clues.size.cols, self.cells.size().cols) {
+                places
+                    .push(Rect { corner: Pos { row: top, col: left }, size: Size { rows, cols } });
+            }
+        }
+        places.sort_by_key(|place| place.size.area());
+        places.into_iter()
+    }
+
+    /// Squares from the top left corner down past all `clues`, or none if the sheet is too short.
+    fn squares(&self, side: usize, clues: Rect) -> Reading {
+        let count = (clues.corner.row + clues.size.rows).div_ceil(side);
+        let square =
+            |index| Rect { corner: Pos { row: index * side, col: 0 }, size: Size::square(side) };
+        (0..count).filter(|_| count * side <= self.cells.size().rows).map(square).collect()
+    }
+
+    /// The clues of each part, when the sheet is cut above each of `rows`.
+    fn cut_at(&self, rows: &[usize]) -> Reading {
+        let edges = [&[0], rows, &[self.cells.size().rows]].concat();
+        edges.windows(2).filter_map(|part| self.clues_in(part[0], part[1])).collect()
+    }
+
+    /// The smallest rectangle around the clues from row `top` to just above row `end`.
+    fn clues_in(&self, top: usize, end: usize) -> Option<Rect> {
+        let mut rows = (top..end).filter(|&row| !self.is_empty(row));
+        let first_row = rows.next()?;
+        let last_row = rows.next_back().unwrap_or(first_row);
+        let has_clue = |&col: &usize| (top..end).any(|row| self.has_clue(row, col));
+        let mut cols = (0..self.cells.size().cols).filter(has_clue);
+        let first_col = cols.next()?;
+        let last_col = cols.next_back().unwrap_or(first_col);
+        let size = Size { rows: last_row + 1 - first_row, cols: last_col + 1 - first_col };
+        Some(Rect { corner: Pos { row: first_row, col: first_col }, size })
+    }
+
+    fn is_empty(&self, row: usize) -> bool {
+        !(0..self.cells.size().cols).any(|col| self.has_clue(row, col))
+    }
+
+    fn has_clue(&self, row: usize, col: usize) -> bool {
+        self.cells[Pos { row, col }] != NO_CLUE
+    }
+}
+
+/// A start and a length, and the same grown by one at either end or both, within `0..limit`.
+fn widened(start: usize, length: usize, limit: usize) -> impl Iterator<Item = (usize, usize)> {
+    let starts = start.saturating_sub(1)..=start;
+    let ends = start + length..=limit.min(start + length + 1);
+    starts.flat_map(move |start| ends.clone().map(move |end| (start, end - start)))
+}
+
+/// Whether single clues and pairs settle every cell. That takes linear time, unlike a search.
+fn works_out(board: &Board) -> bool {
+    let tiles = Tiles::solved(board);
+    let by_pairs = || Deducer::new(board, tiles.cells()).exhaust();
+    tiles.is_answer() || by_pairs().is_ok_and(|cells| !cells.cells().contains(&Cell::Unknown))
+}
