@@ -26,7 +26,8 @@ pub fn run(args: &Args, workspace: &Workspace, console: &Console) -> Result<bool
     offences.extend(data.cases.iter().filter_map(Case::unanswered));
     let is_note =
         |path: &&std::path::PathBuf| path.extension().is_some_and(|extension| extension == "md");
-    let strays = data.others.iter().filter(|path| !is_note(path));
+    let is_solution = |path: &std::path::Path| path.iter().any(|name| name == "submissions");
+    let strays = data.others.iter().filter(|path| !is_note(path) && !is_solution(path));
     offences.extend(
         strays.map(|path| format!("{}: orphaned; it is no part of a case", text::path(path))),
     );
