@@ -65,8 +65,9 @@ pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
 
 /// Such as a pipe, or `/dev/stdout`, which may stand for a file that is being appended to.
 fn is_stream(path: &Path) -> bool {
-    let is_device =
-        |folder: &Path| folder == "/dev" || folder == "/dev/fd" || folder.starts_with("/proc");
+    let is_device = |folder: &Path| {
+        ["/dev", "/dev/fd"].map(Path::new).contains(&folder) || folder.starts_with("/proc")
+    };
     !path.is_file() || path.parent().is_some_and(is_device)
 }
 
