@@ -42,6 +42,7 @@ pub fn solve(input: &mut Scanner, out: &mut impl Write) -> Result<(), Error> {
     Ok(())
 }
 
+/// A hyphen is a cell without a clue. Anything but a hyphen or a digit is no cell.
 fn read_cell(c: char) -> Option<Option<usize>> {
     match c {
         '-' => Some(None),

@@ -21,7 +21,11 @@ use crate::{visible, Source};
 pub fn lone_file(subcommands: &[&str]) -> Option<Source> {
     let arguments = arguments();
     let is_subcommand = |first: &OsString| subcommands.iter().any(|name| first == name);
-    file(&arguments).ok().filter(|_| !arguments.first().is_some_and(is_subcommand))
+    // An empty name is wrong usage, which is the parser's to report.
+    if arguments.first().is_some_and(is_subcommand) || arguments.iter().any(|a| a.is_empty()) {
+        return None;
+    }
+    file(&arguments).ok()
 }
 
 pub(super) fn arguments() -> Vec<OsString> {

@@ -1,18 +1,23 @@
 //! Reads contest input word by word.
 
+mod digits;
+
 use std::any::type_name;
+use std::fmt::Display;
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::digits::leading_integer;
-use crate::{Diagnostic, Error, Grid, Size};
+use self::digits::leading_integer;
+use crate::{Diagnostic, Error, Grid, Pos, Size};
 
 /// Reads numbers, words, lines and grids, with any ASCII white space between them.
 ///
 /// A bad word or an early end is an [`Error`] that names its line and column. No method panics, and
 /// each takes time in proportion to the text that it passes. The input streams, so a line may be of
 /// any length, and an interactive judge is never asked for more than the word at hand. One word, or
-/// one result of [`line`](Self::line), may have up to 256 MiB.
+/// one result of [`line`](Self::line), may have up to 256 MiB. The text is UTF-8, with or without a
+/// byte order mark.
 ///
 /// ```
 /// # use gridcore::Scanner;
@@ -39,6 +44,19 @@ struct Mark {
     column: usize,
 }
 
+impl Mark {
+    #[inline]
+    fn move_past(&mut self, byte: u8) {
+        self.index += 1;
+        match byte {
+            b'\n' => (self.line, self.column) = (self.line + 1, 1),
+            // These bytes go on with a character that is already counted.
+            0x80..=0xBF => {}
+            _ => self.column += 1,
+        }
+    }
+}
+
 impl<'a> Scanner<'a> {
     /// Starts at the beginning of `input`, which needs no buffer of its own.
     ///
@@ -61,16 +79,43 @@ impl<'a> Scanner<'a> {
     /// ```
     #[inline]
     pub fn int<T: FromStr + TryFrom<i64>>(&mut self) -> Result<T, Error> {
-        self.pass(u8::is_ascii_whitespace)?;
-        if let Some((value, length)) = leading_integer(&self.buffer[self.next.index..]) {
+        // The usual case, a plain number well inside the buffer, needs no refill and no error.
+        let mut start = self.next;
+        while let Some(&space) = self.buffer.get(start.index).filter(|byte| !is_in_word(byte)) {
+            start.move_past(space);
+        }
+        if let Some((value, length)) = leading_integer(&self.buffer[start.index..]) {
             if let Ok(value) = T::try_from(value) {
-                self.start = self.next;
-                self.next.index += length;
-                self.next.column += length;
+                self.start = start;
+                self.next =
+                    Mark { index: start.index + length, column: start.column + length, ..start };
                 return Ok(value);
             }
         }
         self.parse()
+    }
+
+    /// The next word as an integer, which is an error unless it lies in `range`.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("7 0".as_bytes());
+    /// // The input is "7 0".
+    /// assert_eq!(input.int_in(1..=9)?, 7);
+    /// let error = input.int_in(1..=9).unwrap_err();
+    /// assert_eq!(error.to_string(), "1:3: expected a number from 1 to 9; found '0'");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn int_in<T>(&mut self, range: RangeInclusive<T>) -> Result<T, Error>
+    where
+        T: FromStr + TryFrom<i64> + PartialOrd + Display,
+    {
+        match self.int() {
+            Ok(value) if range.contains(&value) => Ok(value),
+            Ok(_) | Err(Error::Input(_)) => {
+                Err(self.expected(&format!("a number from {} to {}", range.start(), range.end())))
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// The next `count` integers.
@@ -163,6 +208,25 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The next two integers, as a row and a column inside `size`. The input counts them from
+    /// `first`, which is usually 1 or 0.
+    ///
+    /// ```
+    /// # use gridcore::{Pos, Size};
+    /// # let mut input = gridcore::Scanner::new("1 3  1 4".as_bytes());
+    /// // The input is "1 3  1 4".
+    /// assert_eq!(input.pos_from(1, Size::square(3))?, Pos { row: 0, col: 2 });
+    /// assert!(input.pos_from(1, Size::square(3)).is_err());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn pos_from(&mut self, first: usize, size: Size) -> Result<Pos, Error> {
+        let mut along = |length: usize| match length.checked_sub(1) {
+            Some(last) => Ok(self.int_in(first..=first.saturating_add(last))? - first),
+            None => Err(self.error("a grid with no cells has no positions")),
+        };
+        Ok(Pos { row: along(size.rows)?, col: along(size.cols)? })
+    }
+
     /// A grid of characters, with one word for each row.
     ///
     /// ```
@@ -192,7 +256,7 @@ impl<'a> Scanner<'a> {
     ) -> Result<Grid<T>, Error> {
         let mut cells = Vec::new();
         let expected = format!("a row of {} cells", size.cols);
-        for _ in 0..size.rows {
+        while cells.len() < size.rows.saturating_mul(size.cols) {
             let row = self.take(&expected, is_in_word)?;
             if row.chars().count() != size.cols {
                 return Err(self.expected(&expected));
@@ -235,10 +299,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        self.error(match self.text_to(self.next.index) {
-            Ok("") => format!("expected {what}; found the end of the input"),
-            found => format!("expected {what}; found '{:.40}'", found.unwrap_or("")),
-        })
+        match self.text_to(self.next.index) {
+            Ok("") => self.error(format!("expected {what}; found the end of the input")),
+            Ok(found) => self.error(format!("expected {what}; found '{found:.40}'")),
+            Err(error) => error,
+        }
     }
 
     fn take(&mut self, what: &str, is_part: impl Fn(&u8) -> bool) -> Result<&str, Error> {
@@ -262,22 +327,15 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves `next` past the bytes that are `wanted`.
-    #[inline]
     fn pass(&mut self, wanted: impl Fn(&u8) -> bool) -> Result<(), Error> {
-        loop {
+        while self.next.index < self.buffer.len() || self.refill()? {
             match self.buffer.get(self.next.index) {
-                Some(byte) if !wanted(byte) => return Ok(()),
-                Some(b'\n') => (self.next.line, self.next.column) = (self.next.line + 1, 1),
-                // These bytes go on with a character that is already counted.
-                Some(0x80..=0xBF) => {}
-                Some(_) => self.next.column += 1,
-                None => match self.refill()? {
-                    true => continue,
-                    false => return Ok(()),
-                },
+                Some(byte) if !wanted(byte) => break,
+                Some(&byte) => self.next.move_past(byte),
+                None => {}
             }
-            self.next.index += 1;
         }
+        Ok(())
     }
 
     /// Drops what lies before `start`, and reads on. False at the end of the input.
@@ -297,6 +355,11 @@ impl<'a> Scanner<'a> {
             Ok(length) => self.buffer.extend(&chunk[..length]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(Error::Read(error)),
+        }
+        // Some editors start a file with this byte order mark.
+        if (self.next.line, self.next.column) == (1, 1) && self.buffer.starts_with(b"\xEF\xBB\xBF")
+        {
+            self.next.index = 3;
         }
         Ok(true)
     }

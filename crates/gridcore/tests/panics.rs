@@ -1,0 +1,52 @@
+//! A bad index names the caller's line, the position and the size.
+//!
+//! This is a program of its own, because all tests of a program share the panic hook.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
+
+use gridcore::{Direction, Grid, Pos, Rect, Size};
+
+/// Checks that `mistake` panics on the line of this call, with `expected` in its message.
+#[track_caller]
+fn blames_caller<T>(expected: &str, mistake: impl FnOnce() -> T) {
+    static REPORT: Mutex<String> = Mutex::new(String::new());
+    panic::set_hook(Box::new(|info| *REPORT.lock().unwrap() = info.to_string()));
+    let result = panic::catch_unwind(AssertUnwindSafe(mistake));
+    drop(panic::take_hook());
+    assert!(result.is_err(), "no panic");
+    let report = REPORT.lock().unwrap().clone();
+    let place = format!("{}:{}:", file!(), panic::Location::caller().line());
+    assert!(report.contains(&place) && report.contains(expected), "{report}");
+}
+
+#[test]
+fn a_bad_index_is_the_callers_fault() {
+    let (size, good, bad) = (Size::new(2, 3), Pos::new(0, 0), Pos::new(0, 3));
+    let mut grid = Grid::filled(size, 1);
+    let outside = "row 0, column 3 is outside the 2 x 3 grid";
+    blames_caller(outside, || grid[bad]);
+    blames_caller(outside, || grid[bad] = 0);
+    blames_caller(outside, || grid.swap(good, bad));
+    blames_caller(outside, || size.opposite(bad));
+    blames_caller(outside, || size.wrapping_step(bad, Direction::Up));
+    blames_caller("row 2 is outside the 2 x 3 grid", || grid.row(2).len());
+    blames_caller("row 2 is outside the 2 x 3 grid", || grid.row_mut(2).len());
+    blames_caller("column 3 is outside the 2 x 3 grid", || grid.column(3).count());
+    blames_caller("must fill Size { rows: 2, cols: 3 }", || Grid::from_vec(size, vec![0]));
+    blames_caller("share no side", || Direction::along(&[good, bad]).count());
+
+    blames_caller(outside, || grid.distances([bad], |_| true));
+    blames_caller(outside, || grid.distances_by([bad], |_| [], |_, _| true));
+    blames_caller(outside, || grid.distances_by([good], |_| [bad], |_, _| true));
+    blames_caller(outside, || grid.distances([good], |_| true).to(bad));
+    blames_caller(outside, || grid.distances([good], |_| true).path_to(bad));
+    blames_caller(outside, || grid.cheapest_paths([bad], |_| None));
+    blames_caller(outside, || grid.cheapest_paths_by([good], |_| [bad], |_, _| None));
+    blames_caller(outside, || grid.cheapest_paths([good], |_| None).cost_to(bad));
+    blames_caller(outside, || grid.cheapest_paths([good], |_| None).path_to(bad));
+    blames_caller(outside, || grid.regions_by(|_| true, |_| [bad], |_, _| true));
+    blames_caller(outside, || grid.regions(|_| true).of(bad));
+    blames_caller("no region 1; the count is 1", || grid.regions(|_| true).cells(1).len());
+    blames_caller(outside, || grid.prefix_sums(|&cell| cell).sum(Rect::between(good, bad)));
+}
