@@ -1,14 +1,15 @@
 //! The binary's command line.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, ValueEnum};
 use crossword_grid::Side;
-use gridcore::{visible, Error, Rng, Source};
+use gridcore::{shell, Error, Source};
 
-use crate::{finish, say};
+/// The words that are no FILE.
+pub const SUBCOMMANDS: [&str; 3] = ["generate", "validate", "help"];
 
 const FORMAT: &str = "\
 Input:
@@ -41,7 +42,7 @@ struct Cli {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Svg,
 }
@@ -67,35 +68,44 @@ enum Command {
 pub fn main() -> ExitCode {
     match Cli::try_parse() {
         Ok(cli) => run(cli),
-        // The complaint quotes the arguments, which may hold anything.
-        Err(usage) if usage.use_stderr() => {
-            usage.to_string().lines().map(visible).for_each(say);
-            ExitCode::from(2)
-        }
-        Err(help) => {
-            finish(&Source::default(), write!(io::stdout(), "{help}").map_err(Error::Write))
-        }
+        Err(usage) if usage.use_stderr() => shell::usage_error(usage),
+        Err(help) => shell::print(help),
     }
 }
 
 fn run(cli: Cli) -> ExitCode {
-    let source = Source::new(match &cli.command {
-        Some(Command::Validate { file }) => file.clone(),
-        _ => cli.file,
-    });
-    let note = |note| say(format_args!("{source}:{note}"));
-    let result = source.open().and_then(|input| match (cli.command, cli.format) {
-        (None, Format::Text) => crossword_grid::run(input, io::stdout(), note),
-        (None, Format::Svg) => crossword_grid::run_svg(input, io::stdout(), note),
-        (Some(Command::Validate { .. }), _) => crossword_grid::validate(input),
-        (Some(Command::Generate { seed, size }), _) => {
-            let seed = seed.unwrap_or_else(|| {
-                let seed = Rng::fresh_seed();
-                say(format_args!("seed {seed}"));
-                seed
-            });
-            crossword_grid::generate(seed, size, io::stdout()).map_err(Error::Write)
+    match cli.command {
+        None => draw(&Source::new(cli.file), cli.format),
+        Some(Command::Validate { file }) => {
+            let source = Source::new(file);
+            shell::finish(&source, source.open().and_then(crossword_grid::validate))
         }
+        Some(Command::Generate { seed, size }) => {
+            let written = crossword_grid::generate(shell::pick_seed(seed), size, io::stdout());
+            shell::finish("generate", written.map_err(Error::Write))
+        }
+    }
+}
+
+pub fn draw(source: &Source, format: Format) -> ExitCode {
+    let note = |note| shell::say(format_args!("{source}:{note}"));
+    let result = source.open().and_then(|input| match format {
+        Format::Text => crossword_grid::run(input, io::stdout(), note),
+        Format::Svg => crossword_grid::run_svg(input, io::stdout(), note),
     });
-    finish(&source, result)
+    shell::finish(source, result)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn no_subcommand_is_taken_for_a_file() {
+        let mut command = Cli::command();
+        command.build();
+        assert!(command.get_subcommands().map(|each| each.get_name()).eq(SUBCOMMANDS));
+    }
 }

@@ -10,7 +10,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use gridcore::{shell, Direction, Error, Grid, Scanner, Size};
+use gridcore::{shell, Error, Grid, Pos, Scanner, Size};
 
 /// A square of the finished grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,18 +64,20 @@ fn read_row(line: &str, side: usize) -> Option<Vec<bool>> {
     Some(row)
 }
 
+/// Numbers a pattern, in which `true` is a black square.
 pub fn number(black: &Grid<bool>) -> Grid<Square> {
-    let size = black.size();
     let mut last = 0;
-    Grid::from_fn(size, |pos| {
-        let is_blank = |direction| size.step(pos, direction).is_some_and(|next| !black[next]);
+    Grid::from_fn(black.size(), |pos| {
+        let Pos { row, col } = pos;
+        let starts_down = row == 0 || black[Pos::new(row - 1, col)];
+        let starts_across = col == 0 || black[Pos::new(row, col - 1)];
         if black[pos] {
             Square::Black
-        } else if is_blank(Direction::Up) && is_blank(Direction::Left) {
-            Square::Blank
-        } else {
+        } else if starts_down || starts_across {
             last += 1;
             Square::Numbered(last)
+        } else {
+            Square::Blank
         }
     })
 }
@@ -84,7 +86,7 @@ pub fn highest_number(grid: &Grid<Square>) -> u32 {
     grid.cells().iter().filter(|square| matches!(square, Square::Numbered(_))).count() as u32
 }
 
-/// Squares are two characters wide, or wider if a number needs it.
+/// Draws a grid as text. Squares are two characters wide, or wider if a number needs it.
 pub fn draw(grid: &Grid<Square>, out: &mut impl Write) -> io::Result<()> {
     let width = highest_number(grid).to_string().len().max(2);
     let border = format!(" {}", "-".repeat(width)).repeat(grid.size().cols);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use gridcore::{Grid, Pos, Rng, Size};
+use gridcore::{Direction, Grid, Pos, Rng, Size};
 
 use crate::contest::{highest_number, number};
 use crate::read::MAX_SIDE;
@@ -39,7 +39,7 @@ pub fn generate(seed: u64, side: Option<Side>, mut output: impl Write) -> io::Re
 
 /// Up to a sixth of the squares black, with no word shorter than three letters.
 fn newspaper(size: Size, rng: &mut Rng) -> Grid<bool> {
-    let mut pattern = Grid::from_fn(size, |_| false);
+    let mut pattern = Grid::filled(size, false);
     let mut wanted = size.area() / 12;
     for pos in shuffled(size, rng) {
         if wanted > 0 && !pattern[pos] {
@@ -53,8 +53,7 @@ fn newspaper(size: Size, rng: &mut Rng) -> Grid<bool> {
 }
 
 fn leaves_short_word(pattern: &Grid<bool>, black: Pos) -> bool {
-    use gridcore::Direction::{Down, Left, Right, Up};
-    [Up, Down, Left, Right].into_iter().any(|direction| {
+    Direction::ALL.into_iter().any(|direction| {
         let ray = std::iter::successors(Some(black), |&pos| pattern.size().step(pos, direction));
         matches!(ray.skip(1).take(3).take_while(|&pos| !pattern[pos]).count(), 1 | 2)
     })

@@ -1,10 +1,12 @@
 //! The library against the plain solver, on generated and on damaged input.
 
-#![cfg(feature = "full")]
-
+#[allow(dead_code)] // It has a `main`.
+#[path = "../src/contest.rs"]
+mod contest;
 mod plain;
 
-use gridcore::{Error, Rng};
+use crossword_grid::Square;
+use gridcore::{Error, Grid, Rng, Scanner};
 
 fn generate(seed: u64, side: usize) -> String {
     let mut input = Vec::new();
@@ -17,12 +19,19 @@ fn run(input: &[u8]) -> Result<String, Error> {
     crossword_grid::run(input, &mut output, |_| {}).map(|()| String::from_utf8(output).unwrap())
 }
 
+fn run_contest(input: &[u8]) -> Result<String, Error> {
+    let mut output = Vec::new();
+    contest::solve(&mut Scanner::new(input), &mut output)?;
+    Ok(String::from_utf8(output).unwrap())
+}
+
 #[test]
 fn generated_grids_are_legal_and_drawn_as_by_the_plain_solver() {
     for side in [3, 5, 7, 9, 11, 13, 15, 17, 51] {
         for seed in 0..60 {
             let input = generate(seed, side);
             assert_eq!(run(input.as_bytes()).unwrap(), plain::solve(&input), "{input}");
+            assert_eq!(run_contest(input.as_bytes()).unwrap(), plain::solve(&input), "{input}");
             assert_eq!(crossword_grid::validate(input.as_bytes()).is_ok(), side <= 15, "{input}");
         }
     }
@@ -52,6 +61,8 @@ fn damaged_input_gets_an_answer_or_a_located_error() {
             input[at] = *alphabet.get(rng.range(0..=alphabet.len() + 5)).unwrap_or(&any);
         }
         let is_legal = crossword_grid::validate(&input[..]).is_ok();
+        let by_contest = run_contest(&input);
+        assert!(by_contest.is_ok() || !is_legal, "{input:?}");
         match run(&input) {
             Ok(output) if is_legal => {
                 assert_eq!(output, plain::solve(std::str::from_utf8(&input).unwrap()))
@@ -63,6 +74,39 @@ fn damaged_input_gets_an_answer_or_a_located_error() {
             }
         }
     }
+}
+
+#[test]
+fn the_contest_solution_locates_what_it_cannot_draw() {
+    for (input, expected) in [
+        ("4\n", "1:1: expected an odd N"),
+        ("1001\n", "1:1: expected an odd N"),
+        ("3\nb2 x2\nb3\n", "2:1: expected runs"),
+        ("3\nb3\ny3\n", "3:1: expected runs"),
+        ("3\nb3\n", "3:1: expected a line; found the end"),
+        ("3\nb3\nx1\n", "3:1: the centre row"),
+    ] {
+        let error = run_contest(input.as_bytes()).unwrap_err().to_string();
+        assert!(error.starts_with(expected), "{input:?}: {error}");
+    }
+}
+
+#[test]
+fn parse_gives_every_pattern_or_an_input_error() {
+    let patterns = crossword_grid::parse("My grids\n3\nx1\nb3\n\n3\nB3\nb1,x1\n".as_bytes());
+    let pattern = |text| Grid::from_text(text).unwrap().map(|&square| square == '#');
+    assert_eq!(patterns.unwrap(), [pattern("#..\n...\n..#"), pattern("...\n.#.\n...")]);
+    for input in ["", "Only a title\n", "3\nx1\nb3\n4\n"] {
+        assert!(matches!(crossword_grid::parse(input.as_bytes()), Err(Error::Input(_))), "{input}");
+    }
+}
+
+#[test]
+fn a_pattern_of_any_shape_can_be_numbered() {
+    use Square::{Black, Blank, Numbered};
+    let pattern = Grid::from_text("..#\n...").unwrap().map(|&square| square == '#');
+    let expected = [Numbered(1), Numbered(2), Black, Numbered(3), Blank, Numbered(4)];
+    assert_eq!(crossword_grid::number(&pattern).cells(), expected);
 }
 
 #[test]
