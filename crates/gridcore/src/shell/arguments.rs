@@ -21,11 +21,7 @@ use crate::{visible, Source};
 pub fn lone_file(subcommands: &[&str]) -> Option<Source> {
     let arguments = arguments();
     let is_subcommand = |first: &OsString| subcommands.iter().any(|name| first == name);
-    // An empty name is wrong usage, which is the parser's to report.
-    if arguments.first().is_some_and(is_subcommand) || arguments.iter().any(|a| a.is_empty()) {
-        return None;
-    }
-    file(&arguments).ok()
+    file(&arguments).ok().filter(|_| !arguments.first().is_some_and(is_subcommand))
 }
 
 pub(super) fn arguments() -> Vec<OsString> {
@@ -71,9 +67,10 @@ pub(super) fn file(arguments: &[OsString]) -> Result<Source, Stop> {
         [first, ..] if is_option(first) => return Err(Stop::at(first)),
         all => all,
     };
-    match names.get(1) {
-        Some(extra) => Err(Stop::at(extra)),
-        None => Ok(Source::new(names.first().map(Into::into))),
+    match names {
+        [_, extra, ..] => Err(Stop::at(extra)),
+        [name] if name.is_empty() => Err(Stop::Usage("the name of FILE is empty".into())),
+        _ => Ok(Source::new(names.first().map(Into::into))),
     }
 }
 
