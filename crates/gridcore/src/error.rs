@@ -3,6 +3,11 @@
 use std::{fmt, io};
 
 /// Why reading, solving and printing stopped.
+///
+/// ```
+/// let result = gridcore::Scanner::new("x".as_bytes()).int::<u8>();
+/// assert!(matches!(result, Err(gridcore::Error::Input(_))));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
@@ -15,12 +20,21 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the output's reader went away, as `head` does. That is nobody's fault.
+    /// Whether the output's reader went away, as `head` does. That is nobody's fault. O(1).
+    ///
+    /// ```
+    /// assert!(gridcore::Error::Write(std::io::ErrorKind::BrokenPipe.into()).is_closed_pipe());
+    /// ```
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Write(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// The message, with the input's name where the input is at fault.
+    /// The message, with the input's name where the input is at fault. O(message).
+    ///
+    /// ```
+    /// let error = gridcore::Scanner::new("x".as_bytes()).int::<u8>().unwrap_err();
+    /// assert_eq!(error.in_file("a.in"), "a.in:1:1: expected u8; found 'x'");
+    /// ```
     pub fn in_file(&self, name: impl fmt::Display) -> String {
         match self {
             Self::Input(_) => format!("{name}:{self}"),
@@ -51,6 +65,12 @@ impl From<io::Error> for Error {
 }
 
 /// A remark on a place in the input. It prints as `LINE:COL: message`, above the line.
+///
+/// ```
+/// let mut input = gridcore::Scanner::new("\n  x".as_bytes());
+/// let Err(gridcore::Error::Input(fault)) = input.int::<u8>() else { unreachable!() };
+/// assert_eq!(fault.to_string(), "2:3: expected u8; found 'x'");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     line: usize,
@@ -60,17 +80,35 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// The line, counted from 1.
+    /// The line, counted from 1. O(1).
+    ///
+    /// ```
+    /// let mut input = gridcore::Scanner::new("\n  x".as_bytes());
+    /// let Err(gridcore::Error::Input(fault)) = input.int::<u8>() else { unreachable!() };
+    /// assert_eq!(fault.line(), 2);
+    /// ```
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// The column, counted in characters from 1.
+    /// The column, counted in characters from 1. O(1).
+    ///
+    /// ```
+    /// let mut input = gridcore::Scanner::new("\n  x".as_bytes());
+    /// let Err(gridcore::Error::Input(fault)) = input.int::<u8>() else { unreachable!() };
+    /// assert_eq!(fault.column(), 3);
+    /// ```
     pub fn column(&self) -> usize {
         self.column
     }
 
-    /// What is wrong, without its place. It is safe to show: see [`visible`].
+    /// What is wrong, without its place. It is safe to show: see [`visible`]. O(1).
+    ///
+    /// ```
+    /// let mut input = gridcore::Scanner::new("\n  x".as_bytes());
+    /// let Err(gridcore::Error::Input(fault)) = input.int::<u8>() else { unreachable!() };
+    /// assert_eq!(fault.message(), "expected u8; found 'x'");
+    /// ```
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -108,7 +146,11 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Escapes what a terminal would obey or hide, so that a user's text stays text.
+/// Escapes what a terminal would obey or hide, so that a user's text stays text. O(text).
+///
+/// ```
+/// assert_eq!(gridcore::visible("é\x1b[2J"), r"é\u{1b}[2J");
+/// ```
 pub fn visible(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {

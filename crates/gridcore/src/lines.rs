@@ -5,7 +5,18 @@ use std::io::{self, BufRead, Read};
 use crate::{decode, Diagnostic, Error, Line};
 
 /// Numbered lines of a file as people save it: LF, CRLF or CR; UTF-8, or UTF-16 with a byte order
-/// mark; with or without a final newline or a closing Ctrl-Z.
+/// mark; with or without a final newline or a closing Ctrl-Z. A contest solution is better off with
+/// a [`Scanner`](crate::Scanner).
+///
+/// ```
+/// let mut lines = gridcore::Lines::new("a\r\nb\rc".as_bytes(), "N is at most 9")?;
+/// let mut all = String::new();
+/// while let Some(line) = lines.next_line()? {
+///     all += line.text();
+/// }
+/// assert_eq!(all, "abc");
+/// # Ok::<(), gridcore::Error>(())
+/// ```
 pub struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
     limits: &'a str,
@@ -23,6 +34,13 @@ impl<'a> Lines<'a> {
     const MAX_BYTES: usize = 1 << 16;
 
     /// Starts reading. `limits` states the problem's limits, for the refusal of an overlong line.
+    /// O(1).
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new(std::io::repeat(b'1'), "N is at most 9")?;
+    /// assert!(lines.next_line().unwrap_err().to_string().contains("too long; N is at most 9"));
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn new(input: impl Read + 'a, limits: &'a str) -> Result<Self, Error> {
         Ok(Self {
             input: decode::as_utf8(input).map_err(Error::Read)?,
@@ -36,12 +54,27 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Lets a line pass the usual 64 KiB by `extra_bytes(its start)`.
+    /// Lets a line pass the usual 64 KiB by `extra_bytes(its start)`. O(1).
+    ///
+    /// ```
+    /// let long = "#".repeat(100_000);
+    /// let mut lines = gridcore::Lines::new(long.as_bytes(), "a comment has at most 1 MiB")?;
+    /// lines.allow_longer(|start| if start.starts_with(b"#") { 1 << 20 } else { 0 });
+    /// assert!(lines.next_line().is_ok());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn allow_longer(&mut self, extra_bytes: fn(&[u8]) -> usize) {
         self.extra_bytes = extra_bytes;
     }
 
-    /// The next line, or `None` at the end.
+    /// The next line, or `None` at the end. O(line).
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new("a\n".as_bytes(), "N is at most 9")?;
+    /// assert_eq!(lines.next_line()?.unwrap().text(), "a");
+    /// assert!(lines.next_line()?.is_none());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn next_line(&mut self) -> Result<Option<Line>, Error> {
         if let Some(line) = self.unread.pop() {
             return Ok(Some(line));
@@ -67,18 +100,42 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Whether reading on may have to wait, as it does while somebody types. Time to flush.
+    /// Whether reading on may have to wait, as it does while somebody types. Time to flush. O(1).
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new("a\n".as_bytes(), "N is at most 9")?;
+    /// lines.next_line()?;
+    /// assert!(lines.may_wait());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn may_wait(&self) -> bool {
         self.unread.is_empty() && self.at_hand <= usize::from(self.after_cr)
     }
 
-    /// Puts `line` back, to be the next one read.
+    /// Puts `line` back, to be the next one read. O(1).
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new("a\nb\n".as_bytes(), "N is at most 9")?;
+    /// let first = lines.next_line()?.unwrap();
+    /// lines.unread(first);
+    /// assert_eq!(lines.next_line()?.unwrap().text(), "a");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn unread(&mut self, line: Line) {
         self.unread.push(line);
     }
 
     /// Skips `line`, the first of the input, if it is a title: then returns a note that says so.
     /// Otherwise puts it back. `is_data` tells the characters that the problem's input is made of.
+    /// O(line).
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new("Sample\n3\n".as_bytes(), "N is at most 9")?;
+    /// let first = lines.next_line()?.unwrap();
+    /// assert!(lines.skip_if_title(first, |c| c.is_ascii_digit()).is_some());
+    /// assert_eq!(lines.next_line()?.unwrap().text(), "3");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn skip_if_title(&mut self, line: Line, is_data: fn(char) -> bool) -> Option<Diagnostic> {
         if line.is_title(is_data) {
             return Some(line.note("skipped this title line"));
@@ -88,6 +145,13 @@ impl<'a> Lines<'a> {
     }
 
     /// The error for an input that ended before any data. `expected` says what should have come.
+    /// O(message).
+    ///
+    /// ```
+    /// let lines = gridcore::Lines::new("".as_bytes(), "N is at most 9")?;
+    /// assert_eq!(lines.empty_error("N").to_string(), "1:1: the input is empty; expected N");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn empty_error(&self, expected: &str) -> Error {
         let what = if self.number == 0 { "is empty" } else { "is empty of data" };
         let message = format!("the input {what}; expected {expected}");
@@ -95,7 +159,18 @@ impl<'a> Lines<'a> {
     }
 
     /// A fast path: offers the bytes at hand to `parse`, which may take whole lines of clean ASCII.
-    /// It returns its value, the bytes it used and the lines they make.
+    /// It returns its value, the bytes it used and the lines they make. It must use no more bytes
+    /// than it was offered, or this may panic. O(1), apart from `parse`.
+    ///
+    /// ```
+    /// let mut lines = gridcore::Lines::new("7\nrest\n".as_bytes(), "N is at most 9")?;
+    /// let digit = lines.take_raw(|bytes| match bytes {
+    ///     [digit @ b'0'..=b'9', b'\n', ..] => Some((digit - b'0', 2, 1)),
+    ///     _ => None,
+    /// })?;
+    /// assert_eq!(digit, Some(7));
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
     pub fn take_raw<T>(
         &mut self,
         parse: impl FnOnce(&[u8]) -> Option<(T, usize, usize)>,

@@ -6,17 +6,32 @@ use std::path::PathBuf;
 use crate::{visible, Error};
 
 /// A `FILE` argument: a path, or standard input by default and for `-`. It prints as its name.
+///
+/// ```
+/// assert_eq!(gridcore::Source::default().to_string(), "<stdin>");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Source(Option<PathBuf>);
 
 impl Source {
-    /// The source that a command line names.
+    /// The source that a command line names. O(1).
+    ///
+    /// ```
+    /// assert_eq!(gridcore::Source::new(Some("a.in".into())).to_string(), "a.in");
+    /// assert_eq!(gridcore::Source::new(Some("-".into())).to_string(), "<stdin>");
+    /// ```
     pub fn new(file: Option<PathBuf>) -> Self {
         Self(file.filter(|path| path.as_os_str() != "-"))
     }
 
-    /// The source of a run that needs no argument parser, which would take longer than a contest
-    /// file does: no arguments, or one with a dot in it, which no subcommand has.
+    /// The source of a run with no arguments, or with one that has a dot in it. It stays for the
+    /// crates that call it. [`shell::lone_file`](crate::shell::lone_file) takes any name.
+    /// O(arguments).
+    ///
+    /// ```
+    /// let source = gridcore::Source::from_plain_args().unwrap_or_default();
+    /// println!("solve {source}");
+    /// ```
     pub fn from_plain_args() -> Option<Self> {
         let mut args = std::env::args_os().skip(1);
         let (file, more) = (args.next(), args.next());
@@ -26,7 +41,12 @@ impl Source {
         plain.then(|| Self(file.map(Into::into)))
     }
 
-    /// Opens it for reading.
+    /// Opens it for reading. It reads nothing yet, and adds no buffer.
+    ///
+    /// ```
+    /// let absent = gridcore::Source::new(Some("absent.in".into()));
+    /// assert!(matches!(absent.open(), Err(gridcore::Error::Read(_))));
+    /// ```
     pub fn open(&self) -> Result<Box<dyn Read>, Error> {
         Ok(match &self.0 {
             Some(path) => Box::new(File::open(path).map_err(Error::Read)?),

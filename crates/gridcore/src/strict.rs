@@ -5,7 +5,13 @@ use crate::{Diagnostic, Error, Line};
 /// Reads a whole file as a validator must, forgiving nothing.
 ///
 /// The result has at least one line. Each is printable ASCII, is not empty, and ended with LF.
-/// A file longer than `max_bytes` is refused.
+/// A file longer than `max_bytes` is refused. O(text).
+///
+/// ```
+/// assert_eq!(gridcore::strict_lines("2\n1 2\n".as_bytes(), 100)?[1].text(), "1 2");
+/// assert!(gridcore::strict_lines("2\r\n".as_bytes(), 100).is_err());
+/// # Ok::<(), gridcore::Error>(())
+/// ```
 pub fn strict_lines(input: impl Read, max_bytes: usize) -> Result<Vec<Line>, Error> {
     let mut bytes = Vec::new();
     input

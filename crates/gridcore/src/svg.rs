@@ -12,6 +12,11 @@ const CAPTION_LINE: usize = 16;
 const CAPTION_CHAR: usize = 8;
 
 /// How one cell looks. Colours are `0xRRGGBB`.
+///
+/// ```
+/// let mut look = gridcore::svg::Look::filled(0xFFFFFF);
+/// look.centre = Some(7);
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Look {
@@ -28,13 +33,38 @@ pub struct Look {
 }
 
 impl Look {
-    /// A cell with nothing in it.
+    /// A cell with nothing in it. O(1).
+    ///
+    /// ```
+    /// assert_eq!(gridcore::svg::Look::filled(0xFF0000).centre, None);
+    /// ```
     pub fn filled(fill: u32) -> Self {
         Self { fill, ink: 0, centre: None, corner: None, ring: None }
     }
 }
 
 /// A grid that can be drawn.
+///
+/// ```
+/// # use gridcore::svg::{self, Look, Picture};
+/// # use gridcore::{Pos, Size};
+/// struct Chessboard;
+///
+/// impl Picture for Chessboard {
+///     fn size(&self) -> Size {
+///         Size::square(8)
+///     }
+///
+///     fn look(&self, pos: Pos) -> Look {
+///         Look::filled(if (pos.row + pos.col) % 2 == 0 { 0xFFFFFF } else { 0x000000 })
+///     }
+/// }
+///
+/// let mut document = Vec::new();
+/// svg::write(&mut document, [&[Chessboard][..]])?;
+/// assert!(document.starts_with(b"<svg"));
+/// # Ok::<(), gridcore::Error>(())
+/// ```
 pub trait Picture {
     /// The grid's extent.
     fn size(&self) -> Size;
@@ -48,7 +78,8 @@ pub trait Picture {
     }
 }
 
-/// Writes one document with a row of pictures for each of `strips`, from the top.
+/// Writes one document with a row of pictures for each of `strips`, from the top. O(cells).
+/// [`Picture`] has an example.
 pub fn write<'a, P: Picture + 'a>(
     mut out: impl Write,
     strips: impl IntoIterator<Item = &'a [P]>,

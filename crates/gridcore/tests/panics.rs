@@ -5,7 +5,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 
-use gridcore::{Direction, Grid, Pos, Rect, Size};
+use gridcore::{Direction, Grid, Pos, Rect, Rng, Size};
 
 /// Checks that `mistake` panics on the line of this call, with `expected` in its message.
 #[track_caller]
@@ -34,6 +34,7 @@ fn a_bad_index_is_the_callers_fault() {
     blames_caller("row 2 is outside the 2 x 3 grid", || grid.row_mut(2).len());
     blames_caller("column 3 is outside the 2 x 3 grid", || grid.column(3).count());
     blames_caller("must fill Size { rows: 2, cols: 3 }", || Grid::from_vec(size, vec![0]));
+    blames_caller("1..=0 is empty", || Rng::new(0).range(1..=good.row));
     blames_caller("share no side", || Direction::along(&[good, bad]).count());
 
     blames_caller(outside, || grid.distances([bad], |_| true));
