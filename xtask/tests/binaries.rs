@@ -49,6 +49,7 @@ fn each_binary_with(has_part: impl Fn(&Path) -> bool, check: impl Fn(&Path, &Pat
     assert!(checked > 0);
 }
 
+#[allow(clippy::incompatible_msrv, reason = "only the tests need this Rust")]
 fn stops_on_a_bad_output(binary: &Path, args: &[&str], input: &Path) {
     run(binary, args, input, File::create("/dev/full").unwrap()).exits(1).says("cannot write");
     let closed = std::io::pipe().unwrap().1;
