@@ -96,7 +96,7 @@ impl Table {
     }
 
     fn fills_squares(&self, side: usize) -> bool {
-        !self.style.rect && self.rows.len().is_multiple_of(side)
+        !self.style.rect && self.rows.len().checked_rem(side) == Some(0)
     }
 
     /// Whether `line`, the next one, is no row of this table, whatever its width.
