@@ -86,8 +86,10 @@ const ONE_CASE: [(&str, &str); 2] =
 fn contest_rs_is_the_solution_if_it_is_a_program() {
     let scratch = Scratch::workspace(&ONE_CASE);
     scratch.write("src/main.rs", "mod contest;\nfn main() { print!(\"{}\", contest::ONE) }");
-    scratch.write("src/contest.rs", "pub const ONE: u8 = 1;");
+    scratch.write("src/contest.rs", "// It has no fn main().\npub const ONE: u8 = 1;");
     scratch.xtask("bundle shout --check").exits(0).says("mod contest");
+    scratch.write("src/contest.rs", "fn main() {\n    let = 1;\n}");
+    scratch.xtask("bundle shout").exits(2).says("src/contest.rs:2:9: expected");
 
     let solution = "//! The idea.\n\n/// The start.\nfn main() {\n    print!(\"1\"); // Why.\n}\n";
     scratch.write("src/contest.rs", solution);

@@ -46,10 +46,15 @@ pub fn gather(problem: &str, workspace: &Workspace) -> Result<(Crate, Vec<Librar
 /// The `contest.rs` beside a `main.rs`, if that is a program. Otherwise the binary's own root.
 fn solution_file(root: &Path) -> Result<PathBuf> {
     let contest = root.with_file_name("contest.rs");
-    let is_program = root.ends_with("main.rs")
-        && contest.is_file()
-        && files::read_text(&contest)?.contains("fn main(");
-    Ok(if is_program { contest } else { root.into() })
+    if !root.ends_with("main.rs") || !contest.is_file() {
+        return Ok(root.into());
+    }
+    let is_main =
+        |item: &_| matches!(item, syn::Item::Fn(function) if function.sig.ident == "main");
+    // A fault in its syntax is reported, with its place, when it is read as the solution.
+    let file = syn::parse_file(&files::read_text(&contest)?);
+    let is_module = file.is_ok_and(|file| !file.items.iter().any(is_main));
+    Ok(if is_module { root.into() } else { contest })
 }
 
 struct Gatherer<'a> {
