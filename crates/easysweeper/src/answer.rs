@@ -17,6 +17,12 @@ pub(crate) struct Answer {
     pub doubt: Option<Doubt>,
 }
 
+impl Answer {
+    pub fn is_unsolvable(&self) -> bool {
+        matches!(self.doubt, Some(Doubt::Unsolvable { .. }))
+    }
+}
+
 pub(crate) enum Cells {
     /// All settled by the basic rules. Unpacking them would take longer than solving did.
     Packed(Tiles),
@@ -28,6 +34,17 @@ impl Cells {
         match self {
             Self::Packed(tiles) => tiles.cells(),
             Self::Plain(cells) => cells,
+        }
+    }
+
+    /// Unpacks the cells for good.
+    pub fn unpacked(&mut self) -> &Grid<Cell> {
+        match self {
+            Self::Plain(cells) => cells,
+            Self::Packed(tiles) => {
+                *self = Self::Plain(tiles.cells());
+                self.unpacked()
+            }
         }
     }
 

@@ -30,6 +30,11 @@ impl Board {
         self.0[pos].checked_sub(b'0')
     }
 
+    /// The places of the clues that see the cell at `pos`.
+    pub(crate) fn clues_around(&self, pos: Pos) -> impl Iterator<Item = Pos> + '_ {
+        self.size().block(pos).filter(|&at| self.clue(at).is_some())
+    }
+
     pub(crate) fn set_clue(&mut self, pos: Pos, clue: u8) {
         self.0[pos] = b'0' + clue;
     }

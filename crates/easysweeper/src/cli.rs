@@ -1,12 +1,12 @@
 //! The binary's command line.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use easysweeper::{Generator, Level, Options, Side};
+use easysweeper::{Generator, Level, Marks, Options, Side};
 use gridcore::{shell, Error, Source};
 
 use crate::report::{finish, tell};
@@ -77,7 +77,10 @@ enum Command {
     Explain {
         #[command(flatten)]
         input: Input,
-        /// Stop after N steps and show the board so far [default: all as text, 24 as SVG]
+        /// Check the marks in this grid of M, . and ?, and go on from there
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
+        /// Stop after N steps; 1 gives a hint [default: all as text, 24 as SVG]
         #[arg(long, value_name = "N")]
         steps: Option<usize>,
         /// How to draw
@@ -98,6 +101,9 @@ enum Command {
         /// What solving them needs: easy, medium or hard
         #[arg(long, default_value = "easy", value_parser = level)]
         level: Level,
+        /// How to draw; svg gives blank puzzles to print
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
     },
     /// Check that a file keeps the statement's promises, byte for byte
     Validate {
@@ -143,8 +149,9 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> ExitCode {
     let out = io::stdout();
     let input = match cli.command {
-        Some(Command::Generate { seed, size, count, level }) => {
-            return generate(Generator::new(shell::pick_seed(seed), size, level), count.get());
+        Some(Command::Generate { seed, size, count, level, format }) => {
+            let generator = Generator::new(shell::pick_seed(seed), size, level);
+            return generate(generator, count.get(), format);
         }
         Some(Command::Validate { file }) => {
             let source = Source::new(file);
@@ -157,6 +164,12 @@ fn run(cli: Cli) -> ExitCode {
     let mut options = Options::default();
     (options.rect, options.any, options.timeout) = (input.rect, cli.any, input.timeout);
     options.blank = input.blank;
+    if let Some(Command::Explain { from: Some(from), .. }) = &cli.command {
+        match read_marks(from, input) {
+            Ok(marks) => options.marks = marks,
+            Err(status) => return status,
+        }
+    }
     let notify = |notice| tell(&source, notice);
     let result = source.open().and_then(|input| match (cli.command, cli.format) {
         (Some(Command::Explain { steps, format, .. }), _) => match format {
@@ -170,25 +183,30 @@ fn run(cli: Cli) -> ExitCode {
     finish(&source, result)
 }
 
-fn generate(mut generator: Generator, count: usize) -> ExitCode {
-    let mut out = BufWriter::new(io::stdout());
-    for _ in 0..count {
-        let written = match generator.next_board() {
-            Ok(board) => write!(out, "{board}"),
-            Err(none_found) => {
-                shell::say(none_found);
-                return ExitCode::FAILURE;
-            }
-        };
-        if written.is_err() {
-            return finish_writing(written);
-        }
+fn read_marks(file: &Path, boards: &Input) -> Result<Marks, ExitCode> {
+    let standard_input = Path::new("-");
+    if file == standard_input && boards.file.as_ref().is_none_or(|file| file == standard_input) {
+        let complaint = "error: the boards and the marks cannot both come from standard input";
+        return Err(shell::usage_error(complaint));
     }
-    finish_writing(out.flush())
+    let source = Source::new(Some(file.into()));
+    source.open().and_then(Marks::read).map_err(|error| finish(&source, Err(error)))
 }
 
-fn finish_writing(result: io::Result<()>) -> ExitCode {
-    shell::finish("generate", result.map_err(Error::Write))
+fn generate(mut generator: Generator, count: usize, format: Format) -> ExitCode {
+    let mut none_found = None;
+    let mut boards = (0..count)
+        .map_while(|_| generator.next_board().map_err(|none| none_found = Some(none)).ok());
+    let mut out = BufWriter::new(io::stdout());
+    let written = match format {
+        Format::Text => boards.try_for_each(|board| write!(out, "{board}")),
+        Format::Svg => easysweeper::puzzles_svg(&Vec::from_iter(boards), &mut out),
+    };
+    let written = written.and_then(|()| out.flush()).map_err(Error::Write);
+    if let Some(none_found) = none_found {
+        shell::say(none_found);
+    }
+    finish(&Source::default(), written.map(|()| none_found.is_none()))
 }
 
 #[cfg(test)]

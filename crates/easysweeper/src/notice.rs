@@ -5,6 +5,7 @@ use std::time::Duration;
 use gridcore::Diagnostic;
 
 use crate::doubt::Doubt;
+use crate::marks::BadMarks;
 use crate::repairs::Repairs;
 
 /// Something that the user should hear of, beside the output. Boards count from 1.
@@ -19,6 +20,8 @@ pub enum Notice {
     Size(Diagnostic),
     /// This board was not solved, for this reason.
     Unsolved(usize, Doubt),
+    /// This board was not explained, because of its marks.
+    BadMarks(usize, BadMarks),
     /// This board has been searched for this long. It comes a few times a second.
     Searching(usize, Duration),
     /// The search that was last reported has stopped.

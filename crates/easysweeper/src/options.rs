@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::marks::Marks;
+
 /// How to read and solve. Start from the default, which is the contest's way.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -14,10 +16,18 @@ pub struct Options {
     pub any: bool,
     /// How long each board may be searched.
     pub timeout: Duration,
+    /// What a person has filled in so far, for explanations to go on from.
+    pub marks: Marks,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { rect: false, blank: None, any: false, timeout: Duration::from_secs(60) }
+        Self {
+            rect: false,
+            blank: None,
+            any: false,
+            timeout: Duration::from_secs(60),
+            marks: Marks::default(),
+        }
     }
 }

@@ -22,6 +22,7 @@ pub fn tell(source: &Source, notice: Notice) {
             }
         }
         Notice::Unsolved(board, doubt) => say(format_args!("{source}: board {board} {doubt}")),
+        Notice::BadMarks(board, why) => say(format_args!("{source}: board {board} {why}")),
         Notice::Searching(board, time) => {
             show_progress(&format!("board {board}: searching, {} s", time.as_secs()))
         }

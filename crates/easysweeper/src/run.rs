@@ -6,6 +6,7 @@ use gridcore::Error;
 
 use crate::batch::each_board;
 use crate::clock::Clock;
+use crate::doubt::Doubt;
 use crate::notice::Notice;
 use crate::options::Options;
 use crate::picture::{draw_each, Frame};
@@ -40,6 +41,7 @@ pub fn run(
 }
 
 /// As [`run()`], but writes one SVG document with all the boards, one below the other.
+/// Where there is no solution, the clues that clash are ringed.
 pub fn run_svg(
     input: impl Read,
     output: impl Write,
@@ -50,10 +52,13 @@ pub fn run_svg(
         let clock = Clock::start(options.timeout, number, &notify);
         let answer = solve(&board, Goal::asked_by(options), &clock);
         let complaints = complaints(number, &board, &answer, &clock);
-        let caption = vec![format!("board {number}")];
-        Ok((
-            vec![Frame { board, cells: answer.cells.into_grid(), step: None, caption }],
-            complaints,
-        ))
+        let mut frame = Frame::new(board, answer.cells.into_grid(), &[format!("board {number}")]);
+        if let Some(Doubt::Unsolvable { clues, .. }) = answer.doubt {
+            frame.caption.push("has no solution".into());
+            frame.caption.extend(clues.first().map(|_| "the ringed clues clash".into()));
+            frame.ringed.extend(clues.into_iter().map(|(pos, _)| pos));
+            frame.has_coordinates = true;
+        }
+        Ok((vec![frame], complaints))
     })
 }

@@ -6,7 +6,7 @@ mod plain;
 use common::capture;
 use easysweeper::{Doubt, Level, Options};
 
-/// For each frame, its cells as letters (new ones are `N` and `n`), and its number of rings.
+/// For each frame, its cells as letters (new ones are `N` and `n`, shared ones `s`), and its number of rings.
 fn frames(svg: &str) -> Vec<(String, usize)> {
     let document = roxmltree::Document::parse(svg).unwrap();
     let letter = |fill| match fill {
@@ -14,6 +14,7 @@ fn frames(svg: &str) -> Vec<(String, usize)> {
         "#8a3b00" => 'N',
         "#ffffff" => '.',
         "#ffe9a0" => 'n',
+        "#9ed9a6" => 's',
         _ => '?',
     };
     let frames = document.descendants().filter(|node| node.has_tag_name("g")).map(|frame| {
@@ -54,4 +55,33 @@ fn a_long_strip_is_cut_and_says_so() {
     let (svg, doubt) = strip(&common::generate(1, 20, 1, Level::Easy));
     assert_eq!((frames(&svg).len(), doubt), (25, None));
     assert!(svg.contains("cut after 24 steps"));
+}
+
+#[test]
+fn a_pair_shows_its_shared_cells() {
+    let (svg, _) = strip("2 3\n13-\n---\n");
+    assert_eq!(frames(&svg)[1], ("ssNssN".into(), 2));
+}
+
+#[test]
+fn the_clues_that_clash_are_ringed() {
+    let input = &b"2 5\n0---1\n-5---\n"[..];
+    let (svg, _) =
+        capture(|out, notify| easysweeper::run_svg(input, out, &Options::default(), notify));
+    assert_eq!(frames(&svg), [("?".repeat(10), 2)]);
+    assert!(svg.contains(r#"cx="16" cy="16""#) && svg.contains(r#"cx="48" cy="48""#), "{svg}");
+}
+
+#[test]
+fn blank_puzzles_show_their_clues_and_nothing_of_the_answer() {
+    let text = common::generate(1, 6, 5, Level::Easy);
+    let boards = easysweeper::parse(text.as_bytes(), &Options::default()).unwrap();
+    let mut svg = Vec::new();
+    easysweeper::puzzles_svg(&boards, &mut svg).unwrap();
+    let svg = String::from_utf8(svg).unwrap();
+    assert_eq!(frames(&svg), vec![(".".repeat(36), 0); 5]);
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let clues = document.descendants().filter(|node| node.attribute("font-size") == Some("18"));
+    let clues: String = clues.filter_map(|node| node.text()).collect();
+    assert_eq!(clues, text.replace(['-', '\n'], ""));
 }

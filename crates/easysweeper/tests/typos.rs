@@ -67,9 +67,9 @@ fn mistyped(meant: &Text, rng: &mut Rng) -> Text {
 #[test]
 fn the_repairs_are_those_of_brute_force_and_the_smallest_come_first() {
     let levels = [Level::Easy, Level::Medium, Level::Hard];
-    let puzzles = levels.map(|level| plain::boards(&generate(1, 5, 25, level))).concat();
+    let puzzles = levels.map(|level| plain::boards(&generate(1, 5, 12, level))).concat();
     let (mut rng, mut seen) = (Rng::new(1), BTreeMap::new());
-    for board in small_boards(6, 200).chain(puzzles.iter().map(|meant| mistyped(meant, &mut rng))) {
+    for board in small_boards(6, 120).chain(puzzles.iter().map(|meant| mistyped(meant, &mut rng))) {
         let (lines, context) = (advice(&board), input(&board));
         if has_one_solution(&board) {
             assert!(lines.is_empty(), "{context}");

@@ -11,6 +11,9 @@ const CAPTION_LINE: usize = 16;
 /// The room left for each character of a caption, which is set in 12-pixel monospace.
 const CAPTION_CHAR: usize = 8;
 
+/// The room left of a grid for its row numbers, and above it for its column numbers.
+const GUTTER: (usize, usize) = (16, 12);
+
 /// How one cell looks. Colours are `0xRRGGBB`.
 ///
 /// ```
@@ -76,6 +79,11 @@ pub trait Picture {
     fn caption(&self) -> Vec<String> {
         Vec::new()
     }
+
+    /// Whether the rows and columns are numbered, from 1, along the left and the top.
+    fn has_coordinates(&self) -> bool {
+        false
+    }
 }
 
 /// Writes one document with a row of pictures for each of `strips`, from the top. O(cells).
@@ -87,8 +95,11 @@ pub fn write<'a, P: Picture + 'a>(
     let mut placed = Vec::new();
     let (mut width, mut height) = (MARGIN, MARGIN);
     for strip in strips {
-        let (mut x, y) = (MARGIN, height);
+        let (mut x, top) = (MARGIN, height);
         for picture in strip {
+            let gutter = if picture.has_coordinates() { GUTTER } else { (0, 0) };
+            x += gutter.0;
+            let y = top + gutter.1;
             placed.push((x, y, picture));
             let (size, caption) = (picture.size(), picture.caption());
             let longest = caption.iter().map(|line| line.chars().count()).max().unwrap_or(0);
@@ -103,6 +114,9 @@ pub fn write<'a, P: Picture + 'a>(
     for (x, y, picture) in placed {
         writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
         write_picture(&mut out, picture)?;
+        if picture.has_coordinates() {
+            write_coordinates(&mut out, picture.size())?;
+        }
         writeln!(out, "</g>")?;
     }
     writeln!(out, "</svg>")
@@ -133,9 +147,25 @@ fn write_picture(out: &mut impl Write, picture: &impl Picture) -> io::Result<()>
     for (line, index) in picture.caption().iter().zip(1..) {
         let y = picture.size().rows * CELL + index * CAPTION_LINE;
         let text = visible(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        writeln!(out, r#"<text y="{y}" font-size="12" font-family="monospace">{text}</text>"#)?;
+        let indent = match line.len() - line.trim_start_matches(' ').len() {
+            0 => String::new(),
+            // A viewer drops leading spaces.
+            spaces => format!(r#"x="{}" "#, spaces * CAPTION_CHAR),
+        };
+        write!(out, r#"<text {indent}y="{y}" font-size="12" font-family="monospace">"#)?;
+        writeln!(out, "{text}</text>")?;
     }
     Ok(())
+}
+
+fn write_coordinates(out: &mut impl Write, size: Size) -> io::Result<()> {
+    let mut label = |x: isize, y: isize, anchor: &str, number: usize| {
+        write!(out, r#"<text x="{x}" y="{y}" font-size="10" text-anchor="{anchor}" "#)?;
+        writeln!(out, r##"fill="#666">{number}</text>"##)
+    };
+    let middle = |number: usize| (number * CELL - CELL / 2) as isize;
+    (1..=size.cols).try_for_each(|col| label(middle(col), -4, "middle", col))?;
+    (1..=size.rows).try_for_each(|row| label(-4, middle(row) + 4, "end", row))
 }
 
 #[cfg(test)]

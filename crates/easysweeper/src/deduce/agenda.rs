@@ -1,3 +1,5 @@
+//! A list of places to look at.
+
 use std::collections::VecDeque;
 
 use gridcore::{Direction, Grid, Pos, Size};
@@ -5,7 +7,7 @@ use gridcore::{Direction, Grid, Pos, Size};
 /// The places that a rule has yet to look at: at first all, and then those whose block changed.
 ///
 /// Changed ones come first, so an explanation follows a chain as a person would.
-pub(super) struct Agenda {
+pub(crate) struct Agenda {
     changed: VecDeque<Pos>,
     /// The first place that has never been looked at.
     unseen: Option<Pos>,

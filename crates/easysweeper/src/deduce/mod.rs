@@ -7,10 +7,10 @@ mod single;
 mod step;
 mod tally;
 
-use gridcore::Grid;
+use gridcore::{Grid, Pos};
 
-use self::agenda::Agenda;
-pub(crate) use self::step::{Conflict, Overlap, Reason, Step};
+pub(crate) use self::agenda::Agenda;
+pub(crate) use self::step::{Chain, Conflict, Fault, Pair, Reason, Step};
 use self::tally::Tally;
 use crate::board::{Board, Cell};
 use crate::clock::{Clock, TimeUp};
@@ -68,16 +68,38 @@ impl<'a> Deducer<'a> {
     }
 
     pub fn apply(&mut self, step: &Step) {
-        for (pos, cell) in step.settled() {
-            self.cells[pos] = cell;
-            for clue in self.board.size().block(pos).filter(|&at| self.board.clue(at).is_some()) {
+        step.settled().for_each(|(pos, cell)| self.settle(pos, cell));
+    }
+
+    /// Makes the unknown cell at `pos` a `cell`.
+    pub fn settle(&mut self, pos: Pos, cell: Cell) {
+        self.cells[pos] = cell;
+        for clue in self.board.clues_around(pos) {
+            let tally = &mut self.tallies[clue];
+            tally.unknown &= !Tally::bit(clue, pos);
+            tally.need -= i8::from(cell == Cell::Mine);
+            self.singles.push(clue);
+            self.pairs.push(clue);
+        }
+    }
+
+    /// Goes back to a moment when there was no step to take. `settled` is all that came since.
+    pub fn take_back(&mut self, settled: impl Iterator<Item = (Pos, Cell)>) {
+        for (pos, cell) in settled {
+            self.cells[pos] = Cell::Unknown;
+            for clue in self.board.clues_around(pos) {
                 let tally = &mut self.tallies[clue];
-                tally.unknown &= !Tally::bit(clue, pos);
-                tally.need -= i8::from(cell == Cell::Mine);
-                self.singles.push(clue);
-                self.pairs.push(clue);
+                tally.unknown |= Tally::bit(clue, pos);
+                tally.need += i8::from(cell == Cell::Mine);
             }
         }
+        while self.singles.pop().or_else(|| self.pairs.pop()).is_some() {}
+    }
+
+    /// A clue that `step`, just applied, broke. The rules would come to it only in their own time.
+    pub fn clue_broken_by(&self, step: &Step) -> Option<Pos> {
+        let mut clues = step.settled().flat_map(|(pos, _)| self.board.clues_around(pos));
+        clues.find(|&clue| self.tallies[clue].is_broken())
     }
 
     pub fn into_cells(self) -> Grid<Cell> {

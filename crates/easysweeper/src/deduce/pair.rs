@@ -3,7 +3,7 @@
 
 use gridcore::{Grid, Pos};
 
-use super::step::{Conflict, Overlap, Reason, Step};
+use super::step::{Conflict, Pair, Reason, Step};
 use super::tally::{cells_of, Tally};
 
 /// A step by `clue` and any clue near it.
@@ -48,8 +48,9 @@ fn compare(clues: [Pos; 2], tallies: &Grid<Tally>) -> Result<Option<Step>, Confl
             mines |= part;
         }
     }
+    let needy = usize::from(needs[0] - apart[0] != needs[1]);
     Ok((mines | safe != 0).then(|| Step {
-        reason: Reason::Pair(Overlap { clues, needs, apart, shared, mines: most }),
+        reason: Reason::Pair(Pair { needy: clues[needy], limiting: clues[1 - needy] }),
         mines: cells_of(origin, mines),
         safe: cells_of(origin, safe),
     }))

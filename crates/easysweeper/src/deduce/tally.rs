@@ -38,6 +38,10 @@ impl Tally {
         Grid::from_vec(size, tallies)
     }
 
+    pub fn is_broken(self) -> bool {
+        self.need < 0 || self.need > self.unknown.count_ones() as i8
+    }
+
     pub fn bit(clue: Pos, cell: Pos) -> u32 {
         1 << (8 * (cell.row + 1 - clue.row) + cell.col + 1 - clue.col)
     }

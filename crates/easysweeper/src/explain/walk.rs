@@ -1,118 +1,167 @@
-//! Chooses the steps: always the simplest rule that makes progress, and for a search, the
-//! smallest window that forces a cell.
+//! Chooses the steps, always by the simplest means that makes progress: one clue, a pair, a short
+//! chain, and then search. Only search needs the board's answer, so solving waits until then.
 
-use std::collections::BTreeSet;
 use std::io;
 
 use gridcore::{Grid, Pos};
 
+use super::chain::{self, Chains};
+use super::count::Count;
+use super::windows::Windows;
+use crate::answer::Answer;
 use crate::board::{Board, Cell};
-use crate::clock::{Clock, TimeUp};
-use crate::deduce::{Deducer, Step};
-use crate::doubt::{Doubt, MAX_REGION};
-use crate::search::{forced_cell, Goal};
-use crate::solve::solve;
+use crate::clock::Clock;
+use crate::deduce::{Conflict, Deducer, Fault, Step};
+use crate::level::Level;
+use crate::search::Goal;
+use crate::solve::{solve, unsolvable};
 
-/// Where an explanation ended.
-pub(super) struct End {
-    pub cells: Grid<Cell>,
-    /// The number of steps, if there were more to take.
-    pub stopped_after: Option<usize>,
-    /// Why the steps, all taken, leave cells open.
-    pub doubt: Option<Doubt>,
+/// What a walk tells its caller on the way.
+pub(super) enum Event<'a> {
+    /// A step, its number, and the cells known before it.
+    Step(usize, &'a Step, &'a Grid<Cell>),
+    /// The next step may take a while.
+    Stuck,
+    /// These cells have this fault. With none, search found that they cannot be completed.
+    Contradiction(Option<Fault>, &'a Grid<Cell>),
 }
 
-/// Shows each step to `visit`, with its number and the cells known after it.
-///
-/// A board with no solution gets no steps, since anything follows from a contradiction.
-pub(super) fn walk(
-    board: &Board,
-    limit: usize,
-    clock: &Clock,
-    mut visit: impl FnMut(usize, Step, &Grid<Cell>) -> io::Result<()>,
-) -> io::Result<End> {
-    let solved = solve(board, Goal::Cells, clock);
-    let (answer, mut doubt) = (solved.cells.into_grid(), solved.doubt);
-    let mut left = answer.cells().iter().filter(|&&cell| cell != Cell::Unknown).count();
-    let mut deducer = Deducer::from_scratch(board);
-    let mut windows = Windows::default();
-    let mut taken = 0;
-    while left > 0 && taken < limit {
-        let step = match deducer.next_step() {
-            Ok(Some(step)) => step,
-            _ => match windows.next_step(board, &deducer.cells, &answer, clock) {
-                Ok(step) => step,
-                Err(cut_short) => {
-                    (doubt, left) = (Some(cut_short), 0);
-                    break;
+/// How an explanation ended.
+pub(super) enum End {
+    Solved,
+    /// After this many steps, as asked.
+    Stopped(usize),
+    /// The answer's doubt says why there are no more steps.
+    Unsolved(Answer),
+}
+
+pub(super) struct Walk<'a> {
+    board: &'a Board,
+    clock: &'a Clock<'a>,
+    deducer: Deducer<'a>,
+    unknown: usize,
+    /// `None` until the rules first get stuck, which on most boards they never do.
+    chains: Option<Chains>,
+    windows: Windows,
+    answer: Option<Answer>,
+}
+
+impl<'a> Walk<'a> {
+    /// Starts from `cells`, which must be right. `answer` is the board's, if it is at hand.
+    pub fn new(
+        board: &'a Board,
+        cells: Grid<Cell>,
+        answer: Option<Answer>,
+        clock: &'a Clock,
+    ) -> Self {
+        let unknown = cells.cells().iter().filter(|&&cell| cell == Cell::Unknown).count();
+        let deducer = Deducer::new(board, cells);
+        Self { board, clock, deducer, unknown, chains: None, windows: Windows::default(), answer }
+    }
+
+    /// Takes at most `limit` steps. Also returns the cells that are then known.
+    pub fn run(
+        mut self,
+        limit: usize,
+        mut tell: impl FnMut(Event) -> io::Result<()>,
+    ) -> io::Result<(End, Grid<Cell>)> {
+        let clock = self.clock;
+        let mut tell = |event: Event| clock.paused(|| tell(event));
+        if let Some(answer) = self.answer.take_if(|answer| answer.is_unsolvable()) {
+            tell(Event::Contradiction(None, &self.deducer.cells))?;
+            return Ok((End::Unsolved(answer), self.deducer.into_cells()));
+        }
+        let mut taken = 0;
+        let end = loop {
+            if taken == limit && self.unknown > 0 {
+                break End::Stopped(taken);
+            }
+            let step = match self.deducer.next_step() {
+                Ok(Some(step)) => step,
+                Err(Conflict(clue)) => break self.contradiction(clue, &mut tell)?,
+                Ok(None) if self.unknown == 0 => break End::Solved,
+                Ok(None) => {
+                    tell(Event::Stuck)?;
+                    match self.step_past_the_rules() {
+                        Ok(step) => self.with_twins(step),
+                        Err(answer) => {
+                            if answer.is_unsolvable() {
+                                tell(Event::Contradiction(None, &self.deducer.cells))?;
+                            }
+                            break End::Unsolved(answer);
+                        }
+                    }
                 }
-            },
+            };
+            taken += 1;
+            tell(Event::Step(taken, &step, &self.deducer.cells))?;
+            self.take(&step);
+            if let Some(clue) = self.deducer.clue_broken_by(&step) {
+                break self.contradiction(clue, &mut tell)?;
+            }
         };
-        deducer.apply(&step);
+        Ok((end, self.deducer.into_cells()))
+    }
+
+    /// Adds to a step for one cell all the cells that exactly the same of its clues see. Those clues
+    /// cannot tell them apart, so the same reasoning holds, and nobody wants to read it twice.
+    fn with_twins(&self, mut step: Step) -> Step {
+        let clues = step.clues();
+        let cells = if step.safe.is_empty() { &mut step.mines } else { &mut step.safe };
+        let first = cells[0];
+        let is_twin = |pos: Pos| {
+            clues.iter().all(|clue| (clue.distance(pos) <= 1) == (clue.distance(first) <= 1))
+        };
+        let near = self.board.size().around(first, 2).positions();
+        cells.extend(near.filter(|&pos| {
+            pos != first && self.deducer.cells[pos] == Cell::Unknown && is_twin(pos)
+        }));
+        step
+    }
+
+    fn take(&mut self, step: &Step) {
+        self.deducer.apply(step);
         for (pos, _) in step.settled() {
-            left -= usize::from(answer[pos] != Cell::Unknown);
-            windows.note_change(pos);
+            self.unknown -= 1;
+            self.chains.iter_mut().for_each(|chains| chains.note_change(pos));
+            self.windows.note_change(pos);
         }
-        taken += 1;
-        clock.paused(|| visit(taken, step, &deducer.cells))?;
-    }
-    Ok(End { cells: deducer.cells, stopped_after: (left > 0).then_some(taken), doubt })
-}
-
-/// The square windows that may force a cell, by radius and centre. One that forces none is tried
-/// again only after a cell in it has been settled.
-#[derive(Default)]
-struct Windows {
-    /// `None` until the first search, which most boards never need.
-    untried: Option<BTreeSet<(usize, Pos)>>,
-    changed: Vec<Pos>,
-}
-
-impl Windows {
-    fn note_change(&mut self, pos: Pos) {
-        self.changed.extend(self.untried.as_ref().map(|_| pos));
     }
 
-    fn next_step(
-        &mut self,
-        board: &Board,
-        cells: &Grid<Cell>,
-        answer: &Grid<Cell>,
-        clock: &Clock,
-    ) -> Result<Step, Doubt> {
-        let size = board.size();
-        if self.untried.is_none() {
-            self.changed.extend(size.positions().filter(|&pos| cells[pos] != answer[pos]));
+    fn contradiction(
+        &self,
+        clue: Pos,
+        tell: &mut impl FnMut(Event) -> io::Result<()>,
+    ) -> io::Result<End> {
+        let (board, cells) = (self.board, &self.deducer.cells);
+        tell(Event::Contradiction(Count { board, cell: &|pos| cells[pos] }.fault(clue), cells))?;
+        Ok(End::Unsolved(unsolvable(board, clue, Level::Medium, Goal::Cells, self.clock)))
+    }
+
+    /// A step by a chain or by search. If there is none, the answer, whose doubt says why.
+    fn step_past_the_rules(&mut self) -> Result<Step, Answer> {
+        let (board, clock) = (self.board, self.clock);
+        let chains = self.chains.get_or_insert_with(|| Chains::new(board.size()));
+        if let Some(step) = chains.next_step(board, &mut self.deducer, clock) {
+            return Ok(step);
         }
-        let untried = self.untried.get_or_insert_with(BTreeSet::new);
-        for pos in self.changed.drain(..) {
-            clock.check().map_err(|TimeUp| Doubt::GaveUp)?;
-            // Centres lie a radius apart, so a cell is in four windows of each radius.
-            let radii = std::iter::successors(Some(2), |&radius| {
-                (radius < size.rows.max(size.cols)).then_some(2 * radius)
-            });
-            for radius in radii {
-                let centres = |at: usize, len: usize| {
-                    [0, radius].map(|on| (at / radius * radius + on).min(len - 1))
-                };
-                for row in centres(pos.row, size.rows) {
-                    untried
-                        .extend(centres(pos.col, size.cols).map(|col| (radius, Pos { row, col })));
-                }
+        let mut answer = self.answer.take().unwrap_or_else(|| solve(board, Goal::Cells, clock));
+        let (proved, cells) = (answer.cells.unpacked(), &self.deducer.cells);
+        let is_untold = |(proved, cell): (&Cell, &Cell)| *cell == Cell::Unknown && proved != cell;
+        if !proved.cells().iter().zip(cells.cells()).any(is_untold) {
+            return Err(answer);
+        }
+
+        match self.windows.next_step(board, cells, proved, clock) {
+            Ok(step) => {
+                self.answer = Some(answer);
+                // A chain may have come about through a change too far off to be noted.
+                let by_chain = step
+                    .settled()
+                    .find_map(|(pos, _)| chain::step_at(board, &mut self.deducer, pos));
+                Ok(by_chain.unwrap_or(step))
             }
+            Err(cut_short) => Err(Answer { doubt: Some(cut_short), ..answer }),
         }
-        while let Some(window @ (radius, centre)) = untried.pop_first() {
-            let open =
-                size.around(centre, radius).positions().filter(|&pos| cells[pos] == Cell::Unknown);
-            if open.count() <= MAX_REGION {
-                if let Some(step) = forced_cell(board, cells, answer, window, clock)
-                    .map_err(|TimeUp| Doubt::GaveUp)?
-                {
-                    untried.insert(window);
-                    return Ok(step);
-                }
-            }
-        }
-        Err(Doubt::TooLarge)
     }
 }

@@ -69,10 +69,8 @@ pub(crate) fn forced_cell(
             None => targets.retain(|&(pos, mine)| Cell::from(sat.value(mine)) == answer[pos]),
         }
     }
-    Ok(forced.into_iter().min_by_key(|(clues, pos)| (clues.len(), *pos)).map(|(clues, pos)| {
-        let (mines, safe) = [pos].into_iter().partition(|&pos| answer[pos] == Cell::Mine);
-        Step { reason: Reason::Search(clues), mines, safe }
-    }))
+    let simplest = forced.into_iter().min_by_key(|(clues, pos)| (clues.len(), *pos));
+    Ok(simplest.map(|(clues, pos)| Step::of_one_cell(Reason::Search(clues), pos, answer[pos])))
 }
 
 /// The clues that the solver names when all of them and `guess` cannot hold. `None` if they can.

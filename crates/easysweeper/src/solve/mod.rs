@@ -71,7 +71,24 @@ fn by_search(board: &Board, mut cells: Grid<Cell>, goal: Goal, clock: &Clock) ->
     Answer { cells: Cells::Plain(cells), level, doubt }
 }
 
-fn unsolvable(board: &Board, near: Pos, level: Level, goal: Goal, clock: &Clock) -> Answer {
+/// Whether it is proved that no solution has all the known `cells`.
+pub(crate) fn rules_out(board: &Board, cells: &Grid<Cell>, clock: &Clock) -> bool {
+    let mut deducer = Deducer::new(board, cells.clone());
+    match deducer.exhaust_in_time(clock) {
+        Ok(()) => search::search(board, &mut deducer.cells, Goal::Any, clock).is_err(),
+        Err(Stop::Conflict(_)) => true,
+        Err(Stop::TimeUp) => false,
+    }
+}
+
+/// The answer for a board on which a contradiction showed `near` a place.
+pub(crate) fn unsolvable(
+    board: &Board,
+    near: Pos,
+    level: Level,
+    goal: Goal,
+    clock: &Clock,
+) -> Answer {
     let clash = if goal == Goal::Count { None } else { search::clash(board, near, clock) };
     let with_value = |pos| Some((pos, board.clue(pos)?));
     let clues = clash.into_iter().flatten().filter_map(with_value).collect();
