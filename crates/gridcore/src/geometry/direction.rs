@@ -54,12 +54,13 @@ impl Direction {
         Self::ALL.into_iter().find(|direction| direction.offset() == Offset::between(from, to))
     }
 
-    /// The steps along `path`. Panics unless each cell shares a side with the one before it. O(path).
+    /// The steps along `path`. Panics unless each cell shares a side with the one before it.
+    /// O(path).
     ///
     /// ```
     /// # use gridcore::{Direction, Pos};
     /// let path = [Pos::new(0, 0), Pos::new(0, 1), Pos::new(1, 1)];
-    /// assert_eq!(Direction::along(&path).map(Direction::letter).collect::<String>(), "RD");
+    /// assert!(Direction::along(&path).eq([Direction::Right, Direction::Down]));
     /// ```
     #[track_caller]
     pub fn along(path: &[Pos]) -> impl Iterator<Item = Self> {

@@ -24,11 +24,11 @@ pub struct CheapestPaths {
 impl<T> Grid<T> {
     /// The cheapest way to each cell from any of `starts`, by steps up, down, left or right.
     ///
-    /// `cost_to_enter` gives the price of a step into a cell, or `None` for a wall. A start costs 0,
-    /// whatever it holds.
+    /// `cost_to_enter` gives the price of a step into a cell, or `None` for a wall. A start costs
+    /// 0, whatever it holds.
     ///
-    /// O(cells log cells + starts), with 32 bytes for each cell. Panics if a start is outside, or if
-    /// a sum of costs overflows.
+    /// O(cells log cells + starts), with 32 bytes for each cell. Panics if a start is outside, or
+    /// if a sum of costs overflows.
     ///
     /// ```
     /// # use gridcore::{Grid, Pos};
@@ -124,7 +124,8 @@ impl CheapestPaths {
     /// ```
     /// # use gridcore::{Grid, Pos, Size};
     /// let tolls = Grid::from_vec(Size::square(2), vec![5, 9, 2, 1]);
-    /// let path = tolls.cheapest_paths([Pos::new(0, 0)], |&toll| Some(toll)).path_to(Pos::new(1, 1));
+    /// let paths = tolls.cheapest_paths([Pos::new(0, 0)], |&toll| Some(toll));
+    /// let path = paths.path_to(Pos::new(1, 1));
     /// assert_eq!(path, Some(vec![Pos::new(0, 0), Pos::new(1, 0), Pos::new(1, 1)]));
     /// ```
     #[track_caller]
@@ -144,7 +145,8 @@ impl CheapestPaths {
     ///
     /// ```
     /// # use gridcore::{Grid, Pos, Size};
-    /// let paths = Grid::filled(Size::new(1, 9), 2).cheapest_paths([Pos::new(0, 0)], |&toll| Some(toll));
+    /// let tolls = Grid::filled(Size::new(1, 9), 2);
+    /// let paths = tolls.cheapest_paths([Pos::new(0, 0)], |&toll| Some(toll));
     /// assert_eq!(paths.reached().filter(|&(_, cost)| cost <= 5).count(), 3);
     /// ```
     pub fn reached(&self) -> impl Iterator<Item = (Pos, u64)> + '_ {

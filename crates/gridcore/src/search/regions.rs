@@ -27,7 +27,8 @@ const NONE: usize = usize::MAX;
 impl<T> Grid<T> {
     /// Groups the cells for which `is_member` holds into regions that are joined by sides.
     ///
-    /// O(cells), with up to 32 bytes for each cell. It does not recurse, so any size fits the stack.
+    /// O(cells), with up to 32 bytes for each cell. It does not recurse, so any size fits the
+    /// stack.
     ///
     /// ```
     /// let plan = gridcore::Grid::from_text(".#.\n#..")?;
@@ -41,7 +42,8 @@ impl<T> Grid<T> {
 
     /// As [`regions`](Self::regions), for any neighbours, and with a say in which of them join.
     ///
-    /// `neighbours` and `are_joined` must both be symmetric: what joins `a` to `b` joins `b` to `a`.
+    /// `neighbours` and `are_joined` must both be symmetric: what joins `a` to `b` joins `b` to
+    /// `a`.
     ///
     /// O(cells + neighbours). Panics if a neighbour is outside.
     ///
@@ -49,7 +51,8 @@ impl<T> Grid<T> {
     /// // Patches of one letter, which may touch at a corner.
     /// let field = gridcore::Grid::from_text("abc\nbac")?;
     /// let size = field.size();
-    /// let patches = field.regions_by(|_| true, |pos| size.neighbours8(pos), |a, b| field[a] == field[b]);
+    /// let are_alike = |a, b| field[a] == field[b];
+    /// let patches = field.regions_by(|_| true, |pos| size.neighbours8(pos), are_alike);
     /// assert_eq!(patches.count(), 3);
     /// # Ok::<(), gridcore::Error>(())
     /// ```

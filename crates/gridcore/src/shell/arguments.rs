@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use super::exit::{print, usage_error};
 use crate::{visible, Source};
 
-/// The source of a run whose arguments are just `[FILE]`. `None` if they hold more, or an option, or
-/// one of `subcommands`.
+/// The source of a run whose arguments are just `[FILE]`. `None` if they hold more, or an option,
+/// or one of `subcommands`.
 ///
 /// A binary asks this first, because starting an argument parser takes longer than a contest file.
 ///

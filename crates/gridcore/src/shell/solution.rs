@@ -7,6 +7,15 @@ use super::exit::finish;
 use crate::{Error, Scanner};
 
 /// Standard output, buffered. An interactive solution calls `flush` before it reads the reply.
+///
+/// ```no_run
+/// # use std::io::Write;
+/// gridcore::shell::run(|input, out| {
+///     writeln!(out, "? 50")?;
+///     out.flush()?;
+///     Ok(writeln!(out, "! {}", input.word()?)?)
+/// });
+/// ```
 pub type Output = BufWriter<StdoutLock<'static>>;
 
 /// Runs `solve` as the program `NAME [FILE]`. In a bundle, it always reads standard input.
