@@ -60,15 +60,14 @@ fn explore(
     }
     let mut fixed = candidates(formula, |_, mine| Some(formula.sat.value(mine).into()));
     let first = fixed.clone();
-    if goal == Goal::Any || !narrow(formula, &mut fixed)? {
+    if goal == Goal::Any || !find_second(formula, &mut fixed)? {
         return Ok((Outcome::One, first));
     }
     if goal == Goal::Count {
         return Ok((Outcome::Several, Candidates::new()));
     }
-    let known = &|pos| first.get(&pos).map_or_else(|| (view.known)(pos), |entry| entry.0);
     for radius in [2, 8, 16, 32].into_iter().filter(|radius| first.len() > 8 * radius * radius) {
-        narrow_locally(View { known, ..view }, radius, &mut fixed, clock)?;
+        narrow_locally(view, &first, radius, &mut fixed, clock)?;
     }
     while narrow(formula, &mut fixed)? {}
     Ok((Outcome::Several, fixed))
@@ -82,15 +81,35 @@ fn candidates(formula: &Formula, value: impl Fn(Pos, Lit) -> Option<Cell>) -> Ca
     formula.cells.iter().filter_map(entry).collect()
 }
 
+/// As [`narrow`], but asks about a few cells at a time, which keeps the solver's work in one place.
+fn find_second(formula: &mut Formula, fixed: &mut Candidates) -> Result<bool, TimeUp> {
+    const CELLS_AT_ONCE: usize = 100;
+    let all: Vec<_> = fixed.values().map(|&(_, same)| same).collect();
+    for part in all.chunks(CELLS_AT_ONCE) {
+        if can_differ(formula, part.iter().copied())? {
+            fixed.retain(|_, &mut (_, same)| formula.sat.value(same));
+            return Ok(true);
+        }
+        part.iter().for_each(|&same| formula.sat.add_clause([same]));
+    }
+    Ok(false)
+}
+
 /// Looks for a solution that differs in one of the `fixed` cells, and drops those that differ.
 fn narrow(formula: &mut Formula, fixed: &mut Candidates) -> Result<bool, TimeUp> {
-    // The demand hangs on an assumption, so that it cannot taint what the solver proves.
-    let demand = formula.sat.new_lit();
-    formula.sat.add_clause(fixed.values().map(|&(_, same)| !same).chain([!demand]));
-    let found = formula.sat.solve(&[demand])?;
+    let found = can_differ(formula, fixed.values().map(|&(_, same)| same))?;
     if found {
         fixed.retain(|_, &mut (_, same)| formula.sat.value(same));
     }
+    Ok(found)
+}
+
+/// Whether there is a solution in which one of `lits` is false.
+fn can_differ(formula: &mut Formula, lits: impl Iterator<Item = Lit>) -> Result<bool, TimeUp> {
+    // The demand hangs on an assumption, so that it cannot taint what the solver proves.
+    let demand = formula.sat.new_lit();
+    formula.sat.add_clause(lits.map(|lit| !lit).chain([!demand]));
+    let found = formula.sat.solve(&[demand])?;
     formula.sat.add_clause([!demand]);
     Ok(found)
 }
@@ -98,7 +117,8 @@ fn narrow(formula: &mut Formula, fixed: &mut Candidates) -> Result<bool, TimeUp>
 /// Drops the cells that can differ from `solution` by a change within one window. Each whole
 /// solution costs as much as the region is large, and a loose region would need thousands.
 fn narrow_locally(
-    solution: View,
+    view: View,
+    solution: &Candidates,
     radius: usize,
     fixed: &mut Candidates,
     clock: &Clock,
@@ -106,14 +126,14 @@ fn narrow_locally(
     let on_lattice =
         |pos: &Pos| Pos { row: pos.row / radius * radius, col: pos.col / radius * radius };
     for centre in fixed.keys().map(on_lattice).collect::<BTreeSet<_>>() {
-        let known = &|pos| {
-            if centre.distance(pos) <= radius {
-                Cell::Unknown
-            } else {
-                (solution.known)(pos)
-            }
+        // Only the region's own cells may change. Freeing a settled one would let in the open
+        // cells of other regions, without all of their clues.
+        let known = &|pos| match solution.get(&pos) {
+            Some(_) if centre.distance(pos) <= radius => Cell::Unknown,
+            Some(&(cell, _)) => cell,
+            None => (view.known)(pos),
         };
-        let view = View { known, ..solution };
+        let view = View { known, ..view };
         let mut formula = Formula::new(view, clock);
         formula.require(&view.live_clues(centre, radius + 1))?;
         let tried = candidates(&formula, |pos, _| Some(fixed.get(&pos)?.0));

@@ -1,15 +1,15 @@
-//! Clues as clauses.
+//! Clues as sums for the SAT solver.
 //!
-//! A clue is the sum of three strips of three cells, and each strip has one counter, which all the
-//! clues that see it share. Two clues side by side share two strips, so their third strips differ
-//! by what the clues differ by. That follows from the rest, but the solver is slow to see it.
+//! Each clue is a sum of its unknown cells. Where two clues overlap, the cells that only one sees
+//! differ by what the clues differ by. That follows from the two sums, but a solver that is told
+//! so meets a twentieth of the conflicts.
 
 use std::collections::HashMap;
 
 use batsat::Lit;
-use gridcore::{Direction, Pos};
+use gridcore::Pos;
 
-use super::sat::{Sat, Unary};
+use super::sat::Sat;
 use crate::board::{Board, Cell};
 use crate::clock::{Clock, TimeUp};
 
@@ -30,27 +30,15 @@ impl View<'_> {
     }
 }
 
-/// Three cells of a block: its first, second or third row, or column if `upright`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Strip {
-    /// The first cell, plus 1 on both axes, since it may lie just outside the board.
-    start: Pos,
-    upright: bool,
-}
+/// Clues whose blocks share fewer cells than this tell too little about each other.
+const MIN_OVERLAP: usize = 4;
 
-impl Strip {
-    fn of(Pos { row, col }: Pos, upright: bool, index: usize) -> Self {
-        let start =
-            if upright { Pos { row, col: col + index } } else { Pos { row: row + index, col } };
-        Self { start, upright }
-    }
-
-    fn cells(self) -> impl Iterator<Item = Pos> {
-        (0..3).filter_map(move |along| {
-            let Pos { row, col } = Self::of(self.start, !self.upright, along).start;
-            Some(Pos { row: row.checked_sub(1)?, col: col.checked_sub(1)? })
-        })
-    }
+/// A clue, less what is known.
+struct Clue {
+    cells: Vec<Lit>,
+    mines: i32,
+    /// For an optional clue, the literal that is true where it holds.
+    holds: Option<Lit>,
 }
 
 pub(super) struct Formula<'a> {
@@ -59,16 +47,13 @@ pub(super) struct Formula<'a> {
     pub cells: Vec<(Pos, Lit)>,
     view: View<'a>,
     lits: HashMap<Pos, Lit>,
-    /// For each strip, the mines among its unknown cells, and its known mines.
-    counters: HashMap<Strip, (Unary, i32)>,
-    /// For each clue so far, its value and the literal that is true where it is left out.
-    clues: HashMap<Pos, (i32, Option<Lit>)>,
+    clues: HashMap<Pos, Clue>,
 }
 
 impl<'a> Formula<'a> {
     pub fn new(view: View<'a>, clock: &'a Clock) -> Self {
-        let (cells, lits, counters, clues) = Default::default();
-        Self { sat: Sat::new(clock), cells, view, lits, counters, clues }
+        let (cells, lits, clues) = Default::default();
+        Self { sat: Sat::new(clock), cells, view, lits, clues }
     }
 
     /// Adds `clues`, which come in reading order.
@@ -82,47 +67,54 @@ impl<'a> Formula<'a> {
         let mut optional = Vec::new();
         for &pos in clues {
             let holds = self.sat.new_lit();
-            self.add(pos, Some(!holds))?;
+            self.add(pos, Some(holds))?;
             optional.push((pos, holds));
         }
         Ok(optional)
     }
 
-    fn add(&mut self, pos: Pos, left_out: Option<Lit>) -> Result<(), TimeUp> {
-        let Some(clue) = self.view.board.clue(pos).map(i32::from) else { return Ok(()) };
-        let rows = [0, 1, 2].map(|index| self.counter(Strip::of(pos, false, index)));
-        let known: i32 = rows.iter().map(|row| row.1).sum();
-        self.sat.require_sum(&rows.map(|row| row.0), clue - known, left_out.as_slice());
-        self.clues.insert(pos, (clue, left_out));
-
-        for (direction, upright) in [(Direction::Up, false), (Direction::Left, true)] {
-            let Some(other) = self.view.board.size().step(pos, direction) else { continue };
-            let Some(&(other_clue, other_left_out)) = self.clues.get(&other) else { continue };
-            let (ours, our_mines) = self.counter(Strip::of(pos, upright, 2));
-            let (theirs, their_mines) = self.counter(Strip::of(other, upright, 0));
-            let difference = (clue - our_mines) - (other_clue - their_mines);
-            let unless: Vec<_> = left_out.into_iter().chain(other_left_out).collect();
-            let total = difference + theirs.max as i32;
-            self.sat.require_sum(&[ours, theirs.complement()], total, &unless);
+    fn add(&mut self, pos: Pos, holds: Option<Lit>) -> Result<(), TimeUp> {
+        let Some(value) = self.view.board.clue(pos) else { return Ok(()) };
+        let size = self.view.board.size();
+        let mut clue = Clue { cells: Vec::new(), mines: value.into(), holds };
+        for at in size.block(pos) {
+            match (self.view.known)(at) {
+                Cell::Mine => clue.mines -= 1,
+                Cell::Safe => {}
+                Cell::Unknown => clue.cells.push(self.lit(at)),
+            }
         }
+        self.sat.require_sum(clue.cells.clone(), clue.mines, Vec::from_iter(holds));
+
+        let overlap = |at: Pos| (3 - at.row.abs_diff(pos.row)) * (3 - at.col.abs_diff(pos.col));
+        for at in
+            size.around(pos, 2).positions().filter(|&at| at < pos && overlap(at) >= MIN_OVERLAP)
+        {
+            if let Some(other) = self.clues.get(&at) {
+                require_difference(&mut self.sat, &clue, other);
+            }
+        }
+        self.clues.insert(pos, clue);
         self.sat.check_clock()
     }
 
-    fn counter(&mut self, strip: Strip) -> (Unary, i32) {
-        *self.counters.entry(strip).or_insert_with(|| {
-            let (mut unknown, mut mines) = (Vec::new(), 0);
-            for pos in strip.cells().filter(|&pos| self.view.board.size().contains(pos)) {
-                match (self.view.known)(pos) {
-                    Cell::Mine => mines += 1,
-                    Cell::Safe => {}
-                    Cell::Unknown => unknown.push(*self.lits.entry(pos).or_insert_with(|| {
-                        let lit = self.sat.new_lit();
-                        self.cells.push((pos, lit));
-                        lit
-                    })),
-                }
-            }
-            (self.sat.count(&unknown), mines)
+    fn lit(&mut self, pos: Pos) -> Lit {
+        *self.lits.entry(pos).or_insert_with(|| {
+            let lit = self.sat.new_lit();
+            self.cells.push((pos, lit));
+            lit
         })
+    }
+}
+
+/// The mines that only `ours` sees and the safe cells that only `theirs` sees have a known sum.
+fn require_difference(sat: &mut Sat, ours: &Clue, theirs: &Clue) {
+    let mut terms: Vec<_> =
+        ours.cells.iter().copied().filter(|it| !theirs.cells.contains(it)).collect();
+    let only_ours = terms.len();
+    if only_ours < ours.cells.len() {
+        terms.extend(theirs.cells.iter().filter(|it| !ours.cells.contains(it)).map(|&mine| !mine));
+        let total = ours.mines - theirs.mines + (terms.len() - only_ours) as i32;
+        sat.require_sum(terms, total, ours.holds.into_iter().chain(theirs.holds).collect());
     }
 }

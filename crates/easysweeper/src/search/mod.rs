@@ -6,6 +6,7 @@ mod formula;
 mod goal;
 mod region;
 mod sat;
+mod sums;
 
 use gridcore::{Grid, Pos};
 

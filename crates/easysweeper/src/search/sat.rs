@@ -1,41 +1,35 @@
-//! The SAT solver, and sums of small numbers as clauses.
+//! The SAT solver, with sums and a clock.
 
 use std::cell::Cell;
 
 use batsat::{lbool, Callbacks, Lit, Solver, SolverInterface, SolverOpts};
 
+use super::sums::Sums;
 use crate::clock::{Clock, TimeUp};
-
-/// A number from 0 to 3 in unary: digit `k` is true when the number is above `k`.
-#[derive(Clone, Copy)]
-pub(super) struct Unary {
-    digits: [Lit; 3],
-    pub max: usize,
-}
-
-impl Unary {
-    /// `max` minus this number.
-    pub fn complement(mut self) -> Self {
-        let digits = &mut self.digits[..self.max];
-        digits.reverse();
-        digits.iter_mut().for_each(|digit| *digit = !*digit);
-        self
-    }
-}
 
 pub(super) struct Sat<'a> {
     solver: Solver<Watch<'a>>,
+    sums: Sums,
     clause: Vec<Lit>,
 }
 
 impl<'a> Sat<'a> {
     pub fn new(clock: &'a Clock) -> Self {
         let watch = Watch { clock, calls: Cell::new(0), expired: Cell::new(false) };
-        let options = SolverOpts { var_decay: 0.9, ..SolverOpts::default() };
-        Self { solver: Solver::new(options, watch), clause: Vec::new() }
+        let options = SolverOpts {
+            // Conflicts are local. A short memory keeps the solver at the place of the last one,
+            // and a restart would only make it fill in the rest of the board again.
+            var_decay: 0.75,
+            restart_first: 1000,
+            // The default is a share of the given clauses, of which there are next to none.
+            min_learnts_lim: 5000,
+            ..SolverOpts::default()
+        };
+        Self { solver: Solver::new(options, watch), sums: Sums::default(), clause: Vec::new() }
     }
 
     pub fn new_lit(&mut self) -> Lit {
+        self.sums.add_variable();
         Lit::new(self.solver.new_var_default(), true)
     }
 
@@ -45,47 +39,24 @@ impl<'a> Sat<'a> {
         self.solver.add_clause_reuse(&mut self.clause);
     }
 
-    /// How many of up to three `bits` are true.
-    pub fn count(&mut self, bits: &[Lit]) -> Unary {
-        let mut sum = Unary { digits: [Lit::UNDEF; 3], max: bits.len() };
-        if let [bit] = bits {
-            sum.digits[0] = *bit;
-            return sum;
+    /// Requires that exactly `total` of the `terms` are true, wherever all `conditions` are.
+    pub fn require_sum(&mut self, mut terms: Vec<Lit>, total: i32, mut conditions: Vec<Lit>) {
+        if conditions.iter().any(|&condition| self.proved(condition) == Some(false)) {
+            return;
         }
-        // The bits decide the digits, so the solver need never guess one.
-        sum.digits[..bits.len()]
-            .fill_with(|| Lit::new(self.solver.new_var(lbool::UNDEF, false), true));
-        for subset in 1..1_usize << bits.len() {
-            let chosen = || (0..bits.len()).filter(|at| subset >> at & 1 == 1).map(|at| bits[at]);
-            let size = subset.count_ones() as usize;
-            self.add_clause(chosen().map(|bit| !bit).chain([sum.digits[size - 1]]));
-            self.add_clause(chosen().chain([!sum.digits[bits.len() - size]]));
-        }
-        for pair in sum.digits[..bits.len()].windows(2) {
-            self.add_clause([pair[0], !pair[1]]);
-        }
-        sum
-    }
-
-    /// Requires that `terms` add up to `total`, unless one of the literals in `unless` is true.
-    pub fn require_sum(&mut self, terms: &[Unary], total: i32, unless: &[Lit]) {
-        let complements: Vec<_> = terms.iter().map(|term| term.complement()).collect();
-        let capacity: usize = terms.iter().map(|term| term.max).sum();
-        self.forbid_reaching(terms, total + 1, &mut unless.to_vec());
-        self.forbid_reaching(&complements, capacity as i32 - total + 1, &mut unless.to_vec());
-    }
-
-    /// One clause for each way in which `terms` could make up `excess`.
-    fn forbid_reaching(&mut self, terms: &[Unary], excess: i32, clause: &mut Vec<Lit>) {
-        if excess <= 0 {
-            return self.add_clause(clause.iter().copied());
-        }
-        let Some((first, rest)) = terms.split_first() else { return };
-        self.forbid_reaching(rest, excess, clause);
-        for (&digit, share) in first.digits[..first.max].iter().zip(1..=excess) {
-            clause.push(!digit);
-            self.forbid_reaching(rest, excess - share, clause);
-            clause.pop();
+        let total =
+            total - terms.iter().filter(|&&it| self.proved(it) == Some(true)).count() as i32;
+        terms.retain(|&term| self.proved(term).is_none());
+        conditions.retain(|&condition| self.proved(condition).is_none());
+        let unless = conditions.iter().map(|&condition| !condition);
+        match usize::try_from(total).ok().filter(|&total| total <= terms.len()) {
+            None => self.add_clause(unless),
+            Some(total) if total == 0 || total == terms.len() => {
+                for term in terms {
+                    self.add_clause(unless.clone().chain([term ^ (total == 0)]));
+                }
+            }
+            Some(total) => self.sums.add(&terms, total, &conditions),
         }
     }
 
@@ -96,7 +67,7 @@ impl<'a> Sat<'a> {
     /// Whether the clauses can hold with all `assumptions` true.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, TimeUp> {
         self.check_clock()?;
-        let result = self.solver.solve_limited(assumptions);
+        let result = self.solver.solve_limited_th(&mut self.sums, assumptions);
         (result != lbool::UNDEF).then_some(result == lbool::TRUE).ok_or(TimeUp)
     }
 
