@@ -65,7 +65,9 @@ fn by_search(board: &Board, mut cells: Grid<Cell>, goal: Goal, clock: &Clock) ->
         Err(Conflict(near)) => return unsolvable(board, near, level, goal, clock),
     };
     if doubt.is_none() {
-        let is_sound = !cells.cells().contains(&Cell::Unknown) && !board.is_broken_by(&cells);
+        let given = board.size().positions().zip(cells.cells().iter().copied());
+        let is_sound =
+            !cells.cells().contains(&Cell::Unknown) && Tiles::solved_from(board, given).is_answer();
         assert!(is_sound, "the solver's answer breaks a clue");
     }
     Answer { cells: Cells::Plain(cells), level, doubt }
