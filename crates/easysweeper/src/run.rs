@@ -27,10 +27,11 @@ pub fn run(
             out.write_all(b"\n")?;
         }
         let solving = Solving::start(&board);
-        if !solving.is_done {
-            // The answers so far should not wait for a long search.
-            out.flush()?;
+        if let Some(tiles) = solving.finished() {
+            return tiles.write(out).map(|()| Vec::new());
         }
+        // The answers so far should not wait for a long search.
+        out.flush()?;
         let clock = Clock::start(options.timeout, number, &notify);
         let answer = solving.finish(Goal::asked_by(options), &clock);
         let complaints = complaints(number, &board, &answer, &clock);

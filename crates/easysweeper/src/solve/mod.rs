@@ -15,6 +15,8 @@ use crate::doubt::Doubt;
 use crate::level::Level;
 use crate::search::{self, Goal};
 
+const LARGE_AREA: usize = 10_000;
+
 pub(crate) fn solve(board: &Board, goal: Goal, clock: &Clock) -> Answer {
     Solving::start(board).finish(goal, clock)
 }
@@ -23,7 +25,7 @@ pub(crate) fn solve(board: &Board, goal: Goal, clock: &Clock) -> Answer {
 pub(crate) struct Solving<'a> {
     board: &'a Board,
     tiles: Tiles,
-    pub is_done: bool,
+    is_done: bool,
 }
 
 impl<'a> Solving<'a> {
@@ -32,12 +34,20 @@ impl<'a> Solving<'a> {
         Self { board, is_done: tiles.is_answer(), tiles }
     }
 
+    /// The answer, if the basic rules were enough.
+    pub fn finished(&self) -> Option<&Tiles> {
+        self.is_done.then_some(&self.tiles)
+    }
+
     pub fn finish(self, goal: Goal, clock: &Clock) -> Answer {
         if self.is_done {
             return Answer { cells: Cells::Packed(self.tiles), level: Level::Easy, doubt: None };
         }
         let Self { board, tiles, .. } = self;
-        let conflict = match tiles.broken_clue(board) {
+        // Pairs would find a broken clue too. Looking first pays on a large board, or in a hunt
+        // for a typo, where most boards are broken.
+        let is_worth_a_look = goal == Goal::Count || board.size().area() > LARGE_AREA;
+        let conflict = match is_worth_a_look.then(|| tiles.broken_clue(board)).flatten() {
             Some(broken) => broken,
             None => {
                 let mut deducer = Deducer::new(board, tiles.cells());
