@@ -11,6 +11,7 @@ use crate::text::visible;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
+pub const WARY: Style = AnsiColor::Yellow.on_default();
 pub const FAINT: Style = Style::new().dimmed();
 
 pub struct Console {
@@ -33,9 +34,14 @@ impl Console {
         }
     }
 
-    #[cfg(test)]
+    /// For text that goes into a file.
     pub fn plain() -> Self {
         Self { on_stderr: false, has_colour: false }
+    }
+
+    /// The columns of the terminal, or a generous number where there is none.
+    pub fn width(&self) -> usize {
+        terminal::Term::stdout().size_checked().map_or(160, |(_, columns)| columns.into())
     }
 
     pub fn paint(&self, style: Style, text: impl Display) -> String {
@@ -44,6 +50,17 @@ impl Console {
         } else {
             text.to_string()
         }
+    }
+
+    /// Says something beside the report, on standard error.
+    pub fn note(note: &str) {
+        let console = Self::stderr();
+        let lines: Vec<_> = note.lines().map(visible).collect();
+        let _ = console.say(format_args!(
+            "{} {}",
+            console.paint(WARY.bold(), "note:"),
+            lines.join("\n")
+        ));
     }
 
     /// Prints a line. What it quotes from users or programs must already be [`visible`].

@@ -1,11 +1,14 @@
 //! Reading and writing files, with errors that name them. No write leaves half a file.
 
+use std::cmp;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{anyhow, ensure, Context, Result};
+use walkdir::WalkDir;
 
 use crate::text;
 
@@ -13,10 +16,88 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", text::path(path)))
 }
 
+pub fn check_readable(path: &Path) -> Result<()> {
+    File::open(path).map(drop).with_context(|| format!("cannot read {}", text::path(path)))
+}
+
 /// Reads a file that a person wrote, however their editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = text::normalise(&text::decode(read(path)?)).into_owned();
     String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8 text", text::path(path)))
+}
+
+/// What lies directly in `folder`, in natural order, apart from what is hidden.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries =
+        entries.with_context(|| format!("cannot read the folder {}", text::path(folder)))?;
+    let shown = entries.iter().filter(|entry| !is_hidden(&entry.file_name()));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort_by(|a, b| natural(a, b));
+    Ok(paths)
+}
+
+/// The files at any depth below `folder`, in natural order, apart from what is hidden.
+pub fn below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in walk(folder) {
+        let entry = entry.map_err(|error| anyhow!(walk_fault(&error)))?;
+        if entry.file_type().is_file() {
+            paths.push(entry.into_path());
+        }
+    }
+    paths.sort_by(|a, b| natural(a, b));
+    Ok(paths)
+}
+
+/// All below `folder` that is not hidden, each folder before what it holds.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    // A broken link is an error before it can be filtered.
+    let is_hidden_error = |error: &walkdir::Error| {
+        error.depth() > 0 && error.path().and_then(Path::file_name).is_some_and(is_hidden)
+    };
+    (entries.filter_entry(|entry| !is_hidden(entry.file_name())))
+        .filter(move |entry| !entry.as_ref().is_err_and(is_hidden_error))
+}
+
+/// What went wrong in a [`walk`], with the system's reason.
+pub fn walk_fault(error: &walkdir::Error) -> String {
+    let path = error.path().map_or("a folder".into(), text::path);
+    match error.io_error() {
+        Some(reason) => format!("cannot read {path}: {reason}"),
+        None => format!("cannot read {path}: it is a link to a folder above it"),
+    }
+}
+
+/// Editors, file managers and interpreters leave such files about.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
+}
+
+/// Folder by folder, with 2 before 10.
+pub fn natural(a: &Path, b: &Path) -> cmp::Ordering {
+    match a.iter().zip(b).find(|(a, b)| a != b) {
+        Some((a, b)) => alphanumeric_sort::compare_os_str(a, b).then(a.cmp(b)),
+        None => a.cmp(b),
+    }
+}
+
+/// A file's length, or 0 if it has gone.
+pub fn length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// Writes a file in a scratch folder, where nobody can see half of it.
+pub fn put(path: &Path, contents: &[u8]) -> Result<()> {
+    (path.parent().map_or(Ok(()), fs::create_dir_all))
+        .and_then(|()| fs::write(path, contents))
+        .with_context(|| format!("cannot write {}", text::path(path)))
+}
+
+/// Copies the files below `from` into a scratch folder.
+pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    below(from)?.iter().try_for_each(|file| put(&to.join(file.strip_prefix(from)?), &read(file)?))
 }
 
 /// `stem` plus an extension. Unlike `with_extension`, keeps the dots in a name such as `1.big`.
@@ -49,6 +130,12 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
         fs::rename(draft, path)
     })
+}
+
+/// Refuses a slip such as `--json sol.py`. A name with the report's `extension` is taken as meant.
+pub fn check_report(path: Option<&Path>, extension: &str, starts: &str) -> Result<()> {
+    let doubtful = path.filter(|path| path.extension() != Some(extension.as_ref()));
+    doubtful.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
 }
 
 /// Fails if writing to `path` would lose anything but an earlier `kind` of ours, which `starts` so.

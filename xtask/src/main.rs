@@ -1,22 +1,32 @@
-//! The workspace's tasks. This file only dispatches; each verb is a module.
+//! The judge, and the workspace's other tasks. This file only dispatches.
 //!
-//! No problem is linked or named here. A problem is a folder of cases and a binary of the same
-//! name, which has the subcommands `generate` and `validate`.
+//! Each layer knows only those before it: [`run`], [`problem`] and [`program`], [`evaluate`],
+//! [`present`], what the verbs share ([`flags`], [`setup`], [`batch`]), and then one module for
+//! each verb. No problem is linked or named here.
 
+mod batch;
 mod bundle;
 mod compare;
 mod console;
-mod data;
-mod diff;
+mod evaluate;
 mod files;
+mod flags;
+mod hash;
+mod home;
 mod judge;
+mod mark;
 mod new;
 mod parallel;
+mod present;
+mod problem;
+mod program;
 mod run;
+mod scratch;
+mod setup;
 mod shell;
 mod stress;
 mod text;
-mod verdict;
+mod toml_file;
 mod verify;
 mod workspace;
 
@@ -26,7 +36,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use crate::console::Console;
-use crate::workspace::Workspace;
+use crate::home::Home;
 
 /// Judges, checks and bundles the workspace's contest solutions
 #[derive(Parser)]
@@ -35,8 +45,10 @@ use crate::workspace::Workspace;
     after_help = "Exit status: 0 if all is well, 1 if a check failed, 2 if it could not check."
 )]
 enum Task {
-    /// Run the cases in judge-data, and show a diff of each failure
+    /// Run a solution on the cases, and show why it fails
     Judge(judge::Args),
+    /// Judge a folder of solutions, and print one table
+    Mark(mark::Args),
     /// Check the cases themselves: legal inputs, no orphans, no duplicates
     Verify(verify::Args),
     /// Look for a generated input on which a solution fails
@@ -60,6 +72,7 @@ fn main() -> ExitCode {
         Err(help) => help.print().map(|()| true).map_err(Into::into),
     };
     run::yield_to_shutdown();
+    scratch::remove_all();
     match outcome {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
@@ -72,13 +85,14 @@ fn main() -> ExitCode {
 
 /// Returns whether all checks passed.
 fn dispatch(task: Task) -> Result<bool> {
-    run::clean_up_on_signal()?;
-    let (workspace, console) = (&Workspace::find()?, &Console::stdout());
+    run::clean_up_on_signal(scratch::remove_all)?;
+    let (home, console) = (&Home::find(), &Console::stdout());
     match task {
-        Task::Judge(args) => judge::run(&args, workspace, console),
-        Task::Verify(args) => verify::run(&args, workspace, console),
-        Task::Stress(args) => stress::run(&args, workspace, console),
-        Task::Bundle(args) => bundle::run(&args, workspace, console),
-        Task::New(args) => new::run(&args, workspace, console),
+        Task::Judge(args) => judge::run(&args, home, console),
+        Task::Mark(args) => mark::run(&args, home, console),
+        Task::Verify(args) => verify::run(&args, home, console),
+        Task::Stress(args) => stress::run(&args, home, console),
+        Task::Bundle(args) => bundle::run(&args, home.workspace()?, console),
+        Task::New(args) => new::run(&args, home.workspace()?, console),
     }
 }

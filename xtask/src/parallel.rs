@@ -10,14 +10,30 @@ use anyhow::Result;
 
 use crate::run::Runner;
 
-#[derive(clap::Args, Clone, Copy, Default)]
-pub struct Jobs {
-    /// How many programs run at once [default: all cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-}
+/// How many programs run at once. `None` for one on each core.
+#[derive(Clone, Copy, Default)]
+pub struct Jobs(pub Option<NonZeroUsize>);
 
 impl Jobs {
+    /// Calls `work` for every one of `items`, and `take` with each result, in their order.
+    pub fn each<'a, I: Sync, T: Send>(
+        self,
+        items: &'a [I],
+        work: impl Fn(&mut Runner, &'a I) -> T + Sync,
+        mut take: impl FnMut(&'a I, T),
+    ) -> Result<()> {
+        let work = |runner: &mut Runner, index: usize| Ok((index, work(runner, &items[index])));
+        self.run(
+            items.len(),
+            work,
+            |_| false,
+            |(index, result)| {
+                take(&items[index], result);
+                Ok(())
+            },
+        )
+    }
+
     /// Calls `work` for 0 to `count`, and `take` with each result, in that order. No more work is
     /// started after an error, or after a result that `is_last`; what has started is still taken.
     pub fn run<T: Send>(
@@ -27,7 +43,7 @@ impl Jobs {
         is_last: impl Fn(&T) -> bool + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let workers = self.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+        let workers = self.0.or(thread::available_parallelism().ok()).map_or(1, usize::from);
         let runners: Vec<_> =
             (0..workers.min(count)).map(|_| Runner::start()).collect::<Result<_>>()?;
         let (next, stop) = (&AtomicUsize::new(0), &AtomicBool::new(false));

@@ -43,6 +43,13 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
     }
 }
 
+/// A flag and its value, after a space.
+pub fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
+    // A value that starts with a hyphen must not be taken for a flag.
+    let has_hyphen = value.as_ref().as_encoded_bytes().starts_with(b"-");
+    format!(" --{name}{}{}", if has_hyphen { '=' } else { ' ' }, quote(value))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

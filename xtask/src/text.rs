@@ -4,6 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
+use memchr::{memchr, memchr_iter};
+use unicode_width::UnicodeWidthStr;
+
 /// Each character of `bytes` as it is shown, with the number of bytes it takes. Whatever a
 /// terminal would obey or hide, or XML would refuse, comes as an escape.
 pub fn glyphs(bytes: &[u8]) -> impl Iterator<Item = (String, usize)> + '_ {
@@ -17,7 +20,10 @@ pub fn glyphs(bytes: &[u8]) -> impl Iterator<Item = (String, usize)> + '_ {
 }
 
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
-    glyphs(bytes.as_ref()).map(|(glyph, _)| glyph).collect()
+    match std::str::from_utf8(bytes.as_ref()) {
+        Ok(plain) if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) => plain.into(),
+        _ => glyphs(bytes.as_ref()).map(|(glyph, _)| glyph).collect(),
+    }
 }
 
 /// The start of `bytes`, to fit on a line.
@@ -31,19 +37,83 @@ pub fn excerpt(bytes: &[u8]) -> String {
     }
 }
 
+/// A line to be read and not compared, in which a tab is white space.
+pub fn prose(line: &[u8]) -> String {
+    const WIDTH: usize = 240;
+    const TAB: usize = 4;
+    let mut shown = String::new();
+    for (index, part) in line[..line.len().min(WIDTH)].split(|&byte| byte == b'\t').enumerate() {
+        if index > 0 {
+            shown += &" ".repeat(TAB - shown.width() % TAB);
+        }
+        shown += &visible(part);
+    }
+    shown + if line.len() > WIDTH { "..." } else { "" }
+}
+
 /// The first lines of `bytes`, indented.
 pub fn preview(bytes: &[u8]) -> Vec<String> {
     const LINES: usize = 30;
     let text = normalise(bytes);
-    let mut rest = text.split(|&byte| byte == b'\n');
-    let mut lines: Vec<_> =
-        rest.by_ref().take(LINES).map(|line| format!("  {}", excerpt(line))).collect();
-    lines.extend(
-        Some(rest.count())
-            .filter(|&more| more > 0)
-            .map(|more| format!("... {}", counted(more, "more line"))),
-    );
-    lines
+    let mut shown: Vec<_> = lines(&text).take(LINES).map(indented).collect();
+    let more = count_lines(&text) - shown.len();
+    shown.extend((more > 0).then(|| format!("... {}", counted(more, "more line"))));
+    shown
+}
+
+/// The last lines of `bytes`, indented.
+pub fn tail(bytes: &[u8]) -> Vec<String> {
+    const LINES: usize = 12;
+    const BYTES: usize = 2000;
+    let end = normalise(&bytes[bytes.len().saturating_sub(BYTES)..]);
+    let skipped = count_lines(&end).saturating_sub(LINES);
+    lines(&end).skip(skipped).map(indented).collect()
+}
+
+fn indented(line: &[u8]) -> String {
+    format!("  {}", prose(line)).trim_end().into()
+}
+
+/// The lines of a text whose last line has no newline. An empty text has none.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let ends = memchr_iter(b'\n', text).chain((!text.is_empty()).then_some(text.len()));
+    let mut start = 0;
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// How many [`lines`] there are.
+pub fn count_lines(text: &[u8]) -> usize {
+    memchr_iter(b'\n', text).count() + usize::from(!text.is_empty())
+}
+
+/// With `/` on every platform.
+pub fn slashed(path: &Path) -> String {
+    let shown = path.to_string_lossy();
+    if cfg!(windows) {
+        shown.replace('\\', "/")
+    } else {
+        shown.into()
+    }
+}
+
+/// `text` for XML or HTML. Entities are not enough: XML cannot write most control characters.
+pub fn markup(text: &str) -> String {
+    visible(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 8;
+    let names = Vec::from_iter(names);
+    let first = names[..names.len().min(SHOWN)].join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
 }
 
 /// A path for reports: relative to the current folder where it lies below that.
@@ -70,20 +140,27 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
 pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     let end = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
     let bytes = &bytes[..end];
-    if !bytes.contains(&b'\r') {
+    if memchr(b'\r', bytes).is_none() {
         return bytes.into();
     }
-    let mut lines = bytes.split(|&byte| byte == b'\r');
-    let mut text = lines.next().unwrap_or_default().to_vec();
-    for line in lines {
-        text.push(b'\n');
-        text.extend_from_slice(line.strip_prefix(b"\n").unwrap_or(line));
+    let (mut text, mut start) = (Vec::with_capacity(bytes.len()), 0);
+    for at in memchr_iter(b'\r', bytes) {
+        text.extend_from_slice(&bytes[start..at]);
+        if bytes.get(at + 1) != Some(&b'\n') {
+            text.push(b'\n');
+        }
+        start = at + 1;
     }
+    text.extend_from_slice(&bytes[start..]);
     text.into()
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn seconds(time: Duration) -> String {
+    format!("{} s", time.as_micros() as f64 / 1e6)
 }
 
 pub fn millis(time: Duration) -> String {
@@ -102,6 +179,11 @@ mod tests {
     fn nothing_reaches_a_terminal_raw() {
         let shown = visible(b"a\x1b[0m\t\0\xff \xc2\x9b\xe2\x80\xae\xef\xbf\xbf \xc3\xa9'");
         assert_eq!(shown, r"a\u{1b}[0m\t\0\xff \u{9b}\u{202e}\u{ffff} é'");
+    }
+
+    #[test]
+    fn a_tab_in_prose_is_white_space() {
+        assert_eq!(tail(b"\tat Main\na\tb\x1b\n"), ["      at Main", r"  a   b\u{1b}"]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{ensure, Context, Result};
 use serde_json::Value;
 
+#[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
     /// Where tasks keep their own files, below cargo's target folder.
@@ -16,6 +17,7 @@ pub struct Workspace {
     pub packages: Vec<Package>,
 }
 
+#[derive(Clone)]
 pub struct Package {
     pub name: String,
     /// Each binary's name and root file.
@@ -26,6 +28,7 @@ pub struct Package {
     pub needs: Vec<Dependency>,
 }
 
+#[derive(Clone)]
 pub struct Dependency {
     pub package: String,
     /// The name in code, where the manifest gives it another than its library's.
@@ -40,6 +43,7 @@ impl Workspace {
     pub fn find() -> Result<Self> {
         // `cargo run` sets this too, which stays right when a checkout is moved.
         let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+        ensure!(Path::new(&xtask).join("Cargo.toml").exists(), "its folder is not on this machine");
         let output = stdout_of(
             cargo("metadata", Path::new(&xtask)).args(["--no-deps", "--format-version=1"]),
         )?;

@@ -5,14 +5,16 @@
 mod common;
 
 use std::fs;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use common::{root, Ran, Scratch};
 
 #[test]
 fn our_bundles_are_short_and_start_with_the_solution() {
     for problem in ["crossword-grid", "easysweeper"] {
-        let bundle = Scratch::with(&[]).xtask(&format!("bundle {problem} --check")).exits(0).stdout;
+        let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        let output = xtask.args(["bundle", problem, "--check"]).current_dir(root()).output();
+        let bundle = Ran::from(output.unwrap()).exits(0).stdout;
         let file = root().join("crates").join(problem).join("src/contest.rs");
         let solution = fs::read_to_string(file).unwrap();
         assert!(bundle.starts_with(solution.split("#[cfg").next().unwrap()), "{bundle}");

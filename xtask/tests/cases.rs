@@ -37,7 +37,7 @@ fn what_cannot_be_judged_is_never_a_pass() {
         (&["shout/x.ans"], "x.ans: no input file"),
         (&["shout/x.args"], "x.args: no input file"),
         (&["shout/x.in", "shout/x.ans", "shout/x.out"], "keep one"),
-        (&["shout/x.in.txt"], "x.in.txt: expected a plain file"),
+        (&["shout/x.in.txt"], "x.in.txt: no answer file"),
         (&["x.in"], "belongs in a problem's folder"),
         (&["shuot/x.in", "shuot/x.ans"], "'shuot' names no binary"),
     ] {

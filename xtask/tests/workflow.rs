@@ -1,4 +1,4 @@
-//! Blessing, watching, stopping early, stress, and the reports.
+//! Blessing, watching, stopping early, and the reports.
 
 #![cfg(unix)]
 
@@ -7,7 +7,7 @@ mod common;
 use std::fs::File;
 use std::process::Child;
 
-use common::{eventually, Ran, Scratch};
+use common::{column, eventually, Ran, Scratch, SHELL, SUMS};
 
 #[test]
 fn bless_writes_only_what_is_missing_and_only_from_clean_runs() {
@@ -143,39 +143,109 @@ fn watch_misses_no_case_that_is_saved_during_a_run() {
 }
 
 #[test]
-fn stress_saves_the_smallest_failure_as_a_case() {
-    let scratch = Scratch::workspace(&[
-        ("judge-data/shout/problem.toml", "sizes = [9, 1, 2, 3, 4]"),
-        ("judge-data/shout/1.in", "ccc\n"),
-        ("judge-data/shout/1.ans", "CCC\n"),
-    ]);
-    scratch.xtask("stress shout --cmd 'tr a-z A-Z' --seconds 0.2").exits(0).says("no failure in");
-    assert!(!scratch.path("judge-data/shout/stress").exists());
+fn watch_rebuilds_a_source_when_what_it_includes_changes() {
+    let main = "#include <stdio.h>\n#include \"n.h\"\nint main() { puts(N); }";
+    let scratch =
+        Scratch::with(&[("p/01", ""), ("p/01.a", "2"), ("a.c", main), ("n.h", "#define N \"1\"")]);
+    let _watcher = watch(&scratch, "judge --watch --data p --source a.c");
+    eventually(|| scratch.read("log").contains("0 passed"));
+    scratch.write("n.h", "#define N \"2\"\n");
+    eventually(|| scratch.read("log").contains("1 passed"));
+    scratch.write("p/02", "");
+    scratch.write("p/02.a", "2");
+    eventually(|| scratch.read("log").contains("2 passed"));
+}
 
-    // Wrong from three letters on, unless they are a's. The first failure has four.
-    let stress = "stress shout --seed 1 --cmd 'sed -e s/[bc]../?/ -e y/abc/ABC/'";
-    let ran =
-        scratch.xtask(stress).exits(1).says("generate --seed 1 --size 3").says("line 1, column 1");
-    let saved = ["in", "ans"]
-        .map(|kind| scratch.read(&format!("judge-data/shout/stress/size-3-seed-1.{kind}")));
-    assert_eq!(saved, ["bbb\n", "BBB\n"]);
-    scratch.xtask(ran.rerun()).exits(1).says("0 passed, 1 failed");
+#[test]
+fn a_long_report_shows_the_smallest_failures_in_full_and_no_cause_twice() {
+    let scratch = Scratch::with(&[]);
+    for case in 1..=30 {
+        scratch.write(&format!("p/{case}.in"), "x".repeat(40 - case) + "\n");
+        scratch.write(&format!("p/{case}.ans"), "a\nb\nc\n");
+    }
+    let ran = scratch.judge("echo z", "").exits(1).says("0/30 passed (30 WA)").says("WA  p/30 (");
+    assert_eq!(ran.stdout.matches("first difference").count(), 3);
+    assert_eq!(ran.stdout.matches(": line 1, column 1: expected 'a', found 'z'").count(), 27);
+    assert_eq!(scratch.judge("echo z", "-v").stdout.matches("first difference").count(), 30);
+    let crash =
+        scratch.judge("sh -c 'echo OOPS | tr OPS ops >&2; exit 3'", "").exits(1).says("(30 RE)");
+    assert_eq!(crash.stdout.matches("oops").count(), 1);
+}
 
-    // With this seed the smallest failure is at first the stored case, which must not be copied.
-    scratch.xtask(&stress.replace("--seed 1", "--seed 2")).exits(1).says("already saved");
-    scratch.xtask("verify").exits(0).says("2 cases");
-
-    // A stored case with a wrong answer would let the solution pass, so it does not count.
-    scratch.write("judge-data/shout/stress/size-3-seed-1.ans", "?");
-    let ran = scratch.xtask(stress).exits(1).says("size-3-seed-1-2.in");
-    scratch.xtask(ran.rerun()).exits(1);
+#[test]
+fn a_wrong_answer_shows_a_short_input_and_the_debug_prints() {
+    let scratch = Scratch::with(&SUMS);
+    let command = r#"sh -c 'printf "a\tb\n" >&2; echo 4'"#;
     scratch
-        .xtask("stress shout --cmd cat --data judge-data/shout/stress")
-        .exits(2)
-        .says("holds cases");
-    scratch
-        .xtask("stress shout --cmd 'sleep 600' --time-limit 0.05")
+        .judge(command, "1")
         .exits(1)
-        .says("TLE")
-        .says("--size 1");
+        .says("input:\n      1 2\n")
+        .says("ends with:\n      a   b\n");
+    let failure = &scratch.results(command, "1")[0];
+    assert_eq!(failure["command"], command);
+    assert_eq!(failure["reason"], "line 1, column 1: expected '3', found '4'");
+    scratch.write("p/1.in", "1 2\n".repeat(100));
+    scratch.judge(command, "1").exits(1).lacks("input:");
+}
+
+#[test]
+fn two_solutions_keep_their_outputs_apart() {
+    let scratch =
+        Scratch::with(&[&SUMS[..], &[SHELL, ("a/s.sh", "echo a"), ("b/s.sh", "echo b")]].concat());
+    let saved = ["--cmd 'echo c'", "--cmd 'echo d'", "--source a/s.sh", "--source b/s.sh"].map(
+        |solution| {
+            let ran = scratch.xtask(&format!("judge 1 --data p {solution}"));
+            ran.stdout
+                .lines()
+                .find_map(|line| line.trim().strip_prefix("full output: "))
+                .unwrap()
+                .to_owned()
+        },
+    );
+    assert_eq!(saved.map(|path| scratch.read(&path)), ["c\n", "d\n", "a\n", "b\n"]);
+}
+
+#[test]
+fn a_fault_in_one_case_leaves_the_others_judged_and_reported() {
+    let scratch = Scratch::with(&[
+        ("p/1.in", "rm p/2.ans p/3.in; mkdir p/4.ans"),
+        ("p/1.ans", ""),
+        ("p/4.in", ""),
+    ]);
+    for name in ["2.in", "2.ans", "3.in", "3.ans", "5.in", "5.ans"] {
+        scratch.write(&format!("p/{name}"), "");
+    }
+    std::os::unix::fs::symlink("gone", scratch.path("p/link")).unwrap();
+    let report = scratch.json("judge --data p --cmd sh -j 1 --bless --junit r.xml", 2);
+    assert_eq!(column(&report["cases"], "case"), "1 5");
+    let faults = report["faults"].to_string();
+    for fault in
+        ["p/link: No such file", "read p/2.ans: No such", "read p/3.in: No such", "write p/4.ans"]
+    {
+        assert!(faults.contains(fault), "{faults}");
+    }
+    let xml = scratch.read("r.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let mut timed =
+        document.descendants().filter(|node| node.tag_name().name().starts_with("test"));
+    assert_eq!(timed.clone().count(), 9);
+    assert!(timed.all(|node| node.attribute("time").unwrap().parse::<f64>().is_ok()));
+}
+
+#[test]
+fn a_case_that_fails_on_an_untidy_input_is_judged_on_its_clean_form() {
+    let scratch = Scratch::with(&[
+        ("p/1.in", "\u{FEFF}1 2\r\n"),
+        ("p/1.ans", "4"),
+        ("p/2.in", "1 2"),
+        ("p/2.ans", "3"),
+    ]);
+    // Only the first needs its clean form to come to four bytes; the second passes as stored.
+    let results = scratch.results("wc -c", "");
+    assert_eq!(column(&results.into(), "cleaned_input"), "true false");
+    scratch.judge("wc -c", "").exits(0).says("only on the clean form").says("newline: p/1\n");
+    scratch.judge("wc -l", "1").exits(1).says("has a byte order mark and CRLF line ends");
+    scratch.write("p/extra/1.in", "1 2\r\n");
+    scratch.write("p/extra/1.ans", "4");
+    scratch.judge("wc -c", "extra").exits(1).lacks("clean form");
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::trial;
 use crate::console::Console;
+use crate::scratch::Scratch;
 use crate::workspace::{rustc, stdout_of, Workspace};
 use crate::{files, text};
 
@@ -24,8 +25,7 @@ pub fn passes(
     files::replace(&lasting_source, source.as_bytes())?;
 
     // Another run may replace those two at any moment, so this one works in a folder of its own.
-    let own_folder = tempfile::tempdir_in(&folder)
-        .with_context(|| format!("cannot make a folder in {}", text::path(&folder)))?;
+    let own_folder = Scratch::new(&workspace.scratch)?;
     let file = files::named(&own_folder.path().join(problem), "rs");
     let binary = file.with_extension(env::consts::EXE_EXTENSION);
     files::create(&file, source.as_bytes())?;

@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::console::Console;
+use crate::scratch::Scratch;
 use crate::workspace::Workspace;
 use crate::{files, text};
 
@@ -74,7 +75,8 @@ fn bundle(problem: &str, workspace: &Workspace) -> Result<String> {
         let part = if library.is_own { &mut solution } else { &mut modules };
         *part += &format!("\n{}", link::module(library, &libraries)?);
     }
-    let used = squeeze::squeeze(&prune::prune(&solution, &modules)?)?;
+    let scratch = Scratch::new(&workspace.scratch)?;
+    let used = squeeze::squeeze(&prune::prune(&solution, &modules, scratch.path())?)?;
     Ok(format!("{solution}\n{SIGNATURE} {problem}`.\n{}", used.trim_start()))
 }
 

@@ -40,7 +40,7 @@ fn write(tokens: &[Token], code: &str, line_starts: &BTreeSet<usize>, text: &mut
         }
         if line_starts.contains(&token.bytes.start) {
             text.push('\n');
-        } else if last.is_some_and(|last| needs_space(last, token)) {
+        } else if !text.ends_with('\n') && last.is_some_and(|last| needs_space(last, token)) {
             text.push(' ');
         }
         let written = &code[token.bytes.clone()];

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::batch::{self, Request};
 use crate::console::Console;
-use crate::data::Selection;
-use crate::judge;
+use crate::flags::{Overrides, Selection, Solution};
+use crate::home::Home;
+use crate::parallel::Jobs;
 use crate::shell::{quote, CommandLine};
 use crate::workspace::Workspace;
 
@@ -19,7 +21,15 @@ pub fn passes(
     workspace: &Workspace,
     console: &Console,
 ) -> Result<bool> {
-    let selection = Selection { filters: vec![problem.into()], data: None };
-    let cmd = CommandLine { typed: quote(lasting_copy), words: vec![binary.into()] };
-    judge::run(&judge::Args { selection, cmd: Some(cmd), ..Default::default() }, workspace, console)
+    let command = CommandLine { typed: quote(lasting_copy), words: vec![binary.into()] };
+    let request = Request {
+        selection: &Selection { filters: vec![problem.into()], data: None },
+        solution: Solution::Command(command),
+        overrides: &Overrides::default(),
+        jobs: Jobs::default(),
+        verbose: false,
+        fail_fast: false,
+        bless: None,
+    };
+    batch::judge(&request, &Home::of(workspace), console)?.conclude(false, console)
 }

@@ -6,81 +6,104 @@ use std::path::{Path, PathBuf};
 use anyhow::{ensure, Context, Result};
 
 use super::attempt::Counterexample;
-use crate::data::{self, Case, Selection};
-use crate::workspace::Workspace;
+use crate::home::Home;
+use crate::problem::{holds_problems, is_package, looks_like_a_case, Case, Place, Purpose, STRESS};
 use crate::{files, text};
 
-pub const FOLDER: &str = "stress";
-
-pub struct Store {
-    problem: String,
-    /// The problem's own folder, which need not exist yet.
-    pub folder: PathBuf,
-    cases: Vec<Case>,
-}
-
-impl Store {
-    /// `data` holds the problem's folder or, if it has the problem's name, is that folder.
-    pub fn open(problem: &str, data: Option<&Path>, workspace: &Workspace) -> Result<Self> {
-        let mut root = data.map_or_else(|| workspace.data(), Into::into);
-        if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem))
-            && !data::is_root(&root, workspace)
-        {
-            root = fs::canonicalize(root)?.with_file_name("");
-        }
-        let mut files = walkdir::WalkDir::new(&root).max_depth(2).into_iter().flatten();
-        let is_flat = !data::is_root(&root, workspace)
-            && files.any(|file| data::looks_like_a_case(file.path()));
-        ensure!(
-            !is_flat,
-            "{} holds cases itself; expected a folder for {problem}/ to go in",
-            text::path(&root)
-        );
-        let folder = root.join(problem);
-        // A folder with no cases yet is as good a place as any.
-        let selection = Selection { filters: vec![problem.into()], data: Some(root) };
-        let cases = selection.discover(workspace, None).map(|data| data.cases).unwrap_or_default();
-        Ok(Self { problem: problem.into(), folder, cases })
-    }
-
-    pub fn filter(&self, name: &Path) -> PathBuf {
-        Path::new(&self.problem).join(name)
-    }
-
-    /// The name of a stored case with this very input and answer.
-    pub fn twin(&self, found: &Counterexample) -> Option<&Path> {
-        let read = |path: &PathBuf| fs::read(path).ok();
-        let is_twin = |case: &&Case| {
-            let is_plain = case.args.is_empty() && case.complaints.is_none();
-            let answer = || case.answer.as_ref().and_then(read).map(text::decode);
-            is_plain
-                && read(&case.input).is_some_and(|input| input == found.input)
-                && answer().is_some_and(|it| text::normalise(&it) == text::normalise(&found.answer))
-        };
-        self.cases.iter().find(is_twin).map(|case| case.name.as_path())
-    }
-
-    /// Returns the case's name, and a line on where it is.
-    pub fn save(&self, found: &Counterexample) -> Result<(PathBuf, String)> {
-        let file = |name: &Path, extension| files::named(&self.folder.join(name), extension);
-        if let Some(name) = self.twin(found) {
-            return Ok((
-                name.into(),
-                format!("already saved as {}", text::path(&file(name, "in"))),
+/// The problem's own folder, which need not exist yet.
+///
+/// With a `problem`, `data` holds its folder or, if it has the problem's name, is that folder.
+pub fn place(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<Place> {
+    let Some(problem) = problem else {
+        let data = data.context("name a problem, or its folder with --data")?;
+        if !data.exists() {
+            return Ok(Place::of_problem(
+                &data.file_name().unwrap_or_default().to_string_lossy(),
+                data,
             ));
         }
+        let place = Place::open(Some(data), Purpose::Solution, home)?;
+        ensure!(place.lone.is_some(), "{} holds several problems; name one", text::path(data));
+        ensure!(!place.is_archive(), "a case cannot be saved into an archive; unpack it first");
+        return Ok(place);
+    };
+    ensure!(
+        Path::new(problem).file_name() == Some(problem.as_ref()),
+        "'{problem}' is no problem's name; give a folder with --data"
+    );
+    let root = data.map_or_else(
+        || home.workspace().map(|workspace| workspace.data()),
+        |data| Ok(data.into()),
+    )?;
+    if !holds_problems(&root, home) {
+        if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem)) {
+            return Ok(Place::of_problem(problem, &root));
+        }
+        let mut files = walkdir::WalkDir::new(&root).max_depth(2).into_iter().flatten();
+        let is_flat = is_package(&root)
+            || files.any(|file| {
+                looks_like_a_case(file.path()) && !file.path().starts_with(root.join(problem))
+            });
+        ensure!(!is_flat && !root.is_file(), "{} holds cases itself; leave out '{problem}', or name a folder for {problem}/ to go in", text::path(&root));
+    }
+    Ok(Place::of_problem(problem, &root.join(problem)))
+}
+
+pub struct Store<'a> {
+    pub folder: &'a Path,
+    pub cases: &'a [Case],
+}
+
+impl Store<'_> {
+    /// The stored cases with this very input.
+    fn with_input<'a>(&'a self, found: &'a Counterexample) -> impl Iterator<Item = &'a Case> {
+        let is_plain = |case: &&Case| case.args.is_empty() && case.complaints.is_none();
+        let is_same = |case: &&Case| {
+            files::length(&case.input) == found.input.len() as u64
+                && fs::read(&case.input).is_ok_and(|input| input == found.input)
+        };
+        self.cases.iter().filter(is_plain).filter(is_same)
+    }
+
+    /// A stored case with this very input and answer.
+    pub fn twin<'a>(&'a self, found: &'a Counterexample) -> Option<&'a Case> {
+        self.with_input(found).find(|case| agrees(case, found))
+    }
+
+    /// A stored case with this very input, and another answer. One of the two is wrong.
+    pub fn rival<'a>(&'a self, found: &'a Counterexample) -> Option<&'a Path> {
+        self.with_input(found).filter(|case| !agrees(case, found)).find_map(Case::answer_file)
+    }
+
+    /// Returns the case's name.
+    pub fn save(&self, found: &Counterexample) -> Result<PathBuf> {
         let size = found.size.map(|size| format!("size-{size}-")).unwrap_or_default();
         let suffixes =
             std::iter::once(String::new()).chain((2..1000).map(|copy| format!("-{copy}")));
         let mut names = suffixes
-            .map(|suffix| Path::new(FOLDER).join(format!("{size}seed-{}{suffix}", found.seed)));
+            .map(|suffix| Path::new(STRESS).join(format!("{size}seed-{}{suffix}", found.seed)));
         let is_free = |name: &PathBuf| {
-            ["in", "ans", "out", "err", "args"].iter().all(|kind| !file(name, kind).exists())
+            ["in", "ans", "out", "err", "args"].iter().all(|kind| !self.file(name, kind).exists())
         };
         let name = names.find(is_free).context("found no free name for the case")?;
-        files::create(&file(&name, "in"), &found.input)?;
-        files::create(&file(&name, "ans"), &found.answer)?;
-        let note = format!("saved as {}, with its answer", text::path(&file(&name, "in")));
-        Ok((name, note))
+        files::create(&self.file(&name, "in"), &found.input)?;
+        if let Some(answer) = &found.answer {
+            files::create(&self.file(&name, "ans"), answer)?;
+        }
+        Ok(name)
     }
+
+    pub fn file(&self, name: &Path, extension: &str) -> PathBuf {
+        files::named(&self.folder.join(name), extension)
+    }
+}
+
+/// Where a tool decides, two answers may differ and both be right.
+fn agrees(case: &Case, found: &Counterexample) -> bool {
+    let stored = case.answer_file().and_then(|path| fs::read(path).ok()).map(text::decode);
+    let rules = case.settings.rules();
+    let is_same = |(stored, new): (Vec<u8>, &Vec<u8>)| {
+        rules.first_difference(&rules.prepare(&stored), &rules.prepare(new)).is_none()
+    };
+    case.settings.tools().next().is_some() || stored.zip(found.answer.as_ref()).is_some_and(is_same)
 }

@@ -74,14 +74,37 @@ impl Scratch {
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         if self.path("Cargo.toml").exists() {
             command.env("CARGO_MANIFEST_DIR", self.0.path()).env_remove("CARGO_TARGET_DIR");
-        } else if let Some(target) = std::env::var_os("CARGO_TARGET_DIR") {
-            command.env("CARGO_TARGET_DIR", root().join(target));
+        } else {
+            // As if it were installed, on a machine with no checkout and no cargo.
+            command.env("CARGO_MANIFEST_DIR", self.path("nowhere")).env("CARGO", "absent");
+            command.env("XDG_CACHE_HOME", self.path(".cache"));
         }
         command
     }
 
     pub fn xtask(&self, args: &str) -> Ran {
         self.command(args).output().unwrap().into()
+    }
+
+    /// Runs `xtask` with a JSON report, and returns that.
+    pub fn json(&self, args: &str, status: i32) -> Value {
+        self.xtask(&format!("{args} --json report.json")).exits(status);
+        serde_json::from_str(&self.read("report.json")).unwrap()
+    }
+
+    /// The verdicts of `judge` with these arguments, with spaces between them.
+    #[track_caller]
+    pub fn verdicts(&self, args: &str) -> String {
+        let ran = self.xtask(&format!("judge {args} --json report.json"));
+        let report: Value = serde_json::from_str(&self.read("report.json")).unwrap();
+        let verdicts = column(&report["cases"], "verdict");
+        let status = match () {
+            _ if verdicts.contains("JE") => 2,
+            _ if verdicts.split(' ').all(|verdict| verdict == "AC") => 0,
+            _ => 1,
+        };
+        ran.exits(status);
+        verdicts
     }
 
     /// Judges `command` on the folder `p`.
@@ -99,6 +122,22 @@ impl Scratch {
             .clone()
     }
 }
+
+/// One key of each of `rows`, with spaces between them.
+pub fn column(rows: &Value, key: &str) -> String {
+    let cell = |row: &Value| row[key].as_str().map_or(row[key].to_string(), String::from);
+    rows.as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ")
+}
+
+/// Two cases of the problem that most tests use: add two numbers.
+pub const SUMS: [(&str, &str); 4] =
+    [("p/1.in", "1 2\n"), ("p/1.ans", "3\n"), ("p/2.in", "30 12\n"), ("p/2.ans", "42\n")];
+
+/// Adds the language `.sh`, whose programs start far sooner than any other's.
+pub const SHELL: (&str, &str) =
+    ("languages.toml", "[sh]\nextensions = ['sh']\nbuild = 'sh -n {main}'\nrun = 'sh {main}'\n");
+
+pub const ADD: &str = "read a b; echo $((a + b))";
 
 const SHOUT: &str = r#"fn main() {
     let args: Vec<String> = std::env::args().collect();
@@ -146,8 +185,15 @@ impl Ran {
     pub fn rerun(&self) -> &str {
         self.stdout
             .lines()
-            .find_map(|line| line.trim().strip_prefix("rerun: cargo xtask "))
+            .find_map(|line| Some(line.trim().strip_prefix("rerun: ")?.split_once("xtask ")?.1))
             .unwrap()
+    }
+
+    #[track_caller]
+    pub fn lacks(self, part: &str) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert!(!all.contains(part), "expected no {part:?} in:\n{all}");
+        self
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::ops::Range;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -16,9 +17,10 @@ const WARN_UNUSED: &str = "#[ warn(unused)]";
 
 /// The bytes of unused items and imports, counted from the start of `solution`. `None` if the two
 /// texts do not compile together, or the compiler cannot be asked.
-pub fn unused(solution: &str, libraries: &str) -> Option<Vec<Range<usize>>> {
+pub fn unused(solution: &str, libraries: &str, scratch: &Path) -> Option<Vec<Range<usize>>> {
     let libraries = libraries.replace(ALLOW_UNUSED, WARN_UNUSED);
-    let messages = check(&format!("{ALLOW_DEAD_CODE}{}{libraries}", without_exports(solution)?))?;
+    let messages =
+        check(&format!("{ALLOW_DEAD_CODE}{}{libraries}", without_exports(solution)?), scratch)?;
     let is_about_unused = |message: &&Value| {
         matches!(message["code"]["code"].as_str(), Some("dead_code" | "unused_imports"))
     };
@@ -39,13 +41,12 @@ fn without_exports(solution: &str) -> Option<String> {
 }
 
 /// The compiler's messages on `source`, unless it has an error.
-fn check(source: &str) -> Option<Vec<Value>> {
-    let folder = tempfile::tempdir().ok()?;
-    let file = folder.path().join("main.rs");
+fn check(source: &str, scratch: &Path) -> Option<Vec<Value>> {
+    let file = scratch.join("main.rs");
     fs::write(&file, source).ok()?;
     let mut rustc = rustc();
     rustc.args(["--edition=2021", "--emit=metadata", "--error-format=json", "--cap-lints=warn"]);
-    let output = rustc.arg(&file).arg("--out-dir").arg(folder.path()).output().ok()?;
+    let output = rustc.arg(&file).arg("--out-dir").arg(scratch).output().ok()?;
     let messages = serde_json::Deserializer::from_slice(&output.stderr).into_iter();
     output.status.success().then(|| messages.map_while(Result::ok).collect())
 }

@@ -9,14 +9,17 @@ mod mentions;
 mod parts;
 mod reach;
 
+use std::path::Path;
+
 use anyhow::Result;
 
-/// What `solution` needs of `libraries`, which are the `mod` items that follow it.
-pub fn prune(solution: &str, libraries: &str) -> Result<String> {
+/// What `solution` needs of `libraries`, which are the `mod` items that follow it. The compiler
+/// works in the folder `scratch`.
+pub fn prune(solution: &str, libraries: &str, scratch: &Path) -> Result<String> {
     let mut accepted = reach::reachable(solution, libraries, &[])?;
-    let Some(mut unused) = compiler::unused(solution, &accepted) else {
+    let Some(mut unused) = compiler::unused(solution, &accepted, scratch) else {
         // If the whole fails too, the fault is the solution's, and `--check` will show it.
-        let is_too_little = compiler::unused(solution, libraries).is_some();
+        let is_too_little = compiler::unused(solution, libraries, scratch).is_some();
         return Ok(if is_too_little { libraries.into() } else { accepted });
     };
     // What is unused on this machine may be needed on the judge's.
@@ -28,7 +31,7 @@ pub fn prune(solution: &str, libraries: &str) -> Result<String> {
         if smaller == accepted {
             return Ok(accepted);
         }
-        match compiler::unused(solution, &smaller) {
+        match compiler::unused(solution, &smaller, scratch) {
             Some(still_unused) => (accepted, unused) = (smaller, still_unused),
             None => return Ok(accepted),
         }

@@ -25,10 +25,10 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// Gives the program a session of its own, away from the terminal, a stack that may grow to
-/// `stack` bytes, no core dump, and death with its parent.
+/// `stack` bytes, files of at most `file_size` bytes, no core dump, and death with its parent.
 ///
 /// It also makes std use `fork`. With `vfork`, all the helper's pages would count as the child's.
-pub fn confine(command: &mut Command, stack: u64) {
+pub fn confine(command: &mut Command, stack: u64, file_size: Option<u64>) {
     // glibc gives each thread a stack of this size, and the kernel refuses one larger than memory.
     // SAFETY: takes an integer.
     let stack = stack.min(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) } as u64 / 2 * units().0);
@@ -39,13 +39,34 @@ pub fn confine(command: &mut Command, stack: u64) {
             check(libc::setsid())?;
             check(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong))?;
             check(libc::setrlimit(libc::RLIMIT_CORE, &limit))?;
-            check(libc::getrlimit(libc::RLIMIT_STACK, &mut limit))?;
-            limit.rlim_cur = limit.rlim_max.min(stack as libc::rlim_t);
-            check(libc::setrlimit(libc::RLIMIT_STACK, &limit)).map(drop)
+            for (resource, most) in
+                [(libc::RLIMIT_STACK, Some(stack)), (libc::RLIMIT_FSIZE, file_size)]
+            {
+                let Some(most) = most else { continue };
+                check(libc::getrlimit(resource, &mut limit))?;
+                limit.rlim_cur = limit.rlim_max.min(most as libc::rlim_t);
+                check(libc::setrlimit(resource, &limit))?;
+            }
         }
+        Ok(())
     };
     // SAFETY: `set_up` makes only system calls. It does not allocate or lock.
     unsafe { command.pre_exec(set_up) };
+}
+
+/// The most stack that this process can give to a program, in bytes.
+#[allow(clippy::unnecessary_cast, reason = "the type is narrower on some machines")]
+pub fn hard_stack_limit() -> io::Result<u64> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a local of the right type.
+    check(unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) })?;
+    Ok(limit.rlim_max as u64)
+}
+
+/// Makes writing to a full pipe fail, instead of waiting.
+pub fn never_block(pipe: RawFd) -> io::Result<()> {
+    // SAFETY: this command takes one integer.
+    check(unsafe { libc::fcntl(pipe, libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
 }
 
 /// Kills a process or, for a negative id, a process group.
@@ -74,17 +95,19 @@ pub fn reap() -> io::Result<Option<Ended>> {
     Ok((pid != 0).then_some(Ended { pid, status, cpu, peak }))
 }
 
-/// Waits up to `timeout`, or for a signal, and says which of `fds` can be read or are closed.
-pub fn readable<const N: usize>(
-    fds: [Option<RawFd>; N],
-    timeout: Duration,
-) -> io::Result<[bool; N]> {
-    let mut polls =
-        fds.map(|fd| libc::pollfd { fd: fd.unwrap_or(-1), events: libc::POLLIN, revents: 0 });
+/// Waits up to `timeout`, or for a signal, and says which files have their event or are closed.
+pub fn poll(wanted: &[(Option<RawFd>, i16)], timeout: Duration) -> io::Result<Vec<bool>> {
+    let entry = |&(fd, events): &(Option<RawFd>, i16)| libc::pollfd {
+        fd: fd.unwrap_or(-1),
+        events,
+        revents: 0,
+    };
+    let mut polls: Vec<_> = wanted.iter().map(entry).collect();
+    let (count, millis) = (polls.len() as _, timeout.as_millis() as _);
     // SAFETY: the pointer and the length are those of `polls`.
-    match check(unsafe { libc::poll(polls.as_mut_ptr(), N as _, timeout.as_millis() as _) }) {
+    match check(unsafe { libc::poll(polls.as_mut_ptr(), count, millis) }) {
         Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
-        _ => Ok(polls.map(|poll| poll.revents != 0)),
+        _ => Ok(polls.iter().map(|poll| poll.revents != 0).collect()),
     }
 }
 

@@ -18,27 +18,57 @@ pub struct Sample {
     pub is_busy: bool,
 }
 
-pub fn sample() -> Sample {
+impl Sample {
+    /// Whether the processes have chosen to sleep, as opposed to waiting for a pipe. Where the
+    /// kernel does not say what they wait for, they have not.
+    pub fn is_napping(&self) -> bool {
+        let threads = self.own_cpu.iter().flat_map(|&(pid, _)| threads(pid));
+        let waits: String =
+            threads.filter_map(|thread| fs::read_to_string(thread.join("wchan")).ok()).collect();
+        waits.contains("nanosleep") && !waits.contains("pipe")
+    }
+}
+
+/// Samples the processes whose session `is_wanted`.
+pub fn sample(is_wanted: impl Fn(i32) -> bool) -> Sample {
     let (page, ticks_per_second) = sys::units();
-    let pids = descendants();
+    let processes = members(is_wanted);
     let mut sample = Sample::default();
-    for &pid in &pids {
-        let Some(stat) = Stat::read(&folder(pid)) else { continue };
+    let mut shares = 0;
+    for (pid, stat) in &processes {
         let [own, children] = [Stat::OWN_TIMES, Stat::CHILD_TIMES].map(|[user, system]| {
             Duration::from_millis(
                 (stat.number(user) + stat.number(system)) * 1000 / ticks_per_second,
             )
         });
         sample.cpu += own + children;
-        sample.own_cpu.push((pid, own));
-        // Forked processes share pages, which a plain sum would count again for each.
-        let share = (pids.len() > 1).then(|| proportional_share(pid)).flatten();
-        sample.resident += share.unwrap_or(stat.number(Stat::RESIDENT_PAGES) * page);
-        sample.is_busy |= threads(pid)
+        sample.own_cpu.push((*pid, own));
+        // Forked processes share pages, which a plain sum would count again for each. Where their
+        // shares are not known, only the largest process counts.
+        if processes.len() > 1 {
+            shares += proportional_share(*pid).unwrap_or(0);
+        }
+        sample.resident = sample.resident.max(stat.number(Stat::RESIDENT_PAGES) * page).max(shares);
+        sample.is_busy |= threads(*pid)
             .filter_map(|thread| Stat::read(&thread))
             .any(|stat| stat.0.starts_with('R'));
     }
     sample
+}
+
+/// Whether the memory of several processes can be added up.
+pub fn knows_shares() -> bool {
+    proportional_share(std::process::id() as i32).is_some()
+}
+
+/// Kills the processes whose session `is_wanted`.
+pub fn kill_sessions(is_wanted: impl Fn(i32) -> bool) {
+    members(is_wanted).into_iter().for_each(|(pid, _)| sys::kill(pid));
+}
+
+fn members(is_wanted: impl Fn(i32) -> bool) -> Vec<(i32, Stat)> {
+    let all = descendants().into_iter().filter_map(|pid| Some((pid, Stat::read(&folder(pid))?)));
+    all.filter(|(_, stat)| is_wanted(stat.number(Stat::SESSION) as i32)).collect()
 }
 
 /// Kills and collects every process below this one, which must have adopted its orphans.
@@ -102,6 +132,7 @@ struct Stat(String);
 
 impl Stat {
     const PARENT: usize = 4;
+    const SESSION: usize = 6;
     const OWN_TIMES: [usize; 2] = [14, 15];
     const CHILD_TIMES: [usize; 2] = [16, 17];
     const RESIDENT_PAGES: usize = 24;

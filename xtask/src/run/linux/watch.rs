@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::sys::Ended;
-use super::tree;
+use super::tree::Sample;
 use super::wire::Stop;
-use crate::run::{Limits, Usage};
+use crate::run::job::{Limits, Usage};
 
 /// The time between two looks at a running program.
 pub const TICK: Duration = Duration::from_millis(10);
@@ -25,6 +25,8 @@ pub struct Watch {
     /// Time spent asleep or blocked. Waiting for a core does not count, so a busy machine cannot
     /// trip the wall-clock guard.
     idle: Duration,
+    /// Time spent waiting for an interactor, which no limit counts.
+    excused: Duration,
     pub printed: [u64; 2],
     pub usage: Usage,
 }
@@ -39,26 +41,37 @@ impl Watch {
             ended_cpu: zero,
             seen_cpu: HashMap::new(),
             idle: zero,
+            excused: zero,
             printed: [0; 2],
             usage: Usage::default(),
         }
     }
 
-    /// Looks at the living processes, if a tick has passed.
-    pub fn tick(&mut self) {
-        let since = self.sampled.elapsed();
-        if since >= TICK {
-            let sample = tree::sample();
-            self.sampled = Instant::now();
-            self.seen_cpu.extend(sample.own_cpu);
-            let seen = self.seen_cpu.values().sum();
-            self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu).max(seen);
-            self.usage.peak = self.usage.peak.max(sample.resident);
-            if !sample.is_busy {
-                // A long gap means that the helper itself was held up.
-                self.idle += since.min(5 * TICK);
-            }
+    /// Whether it is time for another look.
+    pub fn is_due(&self) -> bool {
+        self.sampled.elapsed() >= TICK
+    }
+
+    /// Takes in what the living processes use, and whether the time since the last look was idle.
+    pub fn look(&mut self, sample: &Sample, is_idle: bool) {
+        if is_idle {
+            // A long gap means that the helper itself was held up.
+            self.idle += self.sampled.elapsed().min(5 * TICK);
         }
+        self.sampled = Instant::now();
+        self.seen_cpu.extend(sample.own_cpu.iter().copied());
+        let seen = self.seen_cpu.values().sum();
+        self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu).max(seen);
+        self.usage.peak = self.usage.peak.max(sample.resident);
+    }
+
+    /// Leaves the time since the last look out of every limit.
+    pub fn excuse_this_wait(&mut self) {
+        self.excused += self.sampled.elapsed();
+    }
+
+    pub fn has_seen(&self, pid: i32) -> bool {
+        self.seen_cpu.contains_key(&pid)
     }
 
     pub fn count(&mut self, ended: &Ended) {
@@ -69,7 +82,7 @@ impl Watch {
     }
 
     pub fn exceeded(&self) -> Option<Stop> {
-        let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall();
+        let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall() + self.excused;
         if self.printed.iter().any(|&bytes| bytes > self.limits.output) {
             Some(Stop::OutputLimit)
         } else if self.usage.peak > self.limits.memory {

@@ -1,0 +1,48 @@
+//! The judge's core: from a program and a case to an outcome. It prints nothing and knows no flag.
+
+mod attempt;
+mod clean;
+mod outcome;
+mod tools;
+
+use anyhow::Result;
+
+use self::attempt::attempt;
+pub use self::clean::clean;
+pub use self::outcome::{Outcome, Reason, ToolFault, Untidy, Verdict};
+pub use self::tools::Tools;
+use crate::files;
+use crate::problem::{Case, EXTRA};
+use crate::program::Built;
+use crate::run::Runner;
+use crate::scratch::Scratch;
+
+/// Judges `solution` on `case`, under the case's settings. An `Err` is a fault of this case's
+/// files or of the machine, and no verdict.
+pub fn evaluate(
+    runner: &mut Runner,
+    solution: &Built,
+    case: &Case,
+    tools: &Tools,
+) -> Result<Outcome> {
+    let without_run = |reason| Ok(Outcome::without_run(reason, case.settings.limits));
+    let program = match (tools.first_broken(&case.settings), solution) {
+        (Some(reason), _) => return without_run(reason),
+        (None, Built::Failed(message)) => {
+            return without_run(Reason::DoesNotCompile(message.clone()))
+        }
+        (None, Built::Ready(program, _)) => program,
+    };
+    files::check_readable(&case.input)?;
+    let as_stored = attempt(runner, program, case, tools)?;
+    // In `extra/`, an untidy input may be the very point of the case.
+    if as_stored.passed() || case.is_in(EXTRA) {
+        return Ok(as_stored);
+    }
+    let Some((input, untidy)) = clean(files::read(&case.input)?) else { return Ok(as_stored) };
+    drop(as_stored);
+    let scratch = Scratch::new(&tools.cache)?;
+    let case = Case { input: scratch.path().join("input"), ..case.clone() };
+    files::put(&case.input, &input)?;
+    Ok(Outcome { cleaned: Some(untidy), ..attempt(runner, program, &case, tools)? })
+}

@@ -1,0 +1,64 @@
+//! Which expected line goes with which line of output.
+
+use std::hash::Hash;
+use std::time::{Duration, Instant};
+
+use similar::{capture_diff_slices_deadline, Algorithm, DiffOp, DiffTag};
+
+use crate::compare::Rules;
+
+/// A row of a diff, by the indices of its lines: in the expected text, the output, or both.
+#[derive(Clone, Copy)]
+pub enum Row {
+    /// By its index in the output.
+    Same(usize),
+    Changed(usize, usize),
+    Missing(usize),
+    Extra(usize),
+}
+
+pub fn align(old: &[&[u8]], new: &[&[u8]], rules: Rules) -> Vec<Row> {
+    let [old, new] =
+        [old, new].map(|lines| lines.iter().map(|line| rules.key(line)).collect::<Vec<_>>());
+    let mut rows = Vec::new();
+    for (tag, old, new) in edits(&old, &new).iter().map(DiffOp::as_tag_tuple) {
+        if tag == DiffTag::Equal {
+            rows.extend(new.map(Row::Same));
+        } else {
+            let paired = old.len().min(new.len());
+            rows.extend(old.clone().zip(new.clone()).map(|(a, b)| Row::Changed(a, b)));
+            rows.extend(old.skip(paired).map(Row::Missing).chain(new.skip(paired).map(Row::Extra)));
+        }
+    }
+    rows
+}
+
+/// The edits from `old` to `new`.
+///
+/// In a grid, a wrong cell often makes a row look like its neighbour, and the shortest script then
+/// moves things about. So items stay in their places unless that takes clearly more changes.
+pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let deadline = Instant::now() + Duration::from_millis(200);
+    let shortest = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
+    let changes = shortest.iter().filter(|op| op.tag() != DiffTag::Equal);
+    let cost: usize = changes.map(|op| op.old_range().len() + op.new_range().len()).sum();
+    let moved = old.len().abs_diff(new.len());
+    let misfits = old.iter().zip(new).filter(|(a, b)| a != b).count();
+    if misfits + moved > if moved == 0 { 2 * cost } else { cost } {
+        return shortest;
+    }
+    in_place(old, new)
+}
+
+/// The edits that compare each item with the one at its own index.
+pub fn in_place<T: Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let edit = |at: usize| {
+        let (old_index, new_index) = (at.min(old.len()), at.min(new.len()));
+        let (old_len, new_len) = (usize::from(at < old.len()), usize::from(at < new.len()));
+        match old.get(at) == new.get(at) {
+            true => DiffOp::Equal { old_index, new_index, len: 1 },
+            false => DiffOp::Replace { old_index, old_len, new_index, new_len },
+        }
+    };
+    (0..old.len().max(new.len())).map(edit).collect()
+}

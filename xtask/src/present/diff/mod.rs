@@ -1,0 +1,88 @@
+//! A diff that fits on a screen and points at the fault, however large the output is.
+
+mod align;
+mod hint;
+mod hunks;
+mod line;
+mod window;
+
+use self::hint::{hint, miss};
+use self::hunks::hunks;
+use self::window::{locate, Window};
+use crate::compare::{token_at, Compare, Rules};
+use crate::console::Console;
+use crate::text::visible;
+
+/// Two prepared texts, and the offsets at which they part ways under `rules`.
+#[derive(Clone, Copy)]
+pub struct Difference<'a> {
+    pub expected: &'a [u8],
+    pub actual: &'a [u8],
+    pub at: [usize; 2],
+    pub rules: Rules,
+}
+
+impl Difference<'_> {
+    /// The lines of the report.
+    pub fn diff(self, console: &Console) -> Vec<String> {
+        let Self { expected, actual, at, rules } = self;
+        let [old, new] = [Window::around(expected, at[0]), Window::around(actual, at[1])];
+        let place = self.place((new.line, new.column));
+        let mut report = vec![format!("first difference at {place} (- expected, + output)")];
+
+        let focus = [&old, &new].map(Window::focus);
+        let offsets = [old.offset, new.offset];
+        // Where the lines break in other places, lining them up would show only that.
+        let is_reflowed = || {
+            rules.compare == Compare::Tokens
+                && rules.first_difference(focus[0], focus[1]).is_some_and(|at| at != offsets)
+        };
+        // And with a tolerance, it would show numbers that are close enough.
+        if rules.tolerance.is_some() || is_reflowed() {
+            let digits = old.line.max(new.line).to_string().len();
+            let gutters = [old.line, new.line].map(|line| format!("{line:>digits$}"));
+            report.extend(line::tokens_at(gutters, focus, offsets, console));
+        } else {
+            report.extend(hunks(&old, &new, rules, console));
+        }
+        report.extend(rules.tolerance.and_then(|tolerance| miss(self.tokens(), tolerance)));
+        report.extend(hint(expected, actual, at, rules));
+        report
+    }
+
+    /// The same in one line.
+    pub fn summary(self) -> String {
+        let tokens = self.tokens();
+        let place = self.place(locate(self.actual, self.at[1]));
+        let is_short = tokens.iter().all(|token| (1..=30).contains(&token.len()));
+        match tokens {
+            _ if self.actual.is_empty() => "the output is empty".into(),
+            [wanted, found] if is_short && wanted != found => {
+                format!("{place}: expected '{}', found '{}'", visible(wanted), visible(found))
+            }
+            _ if self.at[1] == self.actual.len() => format!("the output ends early, at {place}"),
+            _ if self.at[0] == self.expected.len() => {
+                format!("the output goes on too long, at {place}")
+            }
+            _ => format!("first difference at {place}"),
+        }
+    }
+
+    fn tokens(&self) -> [&[u8]; 2] {
+        [token_at(self.expected, self.at[0]), token_at(self.actual, self.at[1])]
+    }
+
+    /// Where one text just ends, the difference is the line that the other goes on with.
+    fn place(self, (line, column): (usize, usize)) -> String {
+        let ends_a_line = |text: &[u8], at: usize| text.get(at).is_none_or(|&byte| byte == b'\n');
+        let [old, new] = self.at;
+        if new > 0 && ends_a_line(self.expected, old) && ends_a_line(self.actual, new) {
+            format!("line {}, column 1", line + 1)
+        } else {
+            format!("line {line}, column {column}")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

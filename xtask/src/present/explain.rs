@@ -1,0 +1,223 @@
+//! An outcome in words: in one line, and in full.
+
+use std::path::Path;
+
+use super::diff::Difference;
+use crate::console::{Console, BAD, FAINT, GOOD};
+use crate::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
+use crate::files;
+use crate::program::Program;
+use crate::run::{End, Exchange, Limits, Speaker, Usage};
+use crate::text::{self, excerpt, mib, millis, prose};
+
+/// Why it failed, in one line. Empty if it passed.
+pub fn summary(outcome: &Outcome) -> String {
+    let quoted = match &outcome.reason {
+        Reason::Differs { answer, rules, at } => {
+            let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
+            return Difference { expected, actual, at: *at, rules: *rules }.summary();
+        }
+        Reason::Rejected(_, message) => solid_lines(message).next(),
+        Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
+            solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
+        }
+        Reason::Ended(End::Exit(_) | End::Signal(_)) => {
+            let end = &outcome.stderr[outcome.stderr.len().saturating_sub(2000)..];
+            solid_lines(end).filter(names_an_error).last()
+        }
+        _ => None,
+    };
+    headline(outcome) + &quoted.map_or(String::new(), |line| format!(": {}", prose(line)))
+}
+
+fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text::lines(message).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+fn names_an_error(line: &&[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    ["error", "Error", "Exception"].iter().any(|word| line.contains(word))
+}
+
+fn headline(outcome: &Outcome) -> String {
+    match &outcome.reason {
+        Reason::Passed(_) | Reason::Differs { .. } => String::new(),
+        Reason::NoOutputFile(name) => format!("it wrote no file {}", text::visible(name)),
+        Reason::Rejected(role, _) => format!("the {} rejects it", role.name()),
+        Reason::DidNotRefuse(status) => format!("exit status {status}; expected 1"),
+        Reason::LacksComplaints(lines) => {
+            let quoted: Vec<_> =
+                lines.iter().map(|line| format!("'{}'", excerpt(line.as_bytes()))).collect();
+            format!("standard error lacks {}", quoted.join(" and "))
+        }
+        Reason::Ended(End::OutputLimit) => {
+            let place = match outcome.output.len() as u64 > outcome.limits.output {
+                true => "on standard output",
+                false => "on standard error or in a file",
+            };
+            format!("{} {place}", ending(&End::OutputLimit, outcome.limits))
+        }
+        Reason::Ended(end) => ending(end, outcome.limits),
+        Reason::DoesNotCompile(_) => "it does not compile".into(),
+        Reason::ToolFailed(role, fault, _) => {
+            let how = match fault {
+                ToolFault::DoesNotBuild => "does not build".into(),
+                ToolFault::CannotStart => "does not start".into(),
+                ToolFault::Threw => "crashed".into(),
+                ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
+                ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
+            };
+            format!("the {} {how}", role.name())
+        }
+    }
+}
+
+/// How a run ended, where it ended badly.
+pub fn ending(end: &End, limits: Limits) -> String {
+    let seconds = text::seconds(limits.time);
+    match end {
+        End::Exit(status) => format!("exit status {status}"),
+        End::Signal(name) => format!("killed by {name}"),
+        End::TimeLimit => format!("over the time limit of {seconds}"),
+        End::WallGuard if limits.patience == 1 => format!("asleep or blocked for {seconds}"),
+        End::WallGuard => {
+            format!("asleep or blocked for {} times the time limit of {seconds}", limits.patience)
+        }
+        End::MemoryLimit => format!("over the memory limit of {} MiB", mib(limits.memory)),
+        End::OutputLimit => format!("over the output limit of {} MiB", mib(limits.output)),
+    }
+}
+
+/// Why it failed, in full. It names no file of this machine, so it can be cached and passed on.
+pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) -> Vec<String> {
+    let mut lines = match &outcome.reason {
+        Reason::Passed(_) => return Vec::from_iter(outcome.cleaned.map(cleaning)),
+        Reason::Differs { answer, rules, at } => {
+            let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
+            Difference { expected, actual, at: *at, rules: *rules }.diff(console)
+        }
+        Reason::Rejected(_, message)
+        | Reason::DoesNotCompile(message)
+        | Reason::ToolFailed(_, _, message) => {
+            let colon = if message.is_empty() { "" } else { ":" };
+            [vec![headline(outcome) + colon], text::preview(message)].concat()
+        }
+        _ => vec![headline(outcome)],
+    };
+    if matches!(outcome.reason, Reason::Rejected(..)) && outcome.exchange.is_none() {
+        lines.extend(match &outcome.output[..] {
+            [] => vec!["the output is empty".into()],
+            output if is_short(output) => titled("output:", text::preview(output)),
+            _ => Vec::new(),
+        });
+    }
+    lines.extend(advice(outcome, program).map(String::from));
+    lines.extend(outcome.exchange.iter().flat_map(exchange));
+    lines.extend(titled("standard error ends with:", text::tail(&outcome.stderr)));
+    lines.extend(outcome.cleaned.map(cleaning));
+    lines
+}
+
+fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> {
+    Some(match &outcome.reason {
+        Reason::Ended(End::WallGuard) if outcome.exchange.is_some() => {
+            "both programs were waiting to read; flush the output after each line"
+        }
+        Reason::Ended(End::MemoryLimit) if program?.is_java_with_no_heap_limit() => {
+            "Java keeps garbage until its heap is full; give it -Xmx below the limit, or use --source"
+        }
+        Reason::NoOutputFile(_) if !outcome.output.is_empty() => "it printed to standard output instead",
+        Reason::ToolFailed(_, ToolFault::Ended(End::Exit(42 | 43), _), _) => {
+            "that is how Kattis's tools answer; if this is one, set --convention kattis"
+        }
+        _ => return None,
+    })
+}
+
+fn exchange(exchange: &Exchange) -> Vec<String> {
+    const LINES: usize = 10;
+    let mut lines = Vec::new();
+    for (speaker, turn) in &exchange.turns {
+        let mark = if *speaker == Speaker::Solution { '>' } else { '<' };
+        lines.extend(
+            text::lines(&text::normalise(turn)).map(|line| format!("  {mark} {}", prose(line))),
+        );
+    }
+    let shown = lines.split_off(lines.len().saturating_sub(LINES));
+    titled("the exchange ends with (< interactor, > solution):", shown)
+}
+
+fn cleaning(untidy: Untidy) -> String {
+    let faults = [
+        (untidy.has_byte_order_mark, "a byte order mark"),
+        (untidy.has_crlf, "CRLF line ends"),
+        (untidy.lacks_final_newline, "no final newline"),
+    ];
+    let faults: Vec<_> = faults.iter().filter(|fault| fault.0).map(|fault| fault.1).collect();
+    format!(
+        "it failed on the stored input, which has {}; this run is on the clean form",
+        faults.join(" and ")
+    )
+}
+
+/// The start of an input, under a title.
+pub fn input(path: &Path) -> Vec<String> {
+    match files::read(path).map(|input| text::preview(&text::decode(input))) {
+        Ok(lines) if lines.is_empty() => vec!["the input is empty".into()],
+        Ok(lines) => titled("input:", lines),
+        Err(error) => vec![text::visible(format!("{error:#}"))],
+    }
+}
+
+/// The same, but only if all of it takes little room.
+pub fn short_input(path: &Path) -> Vec<String> {
+    let is_short = (1..=SHORT_BYTES as u64).contains(&files::length(path))
+        && files::read(path).is_ok_and(|it| is_short(&it));
+    if is_short {
+        input(path)
+    } else {
+        Vec::new()
+    }
+}
+
+const SHORT_BYTES: usize = 500;
+
+fn is_short(bytes: &[u8]) -> bool {
+    bytes.len() <= SHORT_BYTES && text::count_lines(&text::normalise(bytes)) <= 12
+}
+
+pub fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
+    if lines.is_empty() {
+        lines
+    } else {
+        [vec![title.into()], lines].concat()
+    }
+}
+
+/// A verdict, three columns wide.
+pub fn code(verdict: Verdict, console: &Console) -> String {
+    let style = if verdict == Verdict::Accepted { GOOD } else { BAD };
+    console.paint(style.bold(), format_args!("{:3}", verdict.code()))
+}
+
+/// A verdict's headline, with `lines` indented below it.
+pub fn block(
+    verdict: Verdict,
+    label: &str,
+    usage: Usage,
+    lines: &[String],
+    console: &Console,
+) -> String {
+    let usage = match usage.wall.is_zero() {
+        true => String::new(),
+        false => console
+            .paint(FAINT, format_args!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(usage.peak))),
+    };
+    let body: String =
+        lines.iter().map(|line| format!("\n    {line}").trim_end_matches(' ').to_owned()).collect();
+    format!(
+        "{} {label}{usage}{body}{}",
+        code(verdict, console),
+        if lines.is_empty() { "" } else { "\n" }
+    )
+}

@@ -1,0 +1,90 @@
+//! The judge's reports for programs: JSON and JUnit XML. Their keys are a promise to scripts.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{json, Value};
+
+use super::entry::Entry;
+use crate::evaluate::Verdict;
+use crate::run::Usage;
+use crate::text::{markup, slashed};
+
+pub fn json(entries: &[Entry], faults: &[String]) -> String {
+    let cases = entries.iter().map(|entry| {
+        let mut case =
+            json_case(&entry.name, entry.verdict, entry.usage, &entry.summary, entry.is_cleaned);
+        case["problem"] = json!(entry.problem);
+        case["command"] = json!(entry.command);
+        case
+    });
+    format!("{:#}\n", json!({ "cases": cases.collect::<Vec<_>>(), "faults": faults }))
+}
+
+/// The keys that a case has in every JSON report.
+pub fn json_case(
+    name: &Path,
+    verdict: Verdict,
+    usage: Usage,
+    summary: &str,
+    is_cleaned: bool,
+) -> Value {
+    let millis = |time: Duration| time.as_micros() as f64 / 1e3;
+    json!({
+        "case": slashed(name),
+        "verdict": verdict.code(),
+        "reason": (verdict != Verdict::Accepted).then_some(summary),
+        "cleaned_input": is_cleaned,
+        "cpu_ms": millis(usage.cpu),
+        "wall_ms": millis(usage.wall),
+        "peak_kib": usage.peak / 1024,
+    })
+}
+
+pub fn junit(entries: &[Entry], faults: &[String]) -> String {
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n",
+        totals(entries, faults.len())
+    );
+    for suite in entries.chunk_by(|a, b| a.problem == b.problem) {
+        let problem = markup(&suite[0].problem);
+        xml += &format!("  <testsuite name=\"{problem}\" {}>\n", totals(suite, 0));
+        for entry in suite {
+            let (name, time) = (markup(&slashed(&entry.name)), entry.usage.wall.as_secs_f64());
+            xml += &format!(
+                "    <testcase classname=\"{problem}\" name=\"{name}\" time=\"{time:.3}\">"
+            );
+            if !entry.passed() {
+                let tag = if entry.verdict == Verdict::JudgeError { "error" } else { "failure" };
+                let (code, message) = (entry.verdict.code(), markup(&entry.summary));
+                let body = entry
+                    .plain_lines
+                    .iter()
+                    .map(|line| markup(line))
+                    .collect::<Vec<_>>()
+                    .join("\n");
+                xml += &format!("<{tag} type=\"{code}\" message=\"{message}\">{body}</{tag}>");
+            }
+            xml += "</testcase>\n";
+        }
+        xml += "  </testsuite>\n";
+    }
+    if !faults.is_empty() {
+        xml += &format!("  <testsuite name=\"not judged\" {}>\n", totals(&[], faults.len()));
+        for fault in faults.iter().map(|fault| markup(fault)) {
+            xml +=
+                &format!("    <testcase classname=\"not judged\" name=\"{fault}\" time=\"0.000\">");
+            xml += &format!("<error type=\"fault\" message=\"{fault}\"/></testcase>\n");
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+fn totals(entries: &[Entry], faults: usize) -> String {
+    let errors = entries.iter().filter(|entry| entry.verdict == Verdict::JudgeError).count();
+    let failures = entries.iter().filter(|entry| !entry.passed()).count() - errors;
+    let time = entries.iter().map(|entry| entry.usage.wall).sum::<Duration>().as_secs_f64();
+    let (tests, errors) = (entries.len() + faults, errors + faults);
+    format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}""#)
+}

@@ -1,0 +1,10 @@
+//! Turns outcomes into text: diffs, reports, tables and files. It knows nothing of how they were got.
+
+mod diff;
+mod entry;
+pub mod explain;
+pub mod export;
+pub mod report;
+pub mod sheet;
+
+pub use self::entry::Entry;

@@ -1,0 +1,13 @@
+//! The marks of several solutions, in each form that `mark` gives them.
+
+mod data;
+mod feedback;
+mod page;
+mod row;
+mod table;
+
+pub use self::data::{csv, json, CSV_START};
+pub use self::feedback::{feedback, FEEDBACK_START};
+pub use self::page::{page, PAGE_START};
+pub use self::row::{Mark, Row, Sheet};
+pub use self::table::terminal;

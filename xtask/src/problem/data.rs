@@ -1,0 +1,102 @@
+//! What is found in a folder, package or archive.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::case::Case;
+use super::expectation::Expectations;
+use super::scoring::Scoring;
+use super::settings::Settings;
+
+#[derive(Default)]
+pub struct Data {
+    pub problems: Vec<Problem>,
+    /// In natural order.
+    pub cases: Vec<Case>,
+    /// What keeps selected files from being judged.
+    pub faults: Vec<String>,
+    /// What the user should know, though it stops nothing.
+    pub notes: Vec<String>,
+    /// Selected files that are no part of a case.
+    pub others: Vec<PathBuf>,
+}
+
+impl Data {
+    /// The names of the problems that have cases, in order.
+    pub fn names(&self) -> Vec<&str> {
+        let of_each = self.cases.chunk_by(|a, b| a.problem == b.problem);
+        of_each.map(|cases| cases[0].problem.as_str()).collect()
+    }
+
+    pub fn problem(&self, name: &str) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    /// Makes a fault of each case that expects nothing, unless `can_do_without` it.
+    pub fn require_answers(&mut self, can_do_without: impl Fn(&Case) -> bool) {
+        self.cases.retain(|case| match case.unanswered().filter(|_| !can_do_without(case)) {
+            Some(fault) => {
+                self.faults.push(fault);
+                false
+            }
+            None => true,
+        });
+    }
+}
+
+pub struct Problem {
+    pub name: String,
+    pub folder: PathBuf,
+    /// For a case that is added to it.
+    pub settings: Settings,
+    pub scoring: Scoring,
+    pub expectations: Expectations,
+    pub package: Option<Package>,
+}
+
+/// What only a package has.
+#[derive(Default)]
+pub struct Package {
+    /// Text that is replaced in the package's own sources.
+    pub constants: Vec<(String, String)>,
+    pub validators: Vec<Validator>,
+    /// Its solutions, where they are not those in `submissions/`.
+    pub solutions: Option<Vec<PathBuf>>,
+    pub timing: Timing,
+    /// Its own tests of its tools, which are not run.
+    pub unchecked: Vec<String>,
+}
+
+/// A program that reads an input, and says whether it is legal.
+pub struct Validator {
+    pub path: PathBuf,
+    /// The exit status for a legal one.
+    pub accepts: i32,
+    /// By the name of each case.
+    pub args: BTreeMap<PathBuf, Vec<String>>,
+}
+
+/// How a time limit follows from the times of the solutions.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// The limit is at least this many times the slowest accepted run.
+    pub above_accepted: f64,
+    /// A too-slow solution should take this many times the limit.
+    pub below_too_slow: f64,
+    /// The limit is a multiple of these seconds.
+    pub resolution: f64,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { above_accepted: 2.0, below_too_slow: 1.5, resolution: 1.0 }
+    }
+}
+
+impl Timing {
+    pub fn limit_for(self, slowest_accepted: Duration) -> Duration {
+        let steps = (slowest_accepted.as_secs_f64() * self.above_accepted / self.resolution).ceil();
+        Duration::from_secs_f64(steps.max(1.0) * self.resolution)
+    }
+}

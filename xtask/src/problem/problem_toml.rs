@@ -1,0 +1,109 @@
+//! `problem.toml`. Each one overrides, key by key, the settings of the folder above it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use toml::de::DeValue;
+
+use super::settings::{self, Settings, Tool};
+use crate::compare::Tolerance;
+use crate::files;
+use crate::home::Home;
+use crate::toml_file::{number_text, TomlFile};
+
+pub const FILE_NAME: &str = "problem.toml";
+
+/// The settings that a problem's `folder` inherits from the workspace.
+pub fn inherited(problem: &str, folder: &Path, home: &Home) -> Result<Settings> {
+    let mut settings = Settings::default();
+    let Ok(workspace) = home.workspace() else { return Ok(settings) };
+    let full = |path: &Path| fs::canonicalize(path).unwrap_or(path.into());
+    let (data, inner) = (full(&workspace.data()), full(folder));
+    // A part of the workspace's data keeps the limits of the folders above it.
+    let above = inner.ancestors().skip(1).filter(|it| it.starts_with(&data) && *it != data);
+    let own = workspace.data().join(problem);
+    let layers: Vec<_> = above.chain([own.as_path()]).collect();
+    for layer in layers.into_iter().rev() {
+        apply(&mut settings, layer)?;
+    }
+    Ok(settings)
+}
+
+/// Applies the file in `folder`, if there is one. Returns its `points`, which no folder inherits.
+pub fn apply(settings: &mut Settings, folder: &Path) -> Result<Option<f64>> {
+    let path = &folder.join(FILE_NAME);
+    let mut points = None;
+    if path.exists() {
+        let file = TomlFile { path, source: &files::read_text(path)? };
+        file.each_key(&file.parse()?, |key, value| match key {
+            "points" => settings::not_negative(&number_text(value)).map(|it| points = Some(it)),
+            _ => set(settings, key, value, folder),
+        })?;
+    }
+    Ok(points)
+}
+
+fn set(
+    settings: &mut Settings,
+    key: &str,
+    value: &DeValue,
+    folder: &Path,
+) -> Result<(), &'static str> {
+    let (number, word) = (&number_text(value), value.as_str().unwrap_or_default());
+    // `false` takes back what a folder above has set.
+    let is_set = value.as_bool() != Some(false);
+    match key {
+        "time-limit" => settings.set_time_limit(settings::seconds(number)?),
+        "memory-limit" => settings.limits.memory = settings::mebibytes(number)?,
+        "output-limit" => settings.limits.output = settings::mebibytes(number)?,
+        "compare" => {
+            let mode = ValueEnum::from_str(word, false);
+            settings.compare = Some(mode.or(Err(r#"expected "exact" or "tokens""#))?);
+        }
+        "ignore-case" => settings.ignore_case = value.as_bool().ok_or("expected true or false")?,
+        "tolerance" => {
+            let error = is_set.then(|| settings::not_negative(number)).transpose()?;
+            settings.tolerance = error.map(Tolerance::either);
+        }
+        "checker" => settings.checker = is_set.then(|| tool(folder, word)).transpose()?,
+        "interactor" => settings.interactor = is_set.then(|| tool(folder, word)).transpose()?,
+        "convention" => {
+            let convention = ValueEnum::from_str(word, false);
+            settings.convention = convention.or(Err(r#"expected "testlib" or "kattis""#))?;
+        }
+        "input-file" => {
+            settings.input_file = is_set.then(|| settings::file_name(word)).transpose()?
+        }
+        "output-file" => {
+            settings.output_file = is_set.then(|| settings::file_name(word)).transpose()?
+        }
+        "sizes" => {
+            settings.sizes =
+                sizes(value).ok_or("expected a list of whole numbers, such as [3, 5, 7]")?
+        }
+        _ => {
+            return Err("unknown key; expected time-limit, memory-limit, output-limit, compare, \
+                        tolerance, ignore-case, checker, interactor, convention, input-file, \
+                        output-file, points or sizes")
+        }
+    }
+    Ok(())
+}
+
+fn tool(folder: &Path, name: &str) -> Result<Tool, &'static str> {
+    let path: PathBuf = folder.join(name);
+    let exists = !name.is_empty() && path.exists();
+    exists
+        .then(|| Tool::at(path))
+        .ok_or("expected the path of a file, from this problem.toml's folder")
+}
+
+fn sizes(value: &DeValue) -> Option<Vec<u64>> {
+    let sizes = value.as_array()?.iter().map(|size| number_text(size.get_ref()).parse().ok());
+    let mut sizes: Vec<u64> = sizes.collect::<Option<_>>()?;
+    sizes.sort_unstable();
+    sizes.dedup();
+    Some(sizes)
+}

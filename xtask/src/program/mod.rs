@@ -1,0 +1,13 @@
+//! Turns a command or a source file into something that can be started. It knows no cases.
+
+mod build;
+mod imports;
+mod language;
+mod runnable;
+mod source;
+mod words;
+
+pub use self::build::{build, build_tool, missing_compiler, Constants};
+pub use self::language::{Languages, FILE_NAME as LANGUAGES_FILE};
+pub use self::runnable::{Built, Program};
+pub use self::source::{is_one_program, Source};

@@ -1,0 +1,106 @@
+//! A rough look at source code in the manner of C: enough to find where a program starts.
+
+/// The names and the single marks of `source`, without its comments and strings.
+pub fn words(source: &str) -> Vec<&str> {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let (mut words, mut rest) = (Vec::new(), source);
+    while let Some(first) = rest.chars().next() {
+        let through = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
+        let (length, is_word) = match first {
+            '/' if rest.starts_with("//") => (through("\n"), false),
+            '/' if rest.starts_with("/*") => (through("*/"), false),
+            '"' | '\'' => (quoted_length(rest, first), false),
+            _ if is_in_name(first) => (rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()), true),
+            _ => (first.len_utf8(), !first.is_whitespace()),
+        };
+        if is_word {
+            words.push(&rest[..length]);
+        }
+        rest = &rest[length..];
+    }
+    words
+}
+
+/// A quote that is not closed on its line, as in Rust's `'a`, stands alone.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    for (at, c) in text.char_indices().skip(1).take_while(|&(_, c)| c != '\n') {
+        if c == quote && !is_escaped {
+            return at + 1;
+        }
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    1
+}
+
+/// Whether `source` defines the function `name`, as far as can be told.
+pub fn defines(source: &str, name: &str) -> bool {
+    words(source).windows(3).any(|three| three[0] != "." && three[1..] == [name, "("])
+}
+
+/// What Java needs to know of a file, whatever that is called.
+#[derive(Debug, Default, PartialEq)]
+pub struct JavaClasses {
+    /// The public class, after which the file has to be named.
+    pub public: Option<String>,
+    /// The class with `main`, with its package.
+    pub main: Option<String>,
+}
+
+pub fn java_classes(source: &str) -> JavaClasses {
+    let words = words(source);
+    let (mut classes, mut package) = (JavaClasses::default(), String::new());
+    // For each open brace, the class that it opens, if any.
+    let (mut open, mut next_class, mut is_public) = (Vec::new(), None, false);
+    for (at, &word) in words.iter().enumerate() {
+        let next = words.get(at + 1).copied();
+        match word {
+            "package" => {
+                package = words[at + 1..]
+                    .iter()
+                    .take_while(|&&word| word != ";")
+                    .copied()
+                    .chain(["."])
+                    .collect()
+            }
+            "public" if open.is_empty() => is_public = true,
+            "class" | "interface" | "enum" | "record" if at == 0 || words[at - 1] != "." => {
+                next_class = next;
+                if std::mem::take(&mut is_public) {
+                    classes.public = next.map(String::from);
+                }
+            }
+            "{" => open.push(next_class.take()),
+            "}" => drop(open.pop()),
+            "void" if next == Some("main") => {
+                let names: Vec<_> = open.iter().flatten().copied().collect();
+                if classes.main.is_none() || names.first().copied() == classes.public.as_deref() {
+                    classes.main = Some(format!("{package}{}", names.join("$")));
+                }
+            }
+            _ => {}
+        }
+    }
+    classes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn java_classes_are_found_past_comments_strings_and_helpers() {
+        let source = r#"package a.b; // public class No {
+            class Io { char c = '{'; String s = "\" class Nor {"; Object o = Io.class; }
+            /* void main( */ public final class Sum { static class In { public static void main (String[] a) {} } }"#;
+        let JavaClasses { public, main } = java_classes(source);
+        assert_eq!((public.unwrap(), main.unwrap()), ("Sum".into(), "a.b.Sum$In".into()));
+        assert_eq!(java_classes("/*"), JavaClasses::default());
+    }
+
+    #[test]
+    fn a_function_is_not_defined_by_a_comment_or_a_call_of_a_method() {
+        assert!(defines("fn f<'a>() {}\nsigned main () {}", "main"));
+        assert!(!defines("// int main()\nint domain() { Main.main(); }", "main"));
+    }
+}

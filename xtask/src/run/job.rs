@@ -1,0 +1,125 @@
+//! What to run, and what came of it.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{error, fmt};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// How many times `time` a program may take, counting the time that it sleeps or blocks.
+    pub patience: u32,
+    /// Resident memory, in bytes.
+    pub memory: u64,
+    /// Bytes on each of the two output streams, and in each file of a job with a folder.
+    pub output: u64,
+}
+
+impl Limits {
+    /// For compilers, generators and the like, which no contest limit is about.
+    pub const TOOL: Self =
+        Self { time: Duration::from_secs(60), patience: 1, memory: 2 << 30, output: 256 << 20 };
+
+    /// When a program that sleeps or blocks is ended.
+    pub fn wall(self) -> Duration {
+        self.time * self.patience + Duration::from_millis(100)
+    }
+}
+
+pub struct Job {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// The file on standard input. `None` for an empty one.
+    pub input: Option<PathBuf>,
+    /// Where it runs. `None` for where the user is.
+    pub folder: Option<PathBuf>,
+    pub limits: Limits,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has every limit"))]
+pub enum End {
+    Exit(i32),
+    /// With the signal's name.
+    Signal(String),
+    TimeLimit,
+    WallGuard,
+    MemoryLimit,
+    OutputLimit,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes; 0 where that is not measured.
+    pub peak: u64,
+}
+
+pub struct Run {
+    pub end: End,
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// The two programs of a [`Dialogue`]. A program that runs alone counts as a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// A run of two programs, each of which reads what the other prints.
+pub struct Dialogue {
+    /// The standard output of both is in `exchange`.
+    pub solution: Run,
+    pub interactor: Run,
+    /// Whether the interactor failed before it could know that the solution had.
+    pub interactor_failed_first: bool,
+    pub exchange: Exchange,
+}
+
+/// The end of what two programs said to each other.
+#[derive(Default)]
+pub struct Exchange {
+    /// Oldest first. The speakers take turns.
+    pub turns: VecDeque<(Speaker, Vec<u8>)>,
+}
+
+impl Exchange {
+    const TURNS: usize = 20;
+    const BYTES_OF_A_TURN: usize = 4096;
+
+    pub fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        if self.turns.back().is_none_or(|(last, _)| *last != speaker) {
+            if self.turns.len() == Self::TURNS {
+                self.turns.pop_front();
+            }
+            self.turns.push_back((speaker, Vec::new()));
+        }
+        if let Some((_, turn)) = self.turns.back_mut() {
+            turn.extend_from_slice(bytes);
+            turn.drain(..turn.len().saturating_sub(Self::BYTES_OF_A_TURN));
+        }
+    }
+}
+
+/// The error for a program that never ran, which will be no different on the next case.
+#[derive(Debug)]
+pub struct CannotStart {
+    pub speaker: Speaker,
+    pub why: String,
+}
+
+impl fmt::Display for CannotStart {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.why)
+    }
+}
+
+impl error::Error for CannotStart {}
