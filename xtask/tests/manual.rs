@@ -9,20 +9,24 @@ use std::path::Path;
 use std::process::Command;
 
 use common::{binaries, root, Ran, Scratch};
+use walkdir::WalkDir;
 
 /// The examples write to a copy of the data, so `cargo xtask` has to be told where that is.
-const PRELUDE: &str = r#"exec 2>&1; cargo() { shift; "$XTASK" "$@" --data judge-data; }"#;
+const PRELUDE: &str = r#"exec 2>&1
+cargo() { shift; case "$*" in *--data*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac; }"#;
 
-/// A folder with the samples and the settings, as they lie in the workspace.
+/// A folder with the samples, the settings and the examples, as they lie in the workspace.
 fn samples() -> Scratch {
-    let scratch = Scratch::with(&[("docs/.keep", "")]);
-    for entry in walkdir::WalkDir::new(root().join("judge-data")) {
+    let scratch = Scratch::with(&[]);
+    let folders = ["judge-data", "docs/examples"].map(|folder| WalkDir::new(root().join(folder)));
+    for entry in folders.into_iter().flatten() {
         let path = entry.unwrap().into_path();
-        if path.with_extension("").ends_with("sample/1") || path.ends_with("problem.toml") {
-            scratch.write(
-                path.strip_prefix(root()).unwrap().to_str().unwrap(),
-                fs::read(&path).unwrap(),
-            );
+        let name = path.strip_prefix(root()).unwrap();
+        let is_sample = name.with_extension("").ends_with("sample/1");
+        if path.is_file()
+            && (is_sample || name.ends_with("problem.toml") || name.starts_with("docs"))
+        {
+            scratch.write(name.to_str().unwrap(), fs::read(&path).unwrap());
         }
     }
     scratch
@@ -39,12 +43,37 @@ fn run(command: &str, scratch: &Scratch) -> String {
         .env("CARGO_TARGET_DIR", target)
         .env("NO_COLOR", "1");
     let output = Ran::from(shell.output().unwrap()).stdout;
-    output.replace(" --data judge-data", "").replace(target.to_str().unwrap(), "target")
+    let output =
+        output.replace(" --data judge-data", "").replace(target.to_str().unwrap(), "target");
+    // The workspace's own data has no folder of its own for outputs.
+    match output.split_once("/output/data-") {
+        Some((before, after)) => format!("{before}/output{}", &after[8..]),
+        None => output,
+    }
 }
 
-/// Without the digits of lines that report time and memory.
+/// Without what changes from run to run: times, memory, the slowest case, and a folder's hash.
 fn steady(transcript: &str) -> Vec<String> {
-    let line = |line: &str| line.replace(|c: char| c.is_ascii_digit() && line.contains(" MiB"), "");
+    let line = |line: &str| {
+        if line.contains("full output:") {
+            return line.replace(|c: char| c.is_ascii_hexdigit(), "");
+        } else if !line.contains(" MiB")
+            && !line.starts_with("margin")
+            && !line.starts_with("solution ")
+        {
+            return line.into();
+        }
+        let mut words: Vec<_> = line.split_whitespace().collect();
+        for at in 1..words.len() {
+            let is_unit = ["ms", "MiB", "times"].iter().any(|unit| words[at].starts_with(unit));
+            if is_unit || words[at] == "largest" {
+                words[at - 1] = "";
+            } else if ["largest", "on"].contains(&words[at - 1]) {
+                words[at] = "";
+            }
+        }
+        words.join(" ")
+    };
     transcript.lines().map(line).collect()
 }
 

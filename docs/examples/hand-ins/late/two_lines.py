@@ -1,0 +1,2 @@
+# Expects each number on a line of its own.
+print(int(input()) + int(input()))
