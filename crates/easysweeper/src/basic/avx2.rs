@@ -1,7 +1,8 @@
 //! The kernel on AVX2.
 //!
 //! `unsafe` is needed because these instructions fault on a processor that lacks them. [`Avx2`] is
-//! private, and only the functions that [`kernel()`] hands out use it, once it has seen AVX2.
+//! private, and only the functions that [`kernel()`] hands out use it, once it has seen AVX2 and the
+//! bit instructions that came with it.
 
 #![allow(unsafe_code)]
 
@@ -19,22 +20,27 @@ pub(super) fn kernel() -> Option<&'static Kernel> {
     /// A kernel function, compiled with AVX2 on.
     macro_rules! compiled {
         ($name:ident($($arg:ident: $type:ty),*) -> $result:ty) => {{
-            #[target_feature(enable = "avx2")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
             unsafe fn wide($($arg: $type),*) -> $result {
                 kernel::$name::<Avx2>($($arg),*)
             }
-            // SAFETY: the table below is returned only where the processor has AVX2.
+            // SAFETY: the table below is returned only where the processor has all of these.
             |$($arg),*| unsafe { wide($($arg),*) }
         }};
     }
     static KERNEL: Kernel = Kernel {
         load: compiled!(load(board: &Board, corner: Pos) -> Tile),
         settle: compiled!(settle(tile: &mut Tile) -> ()),
+        settle_chains: compiled!(settle_chains(tile: &mut Tile) -> ()),
         learn: compiled!(learn(ours: &mut Known, theirs: &Known, direction: Direction) -> bool),
         is_answer: compiled!(is_answer(tile: &Tile) -> bool),
         spell: compiled!(spell(band: &[Tile], size: Size) -> Vec<u8>),
     };
-    is_x86_feature_detected!("avx2").then_some(&KERNEL)
+    let has_all = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt");
+    has_all.then_some(&KERNEL)
 }
 
 #[derive(Clone, Copy)]
@@ -66,12 +72,15 @@ impl Lanes for Avx2 {
             (Self(_mm256_slli_epi32::<BY>(self.0)), Self(_mm256_srli_epi32::<BY>(self.0)))
         }
 
+        // One instruction could move all lanes, but on AMD's Zen 3 these two are done sooner.
         fn previous(self) -> Self {
-            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6)))
+            let low_half_up = _mm256_permute2x128_si256::<0x08>(self.0, self.0);
+            Self(_mm256_alignr_epi8::<12>(self.0, low_half_up))
         }
 
         fn next(self) -> Self {
-            Self(_mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)))
+            let high_half_down = _mm256_permute2x128_si256::<0x81>(self.0, self.0);
+            Self(_mm256_alignr_epi8::<4>(high_half_down, self.0))
         }
 
         fn low_bits(bytes: &[u8; WIDTH]) -> [u32; CLUE_BITS] {

@@ -5,9 +5,6 @@ use gridcore::Direction;
 use super::lanes::Lanes;
 use super::tile::{Plane, CLUE_BITS, COLS, LANES};
 
-const FIRST_LANE: [u32; LANES] = [!0, 0, 0, 0, 0, 0, 0, 0];
-const LAST_LANE: [u32; LANES] = [0, 0, 0, 0, 0, 0, 0, !0];
-
 #[derive(Clone, Copy)]
 pub(super) struct Bits<L>(L, L, L);
 
@@ -46,9 +43,9 @@ impl<L: Lanes> Bits<L> {
     /// Where the count of set cells in the 3x3 block is the `clue`.
     #[inline(always)]
     pub fn meets(self, clue: &[Plane; CLUE_BITS]) -> Self {
-        let (ones, twos) = self.add(self.shifted::<1>());
-        let (bit0, carry) = ones.add(ones.above_and_below());
-        let (twos, fours) = twos.add(twos.above_and_below());
+        let (ones, twos) = Self::add(self.three_columns());
+        let (bit0, carry) = Self::add(ones.three_rows());
+        let (twos, fours) = Self::add(twos.three_rows());
         let (bit1, carry) = (twos.xor(carry), twos.and(carry));
         let (bit2, bit3) = (fours.xor(carry), fours.and(carry));
         let low = bit0.xor(Self::load(&clue[0])).or(bit1.xor(Self::load(&clue[1])));
@@ -59,23 +56,17 @@ impl<L: Lanes> Bits<L> {
     /// The cells in the 3x3 block of any set one.
     #[inline(always)]
     pub fn blocks(self) -> Self {
-        let (left, right) = self.shifted::<1>();
-        let strip = self.or(left).or(right);
-        let (above, below) = strip.above_and_below();
-        strip.or(above).or(below)
+        Self::any(Self::any(self.three_columns()).three_rows())
     }
 
     /// The two rows or columns on the side of `direction`, where the tile on that side has them.
     #[inline(always)]
     pub fn edge_towards(self, direction: Direction) -> Self {
         let none = L::load([0; LANES]);
-        let (first, last) = (L::load(FIRST_LANE), L::load(LAST_LANE));
         match direction {
             // Rows 0 and 1 of one tile are rows 22 and 23 of the tile above.
-            Direction::Up => Self(none, self.0.next().and(last), self.1.next().and(last)),
-            Direction::Down => {
-                Self(self.1.previous().and(first), self.2.previous().and(first), none)
-            }
+            Direction::Up => Self(none, moved(self.0, 0, LANES - 1), moved(self.1, 0, LANES - 1)),
+            Direction::Down => Self(moved(self.1, LANES - 1, 0), moved(self.2, LANES - 1, 0), none),
             Direction::Left => self.shifted::<{ COLS as i32 }>().0,
             Direction::Right => self.shifted::<{ COLS as i32 }>().1,
         }
@@ -83,9 +74,9 @@ impl<L: Lanes> Bits<L> {
 
     /// A full adder: the sum's low bit and its carry.
     #[inline(always)]
-    fn add(self, (a, b): (Self, Self)) -> (Self, Self) {
-        let odd = self.xor(a);
-        (odd.xor(b), self.and(a).or(odd.and(b)))
+    fn add([a, b, c]: [Self; 3]) -> (Self, Self) {
+        let odd = a.xor(b);
+        (odd.xor(c), a.and(b).or(odd.and(c)))
     }
 
     #[inline(always)]
@@ -94,9 +85,31 @@ impl<L: Lanes> Bits<L> {
         (Self(a.0, b.0, c.0), Self(a.1, b.1, c.1))
     }
 
-    /// The first and the last row wrap around, which is harmless: they hold no clue.
     #[inline(always)]
-    fn above_and_below(self) -> (Self, Self) {
-        (Self(self.2.previous(), self.0, self.1), Self(self.1, self.2, self.0.next()))
+    fn any([a, b, c]: [Self; 3]) -> Self {
+        a.or(b).or(c)
     }
+
+    /// Each cell, and those to its left and right.
+    #[inline(always)]
+    fn three_columns(self) -> [Self; 3] {
+        let (left, right) = self.shifted::<1>();
+        [self, left, right]
+    }
+
+    /// Each cell, and those above and below it. In this order, two vectors share the work on their
+    /// first two, and what has to cross lanes, which is slow, is needed last.
+    #[inline(always)]
+    fn three_rows(self) -> [Self; 3] {
+        let Self(a, b, c) = self;
+        [Self(a, a, b), Self(b, b, c), Self(c.previous(), c, a.next())]
+    }
+}
+
+/// Only lane `from`, in the place of lane `to`.
+#[inline(always)]
+fn moved<L: Lanes>(lanes: L, from: usize, to: usize) -> L {
+    let mut rows = [0; LANES];
+    rows[to] = lanes.store()[from];
+    L::load(rows)
 }

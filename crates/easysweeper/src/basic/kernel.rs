@@ -3,9 +3,12 @@
 //! Everything is inlined by force and avoids closures: only so does it become part of a function
 //! that has AVX2 switched on.
 
+use std::hint::black_box;
+
 use gridcore::{Direction, Pos, Size};
 
 use super::bits::Bits;
+use super::chain;
 use super::lanes::Lanes;
 use super::tile::{Known, Plane, Tile, CLUE_BITS, COLS, LANES, OWN_COLUMNS, ROWS, WIDTH};
 use crate::board::Board;
@@ -14,6 +17,7 @@ use crate::board::Board;
 pub(super) struct Kernel {
     pub load: fn(&Board, Pos) -> Tile,
     pub settle: fn(&mut Tile),
+    pub settle_chains: fn(&mut Tile),
     pub learn: fn(&mut Known, &Known, Direction) -> bool,
     pub is_answer: fn(&Tile) -> bool,
     pub spell: fn(&[Tile], Size) -> Vec<u8>,
@@ -23,6 +27,7 @@ impl Kernel {
     pub const PORTABLE: Self = Self {
         load: load::<[u32; LANES]>,
         settle: settle::<[u32; LANES]>,
+        settle_chains: settle_chains::<[u32; LANES]>,
         learn: learn::<[u32; LANES]>,
         is_answer: is_answer::<[u32; LANES]>,
         spell: spell::<[u32; LANES]>,
@@ -61,18 +66,46 @@ pub(super) fn load<L: Lanes>(board: &Board, corner: Pos) -> Tile {
 #[inline(always)]
 pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
     let mut mine = Bits::<L>::load(&tile.known.mine);
-    let mut maybe = Bits::load(&tile.known.safe).not();
+    while !pass(tile, &mut mine).is_zero() {}
+}
+
+/// The same, but where a pass finds next to nothing, it follows that chain clue by clue. Only on
+/// large boards are chains long enough for this to pay.
+#[inline(always)]
+pub(super) fn settle_chains<L: Lanes>(tile: &mut Tile) {
+    const FEW: u32 = 2;
     loop {
-        let unknown = maybe.and_not(mine);
-        // A clue that counts as many mines as it says makes its unknown cells safe.
-        maybe = maybe.and_not(mine.meets(&tile.clue).blocks().and(unknown));
-        // A clue that counts as many possible mines as it says makes them mines.
-        mine = mine.or(maybe.meets(&tile.clue).blocks().and(maybe));
-        if unknown.xor(maybe.and_not(mine)).is_zero() {
-            break;
+        let found = pass(tile, &mut Bits::<L>::load(&tile.known.mine));
+        if found.is_zero() {
+            return;
+        } else if let Some(cell) = found.store().one_of_few(FEW) {
+            chain::follow(tile, cell);
         }
     }
-    tile.known = Known { mine: mine.store(), safe: maybe.not().store() };
+}
+
+/// Applies both rules to all clues at once, and returns the new mines. Without any, another pass
+/// would find nothing: the first rule would count the same mines, and the second the same cells.
+///
+/// `mine` is the tile's mines, at hand in registers. Counting needs all the others, so `black_box`
+/// has the planes read afresh after it. Otherwise the compiler spills them just before they are due.
+#[inline(always)]
+fn pass<L: Lanes>(tile: &mut Tile, mine: &mut Bits<L>) -> Bits<L> {
+    // A clue that counts as many mines as it says makes its unknown cells safe.
+    let done = mine.meets(&tile.clue).blocks();
+    black_box(&mut *tile);
+    let cleared = done.and_not(Bits::load(&tile.known.mine));
+    let maybe = Bits::load(&tile.known.safe).not().and_not(cleared);
+    tile.known.safe = maybe.not().store();
+
+    // A clue that counts as many possible mines as it says makes them mines.
+    let needed = maybe.meets(&tile.clue).blocks();
+    black_box(&mut *tile);
+    let old = Bits::load(&tile.known.mine);
+    let found = needed.and_not(old.or(Bits::load(&tile.known.safe)));
+    *mine = old.or(found);
+    tile.known.mine = mine.store();
+    found
 }
 
 /// Takes over the two rows or columns shared with a neighbour, from which `ours` lies in
@@ -101,16 +134,16 @@ pub(super) fn is_answer<L: Lanes>(tile: &Tile) -> bool {
 /// The text of a row of solved tiles, whose own cells are `size` in all.
 #[inline(always)]
 pub(super) fn spell<L: Lanes>(band: &[Tile], size: Size) -> Vec<u8> {
-    // Each tile writes `WIDTH` bytes, and what follows overwrites the surplus.
-    let stride = size.cols + 1;
-    let mut text = vec![0; size.rows * stride + WIDTH];
+    let mut text = Vec::with_capacity(size.rows * (size.cols + 1) + WIDTH);
     for row in 0..size.rows {
+        // Each tile writes `WIDTH` bytes, which is quickest, and the surplus is cut off.
+        let start = text.len();
         for (index, tile) in band.iter().enumerate() {
-            let cells = L::spell(tile.known.mine.row(row + 1) >> 1);
-            text[row * stride + index * COLS..][..WIDTH].copy_from_slice(&cells);
+            text.truncate(start + index * COLS);
+            text.extend_from_slice(&L::spell(tile.known.mine.row(row + 1) >> 1));
         }
-        text[row * stride + size.cols] = b'\n';
+        text.truncate(start + size.cols);
+        text.push(b'\n');
     }
-    text.truncate(size.rows * stride);
     text
 }

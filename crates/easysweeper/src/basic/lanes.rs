@@ -20,9 +20,9 @@ pub(super) trait Lanes: Copy {
     fn xor(self, other: Self) -> Self;
     /// For each cell, the one `BY` columns to its left, and the one as far to its right.
     fn shifted<const BY: i32>(self) -> (Self, Self);
-    /// Each lane takes the one before it, in a ring.
+    /// Each lane takes the one before it, and the first is cleared.
     fn previous(self) -> Self;
-    /// Each lane takes the one after it, in a ring.
+    /// Each lane takes the one after it, and the last is cleared.
     fn next(self) -> Self;
     fn is_zero(self) -> bool;
     /// For each of the low four bits, a row of that bit from every byte.
@@ -61,11 +61,11 @@ impl Lanes for [u32; LANES] {
     }
 
     fn previous(self) -> Self {
-        from_fn(|lane| self[(lane + LANES - 1) % LANES])
+        from_fn(|lane| if lane == 0 { 0 } else { self[lane - 1] })
     }
 
     fn next(self) -> Self {
-        from_fn(|lane| self[(lane + 1) % LANES])
+        from_fn(|lane| if lane + 1 == LANES { 0 } else { self[lane + 1] })
     }
 
     fn is_zero(self) -> bool {

@@ -9,6 +9,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bits;
+mod chain;
 mod kernel;
 mod lanes;
 #[cfg(test)]
@@ -66,7 +67,7 @@ impl Tiles {
         let mut queued = self.tiles.map(|_| true);
         while let Some(at) = queue.pop_front() {
             queued[at] = false;
-            (self.kernel.settle)(&mut self.tiles[at]);
+            (self.kernel.settle_chains)(&mut self.tiles[at]);
             let known = self.tiles[at].known;
             // Diagonal neighbours hear of a corner through these four.
             for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {

@@ -33,6 +33,20 @@ impl Plane {
         self.0[row % VECTORS][row / VECTORS]
     }
 
+    /// One of the set cells, if there are some, but at most `limit`.
+    #[inline(always)]
+    pub fn one_of_few(&self, limit: u32) -> Option<Pos> {
+        let rows = self.0.as_flattened();
+        let (mut count, mut used) = (0, 0_u32);
+        for (index, row) in rows.iter().enumerate() {
+            count += row.count_ones();
+            used |= u32::from(*row != 0) << index;
+        }
+        let index = used.trailing_zeros() as usize;
+        let col = rows.get(index).filter(|_| count <= limit)?.trailing_zeros() as usize;
+        Some(Pos { row: index % LANES * VECTORS + index / LANES, col })
+    }
+
     pub fn row_mut(&mut self, row: usize) -> &mut u32 {
         &mut self.0[row % VECTORS][row / VECTORS]
     }

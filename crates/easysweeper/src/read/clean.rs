@@ -4,6 +4,9 @@ use gridcore::{Grid, Size};
 
 use crate::board::{Board, NO_CLUE};
 
+/// Copying this many bytes is one instruction, where a short row of any length would take a call.
+const CHUNK: usize = 32;
+
 /// The board at the start of `bytes`, with the bytes and the lines that it takes. `None` if it is
 /// anything but whole and clean, which leaves it to the general reader.
 pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
@@ -11,12 +14,16 @@ pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
     let crlf = bytes[side] == b'\r';
     let stride = side + 1 + usize::from(crlf);
     let text = bytes.get(..side.checked_mul(stride)?)?;
-    let mut cells = Vec::with_capacity(side * side);
-    for line in text.chunks_exact(stride) {
+    let mut cells = Vec::with_capacity(side * side + CHUNK);
+    for (row, line) in text.chunks_exact(stride).enumerate() {
         if line[stride - 1] != b'\n' || line[side] != bytes[side] {
             return None;
         }
-        cells.extend_from_slice(&line[..side]);
+        match bytes[row * stride..].first_chunk::<CHUNK>() {
+            Some(chunk) if side <= CHUNK => cells.extend_from_slice(chunk),
+            _ => cells.extend_from_slice(&line[..side]),
+        }
+        cells.truncate((row + 1) * side);
     }
     is_clean(&cells).then(|| (Board(Grid::from_vec(Size::square(side), cells)), text.len(), side))
 }
