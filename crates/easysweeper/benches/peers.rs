@@ -19,7 +19,6 @@ fn main() {
         ("wave", wave),
         ("published", published),
         ("hard", hard),
-        ("generate", generate),
     ]);
 }
 
@@ -106,26 +105,4 @@ fn beside_cp_sat(inputs: &[PathBuf], rounds: usize) {
     let [our_time, their_time] = medians(rounds, [&|| ours.wall(), &theirs]);
     report(&format!("{} boards, uniqueness proved", inputs.len()), our_time, "CP-SAT", their_time);
     println!("  peak memory: {:.1} MiB", ours.peak());
-}
-
-fn generate() {
-    // Debian puts games outside root's PATH.
-    let debian = PathBuf::from("/usr/games/sgt-mosaic");
-    let mosaic = Program::new(if debian.exists() { debian } else { "sgt-mosaic".into() });
-    if !is_installed(
-        &mosaic.args(["--generate", "1", "5x5"]),
-        "Mosaic",
-        "try `apt install sgt-puzzles`",
-    ) {
-        return;
-    }
-    for (side, count, rounds) in [(20, 50, 5), (100, 1, 1)] {
-        let ours = Program::new(BINARY)
-            .args(format!("generate --seed 1 --size {side} --count {count}").split(' '));
-        let is_easy = |board: &plain::Text| !plain::basic(board).unwrap().concat().contains(&b'?');
-        assert_eq!(plain::boards(&ours.output()[0]).into_iter().filter(is_easy).count(), count);
-        let theirs = mosaic.args(format!("--generate {count} {side}x{side}").split(' '));
-        let [ours, theirs] = medians(rounds, [&|| ours.cpu(), &|| theirs.cpu()]);
-        report(&format!("{count} of {side}x{side}, CPU time"), ours, "Mosaic", theirs);
-    }
 }
