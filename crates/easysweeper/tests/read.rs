@@ -100,6 +100,7 @@ fn collections_keep_the_same_board_in_many_forms() {
         for form in [
             spell(&board, " ", ""),
             format!("{side} {side}\n{}", spell(&board, " ", "")),
+            format!("Puzzle 1\n{}", spell(&board, " ", "")),
             spell(&board, "x", ""),
             spell(&board, "-1", " "),
             spell(&board, "-1", "\t"),
@@ -212,6 +213,7 @@ fn other_input_is_told_what_it_looks_like() {
         ("0,4.5,\n,,\n,,\n", "1:3: this cell has more"),
         (",n/a,1\n,,\n,,0\n", "1:2: 'n' is not a cell"),
         ("---\n-x-\n--0\n", "2:2: 'x' is not how"),
+        (" 4 1  \n    5 \n5 64  \n 9  l \n", "4:5: 'l' is not a cell"),
         ("0 0 0\n0 0 0\n", "1:1: too few rows"),
     ] {
         let error = read(input, None).unwrap_err();
@@ -249,9 +251,12 @@ fn boards_and_line_numbers_survive_the_ends_of_the_read_buffer() {
 }
 
 #[test]
-fn a_game_id_may_be_long_but_nothing_may_be_endless() {
+fn an_id_or_a_list_may_be_long_but_nothing_may_be_endless() {
     let (output, result) = run(format!("300x300:{}", "0".repeat(90_000)).as_bytes(), false);
     assert!(result.unwrap() && output.matches('.').count() == 90_000);
+    let (output, result) = run(format!("{:?}", vec!["0".repeat(400); 400]).as_bytes(), false);
+    assert!(result.unwrap() && output.matches('.').count() == 160_000);
+    assert_eq!(run(("\t\t\n".repeat(10_000) + "0\n").as_bytes(), false).0, ".\n");
     for (start, byte) in [("", b'-'), ("", b','), ("9x9:", b'a'), ("", b' ')] {
         let error = run(start.as_bytes().chain(io::repeat(byte)), false).1.unwrap_err();
         assert!(error.to_string().contains("4096"), "{error}");

@@ -73,7 +73,7 @@ fn read_rows(
             }
         }
         if text.len() != cols || !cells.push_clean(text) {
-            if Spelling::of(text, style) != spelling && two_numbers(&line).is_some() {
+            if two_numbers(&line).is_some() && Spelling::of(text, style) != spelling {
                 let message = "this looks like a size line; expected a row of the board above";
                 return Err(line.whole_error(message));
             }

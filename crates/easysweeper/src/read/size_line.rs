@@ -27,7 +27,10 @@ pub(super) fn skip_blank_lines(input: &mut Input, size: Option<Size>, style: Sty
             let mut next = || input.next_if(|line| line.is_blank() && is_as_wide(line));
             let empty = (0..MAX_SIDE).map_while(|_| next()).count();
             let fill_board = size.is_some_and(|size| size.cols == width && size.rows <= empty);
-            (input.position(), fill_board || input.peek().is_some_and(|line| is_as_wide(&line)))
+            (
+                input.position(),
+                fill_board || input.peek().is_some_and(|it| !it.is_blank() && is_as_wide(&it)),
+            )
         });
         if are_rows {
             break;

@@ -12,6 +12,7 @@ use super::row;
 use super::rows;
 use super::size_line::{skip_blank_lines, two_numbers};
 use super::style::Style;
+use super::title;
 use crate::board::{Board, MAX_SIDE, NO_CLUE};
 
 /// Enough to see past the end of the largest board and its size line.
@@ -29,27 +30,31 @@ pub(super) fn decide(input: &mut Input, style: Style) -> Result<Spaces, Error> {
     let start = input.position();
     let (block, is_whole) = input.look_ahead(|input| block(input, style));
     let layout = Ok(Spaces::AreLayout(start + block.len()));
+    if let Some(typo) = input.look_ahead(|input| typo_below(input, &block, style)) {
+        return Err(typo);
+    }
     let last_clues = block.iter().rposition(|line| !line.is_blank());
     let (Some(last_clues), true) = (last_clues, is_whole) else { return layout };
 
     let other_reading = input.look_ahead(|input| usual_size(input, start + last_clues, style));
     match (as_cells(&block, style), other_reading) {
         (Some((boards, _)), Some(size)) if is_rival(&boards[0], size, style) => {
-            let (ours, theirs) = (boards[0].size(), size);
-            Err(block[0].error(
-                block[0].text(),
-                format!(
-                "this board can be read two ways: as {}x{}, where a space stands for no clue, or \
-                 as {}x{}, where spaces only set the cells apart. Pass --blank ' ' for the first, \
-                 or --blank - for the second",
-                ours.rows, ours.cols, theirs.rows, theirs.cols
-            ),
-            ))
+            Err(two_readings(&block[0], boards[0].size(), size))
         }
         (Some((boards, lines)), None) => Ok(Spaces::AreCells(boards, start + lines)),
         (None, None) => uneven_rows(&block).map_or(layout, Err),
         (_, Some(_)) => layout,
     }
+}
+
+fn two_readings(line: &Line, as_cells: Size, as_layout: Size) -> Error {
+    let message = format!(
+        "this board can be read two ways: as {}x{}, where a space stands for no clue, or as {}x{}, \
+         where spaces only set the cells apart. Pass --blank ' ' for the first, or --blank - for \
+         the second",
+        as_cells.rows, as_cells.cols, as_layout.rows, as_layout.cols
+    );
+    line.error(line.text(), message)
 }
 
 /// The lines of digits and spaces ahead, and whether they may be whole boards that need deciding.
@@ -58,8 +63,8 @@ fn block(input: &mut Input, style: Style) -> (Vec<Rc<Line>>, bool) {
     while lines.len() < MAX_LINES {
         let next = input.next_if(|line| !line.text().is_empty() && !style.is_fence(line));
         let Some(line) = next else { break };
-        if !line.text().chars().all(|c| c.is_ascii_digit() || is_space(c)) {
-            return (lines, false);
+        if !line.text().chars().all(is_digit_or_space) {
+            return (lines, has_space && title::is_title(&line, style));
         }
         has_space = has_space || line.text().contains(is_space);
         lines.push(line);
@@ -69,6 +74,17 @@ fn block(input: &mut Input, style: Style) -> (Vec<Rc<Line>>, bool) {
         }
     }
     (lines, has_space)
+}
+
+/// The error if the line below `block` is one more row of it, but for one strange character.
+fn typo_below(input: &mut Input, block: &[Rc<Line>], style: Style) -> Option<Error> {
+    let last = block.last().filter(|_| block.iter().any(|line| is_irregular(line)))?;
+    input.skip_to(input.position() + block.len());
+    let line = input.peek().filter(|line| width(line) == width(last))?;
+    match line.text().matches(|c| !is_digit_or_space(c)).collect::<Vec<_>>()[..] {
+        [typo] if style.field(typo).is_none() => Some(style.bad_field(&line, typo)),
+        _ => None,
+    }
 }
 
 /// The size of the first board, if the lines up to position `last` can be read the usual way.
@@ -143,11 +159,7 @@ fn is_rival(board: &Board, usual_size: Size, style: Style) -> bool {
 
 /// The error for lines that look like such a board, but are not all as long.
 fn uneven_rows(block: &[Rc<Line>]) -> Option<Error> {
-    let is_irregular = |line: &&Rc<Line>| {
-        let words: Vec<_> = line.text().trim().split(is_space).collect();
-        words.len() > 1 && words.iter().any(|word| word.len() != 1)
-    };
-    block.iter().filter(is_irregular).nth(1)?;
+    block.iter().filter(|line| is_irregular(line)).nth(1)?;
     let widths: Vec<_> = block.iter().map(|line| width(line)).collect();
     let (odd, cols) = row::odd_one_out(&widths)?;
     let origin = "if a space stands for no clue. To pad rows that were trimmed, pass --blank ' '";
@@ -160,6 +172,12 @@ fn uneven_rows(block: &[Rc<Line>]) -> Option<Error> {
     )
 }
 
+/// Whether `line` has spaces inside it, but not just one between each two digits.
+fn is_irregular(line: &Line) -> bool {
+    let words: Vec<_> = line.text().trim().split(is_space).collect();
+    words.len() > 1 && words.iter().any(|word| word.len() != 1)
+}
+
 fn board(lines: &[Rc<Line>]) -> Board {
     let cell = |c| if is_space(c) { NO_CLUE } else { c as u8 };
     let cells = lines.iter().flat_map(|line| line.text().chars().map(cell)).collect();
@@ -168,6 +186,10 @@ fn board(lines: &[Rc<Line>]) -> Board {
 
 fn width(line: &Line) -> usize {
     line.text().chars().count()
+}
+
+fn is_digit_or_space(c: char) -> bool {
+    c.is_ascii_digit() || is_space(c)
 }
 
 fn is_space(c: char) -> bool {

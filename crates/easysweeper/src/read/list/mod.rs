@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use gridcore::{Error, Grid, Line};
 
-use self::syntax::{closes, is_string, opens, tokens, Fault, Value, MAX_DEPTH};
+use self::syntax::{closes, opens, tokens, Fault, Value, MAX_DEPTH};
 use super::input::Input;
 use super::limits::checked_size;
 use super::row::{self, Cells, Spelling};
@@ -24,7 +24,7 @@ pub(super) fn starts(text: &str) -> bool {
     match without_assignment(text).take(3).collect::<Vec<_>>()[..] {
         ["{", _, ":"] => true,
         [first] => opens(first),
-        [first, second, ..] => opens(first) && (opens(second) || is_string(second)),
+        [first, second, ..] => opens(first) && (opens(second) || second.starts_with(['"', '\''])),
         [] => false,
     }
 }
@@ -37,7 +37,8 @@ fn without_assignment(text: &str) -> impl Iterator<Item = &str> {
 
 /// Reads the value that [`starts`] on the next line, and returns the boards in it.
 pub(super) fn read(input: &mut Input, style: Style) -> Result<Vec<Board>, Error> {
-    let text = Text(take_lines(input)?);
+    let all_lines = take_lines(input)?;
+    let (text, mut lines) = (Text(&all_lines), &all_lines[..]);
     let first = &text.0[0];
     let below = text.0[1..].iter().flat_map(|line| tokens(line.text()));
     let mut rest = without_assignment(first.text()).chain(below).peekable();
@@ -55,7 +56,8 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<Vec<Board>, Error>
             return Err(text.error(Fault(token, message)));
         }
         for rows in found {
-            boards.push(text.board(rows, style)?);
+            lines = from_line_of(rows.token, lines);
+            boards.push(Text(lines).board(rows, style)?);
         }
     }
     Ok(boards)
@@ -147,15 +149,15 @@ fn is_mostly(votes: impl Iterator<Item = bool>) -> bool {
     all > 0 && 2 * yes >= all
 }
 
-/// The lines of one value, which its tokens are slices of.
-struct Text(Vec<Rc<Line>>);
+/// The lines from where a value starts, which its tokens are slices of.
+struct Text<'a>(&'a [Rc<Line>]);
 
-impl Text {
+impl Text<'_> {
     fn board(&self, list: &Value, style: Style) -> Result<Board, Error> {
         let spaces_are_cells =
             style.blank.map_or_else(|| has_only_gaps(list), |blank| blank == ' ');
         let (mut cells, mut widths) = (Cells::new(style), Vec::new());
-        let mut lines = &self.0[..];
+        let mut lines = self.0;
         for row in &list.items {
             let fields: Vec<_> = match row.string() {
                 Some(text) if spaces_are_cells => {
@@ -175,12 +177,12 @@ impl Text {
             let message = row::width_message(widths[odd], cols, "as in the other rows");
             return Err(self.error(Fault(list.items[odd].token, message)));
         }
-        let size = checked_size(&from_line_of(list.token, &self.0)[0], widths.len(), widths[0])?;
+        let size = checked_size(&self.0[0], widths.len(), widths[0])?;
         Ok(Board(Grid::from_vec(size, cells.bytes)))
     }
 
     fn error(&self, Fault(token, message): Fault) -> Error {
-        from_line_of(token, &self.0)[0].error(token, message)
+        from_line_of(token, self.0)[0].error(token, message)
     }
 }
 

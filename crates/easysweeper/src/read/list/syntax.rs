@@ -46,7 +46,7 @@ pub(super) fn closes(token: &str) -> bool {
     matches!(token, "]" | ")" | "}")
 }
 
-pub(super) fn is_string(token: &str) -> bool {
+fn is_string(token: &str) -> bool {
     token.len() > 1 && token.starts_with(['"', '\''])
 }
 
