@@ -1,7 +1,8 @@
-//! Follows a chain of deductions clue by clue.
+//! Follows a chain of deductions along a row, clue by clue.
 //!
 //! Where each clue must wait for the one before it, a pass over a whole tile settles only a cell
-//! or two. The walk may miss clues, since passes go on until they find nothing.
+//! or two. The walk may miss clues, since passes go on until they find nothing. Down a column each
+//! step needs other rows, and is no quicker than a pass.
 //!
 //! Places count the tile's ring. All is inlined by force, as in the kernel.
 
@@ -12,36 +13,28 @@ use super::tile::{Plane, Tile, CLUE_BITS, COLS, ROWS, WIDTH};
 /// The cells of a band that the clue in column 1 sees.
 const BLOCK: u128 = 0b111 | 0b111 << WIDTH | 0b111 << (2 * WIDTH);
 
-/// Applies the rules to a clue that sees `cell`, and goes on from what that settles.
-#[inline(always)]
-pub(super) fn follow(tile: &mut Tile, mut cell: Pos) {
-    while let Some(next) = run_from(tile, cell) {
-        cell = next;
-    }
-}
-
 /// Finds a clue that sees `cell` and settles something, and goes along its row while the clues
-/// there do too. Returns one of the last cells settled.
+/// there do too. Returns how many did.
 #[inline(always)]
-fn run_from(tile: &mut Tile, cell: Pos) -> Option<Pos> {
+pub(super) fn follow(tile: &mut Tile, cell: Pos) -> usize {
     for row in cell.row.max(2) - 1..(cell.row + 2).min(ROWS + 1) {
         let mut band = Band::around(tile, row);
         for start in cell.col.max(2) - 1..cell.col + 2 {
-            let Some(mut settled) = band.apply(start) else { continue };
-            let mut col = start + 1;
-            while let Some(cells) = band.apply(col) {
-                (settled, col) = (cells, col + 1);
+            if !band.apply(start) {
+                continue;
             }
-            col = start - 1;
-            while let Some(cells) = band.apply(col) {
-                (settled, col) = (cells, col - 1);
+            let (mut left, mut right) = (start, start);
+            while band.apply(right + 1) {
+                right += 1;
+            }
+            while band.apply(left - 1) {
+                left -= 1;
             }
             band.store(tile, row);
-            let bit = settled.trailing_zeros() as usize;
-            return Some(Pos { row: row - 1 + bit / WIDTH, col: bit % WIDTH });
+            return right - left + 1;
         }
     }
-    None
+    0
 }
 
 /// A row of clues, and the three rows of cells that they see, end to end.
@@ -73,16 +66,16 @@ impl Band {
         }
     }
 
-    /// Applies both rules to the clue in `col`, if there is one. Returns the cells that it settles.
+    /// Applies both rules to the clue in `col`, if there is one. Returns whether it settles any cell.
     #[inline(always)]
-    fn apply(&mut self, col: usize) -> Option<u128> {
+    fn apply(&mut self, col: usize) -> bool {
         if !(1..=COLS).contains(&col) {
-            return None;
+            return false;
         }
         let block = BLOCK << (col - 1);
         let open = self.unknown & block;
         if open == 0 {
-            return None;
+            return false;
         }
         let mut clue = 0;
         for bit in 0..CLUE_BITS {
@@ -92,10 +85,10 @@ impl Band {
         if clue == mines + open.count_ones() {
             self.mine |= open;
         } else if clue != mines {
-            return None;
+            return false;
         }
         self.unknown ^= open;
-        Some(open)
+        true
     }
 }
 

@@ -73,13 +73,16 @@ pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
 /// large boards are chains long enough for this to pay.
 #[inline(always)]
 pub(super) fn settle_chains<L: Lanes>(tile: &mut Tile) {
-    const FEW: u32 = 2;
+    const FEW_CELLS: u32 = 2;
+    const WORTHWHILE_CLUES: usize = 4;
     loop {
         let found = pass(tile, &mut Bits::<L>::load(&tile.known.mine));
         if found.is_zero() {
             return;
-        } else if let Some(cell) = found.store().one_of_few(FEW) {
-            chain::follow(tile, cell);
+        } else if let Some(cell) = found.store().one_of_few(FEW_CELLS) {
+            if chain::follow(tile, cell) < WORTHWHILE_CLUES {
+                return settle::<L>(tile);
+            }
         }
     }
 }
