@@ -53,7 +53,7 @@ pub fn run(Args { name, tools }: &Args, workspace: &Workspace, console: &Console
     if *tools {
         steps.push(format!("Write generate and validate in crates/{name}/src/main.rs."));
         steps.push(format!("cargo xtask verify {name}"));
-        steps.push(format!("cargo xtask stress {name} --cmd 'ANOTHER SOLUTION'"));
+        steps.push(format!("cargo xtask stress {name} --reference YOUR_BRUTE_FORCE.py"));
     }
     steps.push(format!("cargo xtask bundle {name} -o {name}.rs --check"));
     console.say(format_args!(

@@ -22,7 +22,7 @@ pub fn solve(input: &mut Scanner, out: &mut impl Write) -> Result<(), Error> {
 
     match maze.distances([start], |&cell| cell != '#').path_to(exit) {
         Some(path) => {
-            let steps: String = Direction::along(&path).map(Direction::letter).collect();
+            let steps: String = size.directions(&path).map(Direction::letter).collect();
             writeln!(out, "{}\n{steps}", steps.len())?;
         }
         None => writeln!(out, "no way out")?,

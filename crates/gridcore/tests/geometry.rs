@@ -58,9 +58,16 @@ fn directions_agree_with_their_letters_and_turns() {
         for pos in SIZE.positions() {
             let next = SIZE.step(pos, way);
             assert_eq!(next, SIZE.shift(pos, Offset { rows, cols }));
-            assert!(next.iter().all(|&next| Direction::between(pos, next) == Some(way)));
+            assert!(SIZE.directions(&[pos, SIZE.wrapping_step(pos, way)]).eq([way]));
         }
     }
+}
+
+#[test]
+fn a_path_wraps_only_where_it_must() {
+    let round = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)].map(|(row, col)| Pos::new(row, col));
+    let letters = Size::square(2).directions(&round).map(Direction::letter);
+    assert_eq!(String::from_iter(letters), "DRUL");
 }
 
 #[test]

@@ -35,7 +35,8 @@ fn a_bad_index_is_the_callers_fault() {
     blames_caller("column 3 is outside the 2 x 3 grid", || grid.column(3).count());
     blames_caller("must fill Size { rows: 2, cols: 3 }", || Grid::from_vec(size, vec![0]));
     blames_caller("1..=0 is empty", || Rng::new(0).range(1..=good.row));
-    blames_caller("share no side", || Direction::along(&[good, bad]).count());
+    blames_caller("share no side", || size.directions(&[good, Pos::new(1, 1)]).count());
+    blames_caller(outside, || size.directions(&[good, bad]).count());
 
     blames_caller(outside, || grid.distances([bad], |_| true));
     blames_caller(outside, || grid.distances_by([bad], |_| [], |_, _| true));

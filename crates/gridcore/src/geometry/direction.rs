@@ -1,5 +1,4 @@
 use super::offset::Offset;
-use super::pos::Pos;
 
 /// One of the four ways to a cell that shares a side.
 ///
@@ -41,38 +40,6 @@ impl Direction {
     /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter)
-    }
-
-    /// The step from `from` to `to`. `None` unless they share a side. O(1).
-    ///
-    /// ```
-    /// # use gridcore::{Direction, Pos};
-    /// assert_eq!(Direction::between(Pos::new(1, 1), Pos::new(0, 1)), Some(Direction::Up));
-    /// assert_eq!(Direction::between(Pos::new(1, 1), Pos::new(0, 0)), None);
-    /// ```
-    pub fn between(from: Pos, to: Pos) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.offset() == Offset::between(from, to))
-    }
-
-    /// The steps along `path`. Panics unless each cell shares a side with the one before it.
-    /// O(path).
-    ///
-    /// ```
-    /// # use gridcore::{Direction, Pos};
-    /// let path = [Pos::new(0, 0), Pos::new(0, 1), Pos::new(1, 1)];
-    /// assert!(Direction::along(&path).eq([Direction::Right, Direction::Down]));
-    /// ```
-    #[track_caller]
-    pub fn along(path: &[Pos]) -> impl Iterator<Item = Self> {
-        // All are checked now, so that a panic can name the caller's line.
-        let mut steps = Vec::new();
-        for pair in path.windows(2) {
-            match Self::between(pair[0], pair[1]) {
-                Some(step) => steps.push(step),
-                None => panic!("{:?} and {:?} share no side", pair[0], pair[1]),
-            }
-        }
-        steps.into_iter()
     }
 
     /// `U`, `D`, `L` or `R`. O(1).

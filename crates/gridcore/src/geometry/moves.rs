@@ -72,6 +72,34 @@ impl Size {
         Pos::new(wrap(pos.row, offset.rows, self.rows), wrap(pos.col, offset.cols, self.cols))
     }
 
+    /// The steps along `path`, which may wrap at the edges. Panics if a cell is outside, or is not
+    /// one step from the cell before it. O(path).
+    ///
+    /// ```
+    /// # use gridcore::{Direction, Pos, Size};
+    /// let path = [Pos::new(0, 0), Pos::new(1, 0), Pos::new(1, 4)];
+    /// assert!(Size::new(2, 5).directions(&path).eq([Direction::Down, Direction::Left]));
+    /// ```
+    #[track_caller]
+    pub fn directions(self, path: &[Pos]) -> impl Iterator<Item = Direction> {
+        // All are checked now, so that a panic can name the caller's line.
+        for &pos in path {
+            self.check(pos);
+        }
+        let mut steps = Vec::new();
+        for pair in path.windows(2) {
+            let (from, to) = (pair[0], pair[1]);
+            // Where a side is two cells long, both ways lead there, and the plain one is meant.
+            let plain = Direction::ALL.into_iter().find(|&way| self.step(from, way) == Some(to));
+            let wraps = |&way: &Direction| self.wrapping_step(from, way) == to;
+            match plain.or_else(|| Direction::ALL.into_iter().find(wraps)) {
+                Some(step) => steps.push(step),
+                None => panic!("{from:?} and {to:?} share no side"),
+            }
+        }
+        steps.into_iter()
+    }
+
     /// The cells inside that share a side with `pos`, in reading order. O(1).
     ///
     /// ```
