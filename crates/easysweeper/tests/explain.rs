@@ -278,3 +278,17 @@ fn a_bad_grid_of_marks_gets_a_located_error() {
         assert!(error.starts_with(expected), "{error}");
     }
 }
+
+#[test]
+fn the_steps_on_a_large_board_stop_when_time_is_up() {
+    // The last clue gives a step, but to come to it takes a look at every cell.
+    let mut board = vec![vec![b'-'; 800]; 800];
+    board[799][799] = b'0';
+    let mut options = Options::default();
+    options.timeout = std::time::Duration::ZERO;
+    let input = common::input(&board);
+    let (text, doubt) = common::capture(|out, notify| {
+        easysweeper::explain(input.as_bytes(), out, Some(1), &options, notify)
+    });
+    assert_eq!((doubt, text.contains("safe")), (Some(easysweeper::Doubt::GaveUp), false));
+}

@@ -28,12 +28,15 @@ pub(crate) struct Deducer<'a> {
     tallies: Grid<Tally>,
     singles: Agenda,
     pairs: Agenda,
+    /// How many clues have been looked at since the clock was.
+    looks: usize,
 }
 
 impl<'a> Deducer<'a> {
     pub fn new(board: &'a Board, cells: Grid<Cell>) -> Self {
         let (size, tallies) = (board.size(), Tally::of_all(board, &cells));
-        Self { board, cells, tallies, singles: Agenda::new(size), pairs: Agenda::new(size) }
+        let (singles, pairs) = (Agenda::new(size), Agenda::new(size));
+        Self { board, cells, tallies, singles, pairs, looks: 0 }
     }
 
     pub fn from_scratch(board: &'a Board) -> Self {
@@ -44,6 +47,21 @@ impl<'a> Deducer<'a> {
     pub fn next_step(&mut self) -> Result<Option<Step>, Conflict> {
         while self.has_clues_to_look_at() {
             if let Some(step) = self.look_at_next_clue()? {
+                return Ok(Some(step));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same, unless time runs out. Only a large board takes long enough to look at the clock.
+    pub fn next_step_in_time(&mut self, clock: &Clock) -> Result<Option<Step>, Stop> {
+        const LOOKS_BETWEEN_CHECKS: usize = 1 << 19;
+        while self.has_clues_to_look_at() {
+            self.looks = (self.looks + 1) % LOOKS_BETWEEN_CHECKS;
+            if self.looks == 0 {
+                clock.check().map_err(|TimeUp| Stop::TimeUp)?;
+            }
+            if let Some(step) = self.look_at_next_clue().map_err(Stop::Conflict)? {
                 return Ok(Some(step));
             }
         }
@@ -114,18 +132,11 @@ impl<'a> Deducer<'a> {
         Ok(self.cells)
     }
 
-    /// The same, unless time runs out. Only a large board takes long enough to look at the clock.
+    /// The same, unless time runs out.
     pub fn exhaust_in_time(&mut self, clock: &Clock) -> Result<(), Stop> {
-        const LOOKS_BETWEEN_CHECKS: usize = 1 << 19;
-        loop {
-            for _ in 0..LOOKS_BETWEEN_CHECKS {
-                if !self.has_clues_to_look_at() {
-                    return Ok(());
-                } else if let Some(step) = self.look_at_next_clue().map_err(Stop::Conflict)? {
-                    self.apply(&step);
-                }
-            }
-            clock.check().map_err(|TimeUp| Stop::TimeUp)?;
+        while let Some(step) = self.next_step_in_time(clock)? {
+            self.apply(&step);
         }
+        Ok(())
     }
 }

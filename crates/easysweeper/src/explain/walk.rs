@@ -8,10 +8,11 @@ use gridcore::{Grid, Pos};
 use super::chain::{self, Chains};
 use super::count::Count;
 use super::windows::Windows;
-use crate::answer::Answer;
+use crate::answer::{Answer, Cells};
 use crate::board::{Board, Cell};
 use crate::clock::Clock;
-use crate::deduce::{Conflict, Deducer, Fault, Step};
+use crate::deduce::{Conflict, Deducer, Fault, Step, Stop};
+use crate::doubt::Doubt;
 use crate::level::Level;
 use crate::search::Goal;
 use crate::solve::{solve, unsolvable};
@@ -76,9 +77,12 @@ impl<'a> Walk<'a> {
             if taken == limit && self.unknown > 0 {
                 break End::Stopped(taken);
             }
-            let step = match self.deducer.next_step() {
+            let step = match self.deducer.next_step_in_time(clock) {
                 Ok(Some(step)) => step,
-                Err(Conflict(clue)) => break self.contradiction(clue, &mut tell)?,
+                Err(Stop::Conflict(Conflict(clue))) => {
+                    break self.contradiction(clue, &mut tell)?
+                }
+                Err(Stop::TimeUp) => break self.out_of_time(),
                 Ok(None) if self.unknown == 0 => break End::Solved,
                 Ok(None) => {
                     tell(Event::Stuck)?;
@@ -126,6 +130,11 @@ impl<'a> Walk<'a> {
             self.chains.iter_mut().for_each(|chains| chains.note_change(pos));
             self.windows.note_change(pos);
         }
+    }
+
+    fn out_of_time(&self) -> End {
+        let cells = Cells::Plain(self.deducer.cells.clone());
+        End::Unsolved(Answer { cells, level: Level::Medium, doubt: Some(Doubt::GaveUp) })
     }
 
     fn contradiction(
