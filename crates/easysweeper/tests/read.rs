@@ -211,7 +211,7 @@ fn other_input_is_told_what_it_looks_like() {
         ("[[0, 0]", "1:1: this '[' has no ']'"),
         (&deep, "1:17: lists and objects are nested over 16 deep"),
         ("0,4.5,\n,,\n,,\n", "1:3: this cell has more"),
-        (",n/a,1\n,,\n,,0\n", "1:2: 'n' is not a cell"),
+        (",nil,1\n,,\n,,0\n", "1:2: 'n' is not a cell"),
         ("---\n-x-\n--0\n", "2:2: 'x' is not how"),
         (" 4 1  \n    5 \n5 64  \n 9  l \n", "4:5: 'l' is not a cell"),
         ("0 0 0\n0 0 0\n", "1:1: too few rows"),

@@ -11,6 +11,10 @@ const CHUNK: usize = 32;
 /// anything but whole and clean, which leaves it to the general reader.
 pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
     let side = bytes.iter().position(|&byte| !is_cell(byte)).filter(|&side| side > 0)?;
+    // No board of one cell has a larger clue, so that is rather the size of the next.
+    if side == 1 && bytes[0] > b'1' {
+        return None;
+    }
     let crlf = bytes[side] == b'\r';
     let stride = side + 1 + usize::from(crlf);
     let text = bytes.get(..side.checked_mul(stride)?)?;

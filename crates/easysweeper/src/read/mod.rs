@@ -6,10 +6,12 @@
 mod clean;
 mod form;
 mod input;
+mod labels;
 mod limits;
 mod list;
 mod mosaic;
 mod padded;
+mod prose;
 mod row;
 mod rows;
 mod size_line;
@@ -29,7 +31,8 @@ use self::input::Input;
 use self::limits::LIMITS;
 use self::spaces::Spaces;
 use self::style::Style;
-use crate::board::{Board, NO_CLUE};
+use self::title::Place;
+use crate::board::Board;
 use crate::notice::Notice;
 use crate::options::Options;
 
@@ -40,8 +43,7 @@ pub(crate) struct Boards<'a> {
     notify: &'a dyn Fn(Notice),
     /// A table or a list may hold several boards. These are read and not yet handed out.
     ready: VecDeque<Board>,
-    /// The form of the last board.
-    previous: Option<Form>,
+    place: Place,
     /// Up to this position, spaces are known not to be cells.
     layout_until: usize,
     /// Where the last board with a size line ended.
@@ -58,10 +60,10 @@ impl<'a> Boards<'a> {
         lines.allow_longer(extra_bytes);
         Ok(Self {
             input: Input::new(lines),
-            style: Style { rect: options.rect, blank: options.blank },
+            style: Style { rect: options.rect, blank: options.blank, timeout: options.timeout },
             notify,
             ready: VecDeque::new(),
-            previous: None,
+            place: Place::default(),
             layout_until: 0,
             sized_until: None,
         })
@@ -75,7 +77,7 @@ impl<'a> Boards<'a> {
     pub fn next_board(&mut self) -> Result<Option<Board>, Error> {
         while self.ready.is_empty() {
             if let Some(board) = self.contest_board()? {
-                self.previous = Some(Form::Rows);
+                self.place.previous = Some(Form::Rows);
                 return Ok(Some(board));
             }
             // A board cut short by a failure to read is not at fault itself.
@@ -86,7 +88,7 @@ impl<'a> Boards<'a> {
             }
         }
         match self.ready.pop_front() {
-            None if self.previous.is_none() => {
+            None if self.place.previous.is_none() => {
                 Err(self.input.empty_error("a board of clues 0-9 and '-'"))
             }
             board => Ok(board),
@@ -130,12 +132,7 @@ impl<'a> Boards<'a> {
             }
             Form::List => (list::read(input, style)?, None),
             Form::Table if size_line::announced(input, style)?.is_none() => {
-                let (boards, note) = table::read(input, &first, style)?;
-                let is_empty = |board: &Board| board.0.cells().iter().all(|&it| it == NO_CLUE);
-                if self.previous.is_some() && row::is_empty(&first) && boards.iter().all(is_empty) {
-                    return Ok(true);
-                }
-                (boards, note)
+                table::read(input, &first, self.place.previous.is_some(), style)?
             }
             _ => {
                 let is_sized = size_line::announced(input, style)?.is_some();
@@ -149,7 +146,7 @@ impl<'a> Boards<'a> {
 
     fn accept(&mut self, form: Form, boards: Vec<Board>, note: Option<Diagnostic>) -> bool {
         note.into_iter().map(Notice::Size).for_each(self.notify);
-        self.previous = Some(form);
+        self.place.previous = Some(form);
         self.ready.extend(boards);
         true
     }
@@ -157,20 +154,18 @@ impl<'a> Boards<'a> {
     /// Skips what stands above the next board, and returns its form. `None` at the end.
     fn skip_titles(&mut self) -> Result<Option<Form>, Error> {
         let (input, style) = (&mut self.input, self.style);
-        let titles = title::take(input, self.previous.is_none(), style);
+        let titles = title::take(input, &mut self.place, style);
         let next = title::next_data(input, style);
         let form = next.as_ref().map(|line| Form::of(line, style));
-        // Text may follow a table or a fence. Elsewhere it may be a board that we cannot read.
-        let may_end = self.previous.is_some_and(|it| it == Form::Table || titles.has_fence);
-        let is_unknown = form == Some(Form::Unknown) || (form.is_none() && !may_end);
-        if let Some(line) = titles.lines.first().or(next.as_ref()).filter(|_| is_unknown) {
+        let is_unknown = form == Some(Form::Unknown) || (form.is_none() && !self.place.may_end());
+        if let Some(line) = titles.first().or(next.as_ref()).filter(|_| is_unknown) {
             return Err(unknown::error(line, style));
         }
         let follows_sized = self.sized_until == Some(input.position());
         if style.rect && follows_sized && matches!(form, Some(Form::Rows | Form::Table)) {
             rows::check_end(input, style)?;
         }
-        for line in titles.lines {
+        for line in titles {
             (self.notify)(Notice::Title(line.note("skipped this title line")));
         }
         Ok(form)

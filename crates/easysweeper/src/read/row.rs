@@ -3,6 +3,7 @@
 use gridcore::{Diagnostic, Error, Line, Size};
 
 use super::clean::is_clean;
+use super::labels;
 use super::style::{blank_advice, Style};
 use crate::board::NO_CLUE;
 
@@ -36,7 +37,8 @@ impl Spelling {
         let length = |field: &&str| style.field(field).map_or(field.chars().count(), |_| 1);
         let marks: usize = fields.iter().map(length).sum();
         let empty = fields.iter().filter(|field| field.is_empty()).count();
-        let is_typo = marks - empty > 2 * fields.len() && empty < 2;
+        let is_typo =
+            marks - empty > 2 * fields.len() && empty < 2 && !labels::head_columns(&fields);
         if is_typo || (guess == Self::Spaced && fields.len() == 1) {
             Self::Packed
         } else {

@@ -1,11 +1,13 @@
 //! The ways to spell one cell, and what the options say about them.
 
+use std::time::Duration;
+
 use gridcore::{Error, Line};
 
 use crate::board::NO_CLUE;
 
 /// What programs write where a value is missing.
-const NO_CLUE_WORDS: [&str; 4] = ["null", "none", "nan", "na"];
+const NO_CLUE_WORDS: [&str; 6] = ["null", "none", "nan", "na", "n/a", "#n/a"];
 
 /// What the user has said about the input.
 #[derive(Clone, Copy)]
@@ -14,6 +16,8 @@ pub(super) struct Style {
     pub rect: bool,
     /// One more character that stands for no clue.
     pub blank: Option<char>,
+    /// The most time for trying which reading of a table works out.
+    pub timeout: Duration,
 }
 
 impl Style {

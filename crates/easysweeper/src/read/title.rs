@@ -9,41 +9,58 @@ use super::input::Input;
 use super::row::{self, Spelling};
 use super::size_line::skip_blank_lines;
 use super::style::Style;
+use super::{labels, prose};
 use crate::board::MAX_SIDE;
 
-/// More text than this above a board is a document of some other kind.
-const MAX_LINES: usize = 100;
-/// Fewer numbers that count up could be clues. `0,1,2,3,4` along a whole edge has no solution.
-const MIN_LABELS: usize = 5;
-
-#[derive(Default)]
-pub(super) struct Titles {
-    pub lines: Vec<Rc<Line>>,
-    pub has_fence: bool,
+/// Where in a document the reader is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    /// The form of the last board.
+    pub previous: Option<Form>,
+    /// How many fences have been passed. It is odd inside a code block.
+    fences: usize,
 }
 
-/// Takes the titles and fences ahead, with the empty lines between them.
-pub(super) fn take(input: &mut Input, is_first_board: bool, style: Style) -> Titles {
-    let mut titles = Titles::default();
-    while titles.lines.len() < MAX_LINES {
+impl Place {
+    /// Whether text may come last. Elsewhere it may be a board that we cannot read.
+    pub fn may_end(self) -> bool {
+        self.previous
+            .is_some_and(|form| self.fences > 0 || matches!(form, Form::Table | Form::List))
+    }
+}
+
+/// Takes the titles and fences ahead, with the empty lines between them. Returns the titles.
+pub(super) fn take(input: &mut Input, place: &mut Place, style: Style) -> Vec<Rc<Line>> {
+    let mut titles = Vec::new();
+    // Between two plain boards there is no prose, and looking for it would slow them down.
+    let mut may_be_prose = place.previous.is_none_or(|form| form == Form::List);
+    while titles.len() < prose::MAX_LINES {
         skip_spare_blank_lines(input);
+        if std::mem::take(&mut may_be_prose) {
+            titles.extend(prose::take(input, place.may_end(), style));
+        }
         // Anything odd may head a file. Further down it is more likely a row that went wrong.
-        let is_top = is_first_board && titles.lines.is_empty();
+        let is_top = place.previous.is_none() && titles.is_empty();
         let found = input.look_ahead(|input| {
             let line =
                 (0..2 * MAX_SIDE).map_while(|_| input.next_line()).find(|it| !row::is_empty(it))?;
             let end = input.position();
             let is_title = is_title(&line, style)
                 && (is_top || reads_as_text(&line, style))
-                && !completes_square(input, &line, style);
-            (is_title || style.is_fence(&line)).then_some((line, end))
+                && !input.look_ahead(|input| starts_table(input, &line, style));
+            let is_found = is_title || style.is_fence(&line) || states_size(input, &line, style);
+            is_found.then_some((line, end))
         });
         let Some((line, end)) = found else { break };
         input.skip_to(end);
-        if style.is_fence(&line) {
-            titles.has_fence = true;
-        } else {
-            titles.lines.push(line);
+        if !style.is_fence(&line) {
+            titles.push(line);
+            continue;
+        }
+        place.fences += 1;
+        may_be_prose = place.fences % 2 == 0;
+        if !may_be_prose && place.previous.is_some() {
+            titles.extend(prose::take_answer(input, style));
         }
     }
     titles
@@ -88,28 +105,69 @@ fn is_table_heading(line: &Line, style: Style) -> bool {
         label.len() == 1 && label.starts_with([letter, letter.to_ascii_uppercase()])
     });
     let is_alone = filled.len() == 1 && fields[0].len() > 3 && style.field(fields[0]).is_none();
-    let labels = fields.strip_prefix(&[""]).unwrap_or(fields);
-    is_alone
-        || (is_lettered && filled.len() > 2)
-        || counts_up(labels.strip_suffix(&[""]).unwrap_or(labels))
+    is_alone || (is_lettered && filled.len() > 2) || labels::head_columns(fields)
 }
 
-/// Whether `fields` number rows or columns, from 0 or from 1.
-pub(super) fn counts_up(fields: &[&str]) -> bool {
-    let from = |first| fields.iter().zip(first..).all(|(field, n)| parse_count(field) == Some(n));
-    fields.len() >= MIN_LABELS && (from(0) || from(1))
+/// Whether `line`, just read, is only `7` or `7x7`, above a row of that many cells.
+fn states_size(input: &mut Input, line: &Line, style: Style) -> bool {
+    let text = line.text().trim_end_matches([',', ';', '\t', ' ']);
+    let sides = match text.split_once(['x', 'X', '\u{D7}']) {
+        Some((a, b)) => [a.trim(), b.trim()],
+        // With separators or spaces around it, one number is a row with one clue.
+        None => [line.text(); 2],
+    };
+    let [Some(a), Some(b)] = sides.map(parse_count) else { return false };
+    let is_size = |width| width == a || width == b;
+    // As a row, the line would be as wide as those below it.
+    a.min(b) > 1
+        && style.blank != Some(' ')
+        && !is_size(text.chars().count())
+        && input.peek().is_some_and(|below| {
+            is_size(row::fields(&below, style).len()) && row::is_row(&below, style)
+        })
 }
 
 /// Whether a title has words, or at least nothing that could be a clue among unknown marks.
 fn reads_as_text(line: &Line, style: Style) -> bool {
-    let letters: Vec<_> = line.text().chars().filter(|c| c.is_alphabetic()).collect();
-    letters.iter().any(|&letter| letter != letters[0])
+    prose::has_words(line.text())
         || line.text().starts_with("# ")
         || !line.text().contains(|c: char| c.is_ascii_digit() || c == 'M')
         || is_table_heading(line, style)
 }
 
-/// Whether `line`, just read, is rather a table's first row with a word in one of its cells.
+/// Whether `line`, just read, is rather a table's first row, in spite of its words.
+fn starts_table(input: &mut Input, line: &Line, style: Style) -> bool {
+    input.look_ahead(|input| has_side_note(input, line, style))
+        || input.look_ahead(|input| has_row_labels(input, line, style))
+        || completes_square(input, line, style)
+}
+
+/// Whether the words of `line`, just read, stand to the right of the board below it.
+fn has_side_note(input: &mut Input, line: &Line, style: Style) -> bool {
+    let Some(note) = labels::side_note(&row::fields(line, style), style) else { return false };
+    let ends_before_note = |below: &Line| {
+        let fields = row::fields(below, style);
+        fields.len() > note && !fields[note - 1..].iter().any(|field| style.is_clue(field))
+    };
+    (1..labels::MIN_LABELS).all(|_| input.next_if(ends_before_note).is_some())
+}
+
+/// Whether `line`, just read, and those below it are rows that each begin with a label.
+fn has_row_labels(input: &mut Input, line: &Line, style: Style) -> bool {
+    let fields = row::fields(line, style);
+    let mut has_label = |index| {
+        let is_next = |below: &Line| {
+            row::fields(below, style)
+                .first()
+                .is_some_and(|label| labels::is_in_series(fields[0], index, label))
+        };
+        input.next_if(is_next).is_some()
+    };
+    matches!(Spelling::of(line.text(), style), Spelling::Fields(_))
+        && (1..labels::MIN_LABELS).all(&mut has_label)
+}
+
+/// Whether `line`, just read, has a word in one of its cells, and tops a square table.
 fn completes_square(input: &mut Input, line: &Line, style: Style) -> bool {
     let fields = row::fields(line, style);
     let is_like_row = matches!(Spelling::of(line.text(), style), Spelling::Fields(_))

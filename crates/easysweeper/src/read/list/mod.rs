@@ -18,6 +18,8 @@ use crate::board::Board;
 /// 1000x1000 as lists.
 pub(super) const MAX_BYTES: usize = 20 << 20;
 const MAX_TOKENS: usize = 1 << 21;
+/// The most tokens before the list, in a declaration with a long type.
+const MAX_HEAD: usize = 24;
 
 /// Whether a line that begins with `text` opens such a list. "[Puzzle 1]" is a title.
 pub(super) fn starts(text: &str) -> bool {
@@ -29,10 +31,21 @@ pub(super) fn starts(text: &str) -> bool {
     }
 }
 
-/// The tokens of `text`, past the `board =` of a program.
-fn without_assignment(text: &str) -> impl Iterator<Item = &str> {
-    let name = tokens(text).take(4).take_while(|token| !opens(token)).position(|it| it == "=");
-    tokens(text).skip(name.map_or(0, |equals| equals + 1))
+/// The tokens of `text`, past the `board =`, `const board: Row[] =` or `np.array(` of a program.
+fn without_assignment(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let head: Vec<_> = tokens(text).take(MAX_HEAD).collect();
+    let is_name = |token: &str| token.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let equals = head.iter().position(|&token| token == "=");
+    let mut start = equals.filter(|_| is_name(head[0]) && !is_call(&head)).map_or(0, |at| at + 1);
+    if is_call(&head[start..]) {
+        start += 2;
+    }
+    tokens(text).skip(start)
+}
+
+/// Whether `tokens` begin by handing a list to NumPy.
+fn is_call(tokens: &[&str]) -> bool {
+    matches!(tokens, [name, "(", "[", ..] if name.ends_with("array"))
 }
 
 /// Reads the value that [`starts`] on the next line, and returns the boards in it.
@@ -44,7 +57,10 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<Vec<Board>, Error>
     let mut rest = without_assignment(first.text()).chain(below).peekable();
     let mut boards = Vec::new();
     while let Some(token) = rest.next() {
-        if !opens(token) {
+        // The rest of a call, such as `dtype=int)`.
+        if matches!(token, ")" | "dtype") && !rest.clone().any(opens) {
+            break;
+        } else if !opens(token) {
             return Err(text.error(Fault(token, "expected nothing after the list".into())));
         }
         let value = syntax::parse(token, &mut rest, 0).map_err(|fault| text.error(fault))?;
@@ -112,27 +128,44 @@ fn find_boards<'v, 'a>(
             None => Ok(found),
         };
     }
-    let mut holder = "";
+    let mut holders = Vec::new();
     for entry in value.items.chunks_exact(2) {
         let key = entry[0].text();
         let is_answer = ["solution", "answer"].iter().any(|word| key.to_lowercase().contains(word));
         let mut boards = if is_answer { Vec::new() } else { find_boards(&entry[1], style)? };
         // One string in a list, such as a tag or a year, is not meant as a board.
         boards.retain(|rows| rows.items.len() > 1 || rows.items[0].is_list());
-        if !boards.is_empty() && !found.is_empty() {
-            let message = format!("both '{holder}' and '{key}' hold a board; expected only one");
-            return Err(Fault(entry[0].token, message));
-        } else if !boards.is_empty() {
-            (holder, found) = (key, boards);
-        }
+        holders.extend((!boards.is_empty()).then_some((&entry[0], boards)));
     }
-    Ok(found)
+    // Nor are a few, beside a board of full size.
+    let is_few_strings = |rows: &&Value| rows.items.len() < 5 && rows.items[0].string().is_some();
+    if holders.iter().flat_map(|(_, boards)| boards).any(|rows| rows.items.len() >= 5) {
+        holders.retain(|(_, boards)| !boards.iter().all(is_few_strings));
+    }
+    if let [(first, _), (second, _), ..] = holders[..] {
+        let (one, other) = (first.text(), second.text());
+        let message = format!("both '{one}' and '{other}' hold a board; expected only one");
+        return Err(Fault(second.token, message));
+    }
+    Ok(holders.pop().map_or(found, |(_, boards)| boards))
+}
+
+/// An item of a row, without the point that NumPy prints after a whole number.
+fn field<'a>(item: &Value<'a>) -> &'a str {
+    let text = item.text().trim();
+    let is_number = |digits: &&str| item.string().is_none() && digits.parse::<i8>().is_ok();
+    text.strip_suffix('.').filter(is_number).unwrap_or(text)
+}
+
+/// A row that is a string, without the line end that reading a file has left in it.
+fn row_text<'a>(row: &Value<'a>) -> Option<&'a str> {
+    Some(row.string()?.trim_end_matches("\\n").trim_end_matches("\\r"))
 }
 
 /// Whether `value` is a list of rows, most of which are mostly cells. Typos are reported later.
 fn is_board(value: &Value, style: Style) -> bool {
-    let is_cell = |item: &Value| style.field(item.text().trim()).is_some();
-    let is_row = |row: &Value| match row.string() {
+    let is_cell = |item: &Value| style.field(field(item)).is_some();
+    let is_row = |row: &Value| match row_text(row) {
         Some(text) => {
             is_mostly(text.chars().map(|c| c == ' ' || c == ',' || style.cell(c).is_some()))
         }
@@ -159,18 +192,18 @@ impl Text<'_> {
         let (mut cells, mut widths) = (Cells::new(style), Vec::new());
         let mut lines = self.0;
         for row in &list.items {
-            let fields: Vec<_> = match row.string() {
+            let fields: Vec<_> = match row_text(row) {
                 Some(text) if spaces_are_cells => {
                     text.split_inclusive(|_| true).map(str::trim).collect()
                 }
                 Some(text) => Spelling::of(text, style).split(text),
-                None if row.is_list() => row.items.iter().map(|item| item.text().trim()).collect(),
+                None if row.is_list() => row.items.iter().map(field).collect(),
                 None => return Err(self.error(Fault(row.token, "expected a row".into()))),
             };
             widths.push(fields.len());
-            for field in fields {
-                lines = from_line_of(field, lines);
-                cells.push(&lines[0], &[field])?;
+            for cell in fields {
+                lines = from_line_of(cell, lines);
+                cells.push(&lines[0], &[cell])?;
             }
         }
         if let Some((odd, cols)) = row::odd_one_out(&widths) {
@@ -188,7 +221,7 @@ impl Text<'_> {
 
 /// Whether the strings hold only digits and spaces, and not just one space between each two digits.
 fn has_only_gaps(list: &Value) -> bool {
-    let strings = || list.items.iter().filter_map(Value::string);
+    let strings = || list.items.iter().filter_map(row_text);
     strings().all(|text| text.chars().all(|c| c == ' ' || c.is_ascii_digit()))
         && !strings().all(|text| text.split(' ').all(|word| word.len() == 1))
 }

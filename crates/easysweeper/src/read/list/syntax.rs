@@ -52,7 +52,7 @@ fn is_string(token: &str) -> bool {
 
 /// The brackets, punctuation, strings and words of one line, up to a comment. A quote that is not
 /// closed is a token by itself.
-pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_punctuation = |c| "[](){},:;=\"'".contains(c);
     std::iter::from_fn(move || {
         text = text.trim_start();

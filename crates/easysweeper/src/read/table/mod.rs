@@ -12,28 +12,32 @@ use super::input::Input;
 use super::limits::checked_size;
 use super::row::{self, Cells, Spelling};
 use super::style::Style;
-use super::{rows, size_line, title};
+use super::{labels, rows, size_line, title};
 use crate::board::{Board, MAX_SIDE};
 
 /// Reads the table that starts on the next line, which is `first`. Also returns a note if its
-/// boards are not simply the whole of it.
+/// boards are not simply the whole of it. Empty rows that `follow_board` hold none.
 pub(super) fn read(
     input: &mut Input,
     first: &Line,
+    follow_board: bool,
     style: Style,
 ) -> Result<(Vec<Board>, Option<Diagnostic>), Error> {
     let spelling = Spelling::of(first.text(), style);
-    let width = checked_size(first, 1, spelling.split(first.text()).len())?.cols;
-    let mut table = Table { spelling, width, style, rows: Vec::new() };
+    let fields = spelling.split(first.text());
+    let (width, first_field) = (checked_size(first, 1, fields.len())?.cols, fields[0].into());
+    let mut table = Table { spelling, width, first_field, style, rows: Vec::new() };
     let taken = input.look_ahead(|input| table.take_rows(input, first));
     let sheet = table.sheet(taken.err())?;
     let Size { rows, cols } = sheet.cells.size();
     input.skip_to(table.rows[rows - 1].end);
-    if rows == 1 && !style.rect && !row::is_empty(first) {
+    if follow_board && row::is_empty(first) && !sheet.has_clues() {
+        return Ok((Vec::new(), None));
+    } else if rows == 1 && !style.rect && !row::is_empty(first) {
         return Err(rows::not_square(first, rows, cols));
     }
 
-    let places = sheet.boards(style.rect);
+    let places = sheet.boards(style);
     let mut note = None;
     for place in &places {
         let (lines, size) = (&table.rows[place.corner.row..], place.size);
@@ -50,6 +54,8 @@ pub(super) fn read(
 struct Table {
     spelling: Spelling,
     width: usize,
+    /// It may be the first of the rows' labels.
+    first_field: String,
     style: Style,
     rows: Vec<Row>,
 }
@@ -108,7 +114,10 @@ impl Table {
             && (is_enough || !matches!(size_line::announced(input, style), Ok(None)))
         {
             return true;
-        } else if fields.iter().all(|field| style.field(field).is_some()) {
+        }
+        let has_label = labels::is_in_series(&self.first_field, self.rows.len(), fields[0]);
+        let cells = &fields[..labels::side_note(fields, style).unwrap_or(fields.len())];
+        if has_label || cells.iter().all(|field| style.field(field).is_some()) {
             return self.rows.len() > 2 * MAX_SIDE;
         }
         match Form::of(line, style) {
@@ -127,17 +136,31 @@ impl Table {
             || (row::is_empty(line) && self.rows.len() >= self.width)
     }
 
+    /// How many columns stand to the left of the notes. An empty column must set those off.
+    fn left_of_notes(&self) -> usize {
+        let rows = || self.rows.iter().map(|row| self.fields(&row.line));
+        let has_words = |row: &&Row| row.line.text().contains(char::is_alphabetic);
+        let note_in = |row: &Row| labels::side_note(&self.fields(&row.line), self.style);
+        let note = self.rows.iter().filter(has_words).filter_map(note_in).min();
+        // Clues among the notes may be another board, which must not be lost.
+        let is_clue = |field: &&str| self.style.is_clue(field);
+        let is_aside = |&note: &usize| {
+            rows().all(|fields| fields[note - 1].is_empty() && !fields[note..].iter().any(is_clue))
+        };
+        note.filter(is_aside).unwrap_or(self.width)
+    }
+
     /// The cells. If there is a fault, in them or below them, only the squares above it: those are
     /// still answered, and reading on meets the fault again.
     fn sheet(&self, mut fault: Option<Error>) -> Result<Sheet, Error> {
         let first_column: Vec<_> = self.rows.iter().map(|row| self.fields(&row.line)[0]).collect();
-        let labels = usize::from(title::counts_up(&first_column));
-        let cols = self.width - labels;
+        let columns = usize::from(labels::count_up(&first_column))..self.left_of_notes();
+        let cols = columns.len();
         let mut all = Vec::new();
         // Each square may have its own mark for no clue.
         for square in self.rows.chunks(cols) {
             let mut cells = Cells::new(self.style);
-            let push = |row: &Row| cells.push(&row.line, &self.fields(&row.line)[labels..]);
+            let push = |row: &Row| cells.push(&row.line, &self.fields(&row.line)[columns.clone()]);
             if let Err(error) = square.iter().try_for_each(push) {
                 fault = Some(error);
                 break;

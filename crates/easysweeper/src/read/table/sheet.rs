@@ -3,12 +3,19 @@
 //! An empty row or column may be a margin, or a part of the board that has no clues, and the file
 //! does not say which. The clues do: a board cut in the wrong place no longer works out.
 
+use std::time::Duration;
+
 use gridcore::{Grid, Pos, Rect, Size};
 
-use crate::basic::Tiles;
-use crate::board::{Board, Cell, NO_CLUE};
-use crate::deduce::Deducer;
+use crate::board::{Board, NO_CLUE};
+use crate::clock::Clock;
+use crate::doubt::Doubt;
+use crate::read::style::Style;
+use crate::search::Goal;
+use crate::solve::Solving;
 
+/// For all the readings of one sheet together.
+const TIME_TO_CHOOSE: Duration = Duration::from_secs(1);
 /// A board smaller than this works out too easily by chance to overrule the plain reading.
 const MIN_TELLING_AREA: usize = 25;
 
@@ -23,7 +30,7 @@ type Reading = Vec<Rect>;
 
 impl Sheet {
     /// The likeliest reading whose boards all work out, or else the likeliest.
-    pub fn boards(&self, rect: bool) -> Reading {
+    pub fn boards(&self, Style { rect, timeout, .. }: Style) -> Reading {
         let size = self.cells.size();
         let whole = Rect { corner: Pos { row: 0, col: 0 }, size };
         let Some(clues) = self.clues_in(0, size.rows) else { return vec![whole] };
@@ -45,9 +52,26 @@ impl Sheet {
             readings.insert(0, plain);
         }
         readings.dedup();
-        let works_out = |reading: &Reading| reading.iter().all(|&it| works_out(&self.board(it)));
-        let chosen = if readings.len() > 1 { readings.iter().position(works_out) } else { None };
+        let chosen = if readings.len() > 1 { self.choose(&readings, timeout) } else { None };
         readings.swap_remove(chosen.unwrap_or(0))
+    }
+
+    /// The first reading whose boards each have one solution, or else the first that may.
+    fn choose(&self, readings: &[Reading], timeout: Duration) -> Option<usize> {
+        let clock = Clock::start(timeout.min(TIME_TO_CHOOSE), 0, &|_| {});
+        let mut undecided = None;
+        for (index, reading) in readings.iter().enumerate() {
+            match reading.iter().find_map(|&place| doubt(&self.board(place), &clock)) {
+                None => return Some(index),
+                Some(Doubt::GaveUp | Doubt::TooLarge) => undecided = undecided.or(Some(index)),
+                Some(_) => {}
+            }
+        }
+        undecided
+    }
+
+    pub fn has_clues(&self) -> bool {
+        self.cells.cells().iter().any(|&cell| cell != NO_CLUE)
     }
 
     pub fn board(&self, Rect { corner, size }: Rect) -> Board {
@@ -112,9 +136,11 @@ fn widened(start: usize, length: usize, limit: usize) -> impl Iterator<Item = (u
     starts.flat_map(move |start| ends.clone().map(move |end| (start, end - start)))
 }
 
-/// Whether single clues and pairs settle every cell. That takes linear time, unlike a search.
-fn works_out(board: &Board) -> bool {
-    let tiles = Tiles::solved(board);
-    let by_pairs = || Deducer::new(board, tiles.cells()).exhaust();
-    tiles.is_answer() || by_pairs().is_ok_and(|cells| !cells.cells().contains(&Cell::Unknown))
+/// What speaks against `board` having exactly one solution. The basic rules need no time.
+fn doubt(board: &Board, clock: &Clock) -> Option<Doubt> {
+    let solving = Solving::start(board);
+    if solving.finished().is_none() && clock.check().is_err() {
+        return Some(Doubt::GaveUp);
+    }
+    solving.finish(Goal::Count, clock).doubt
 }

@@ -1,0 +1,127 @@
+//! Boards inside files that hold more: spreadsheets, programs and Markdown.
+
+mod common;
+mod plain;
+
+use std::time::Duration;
+
+use easysweeper::{Level, Options};
+
+/// Boards of each level, as their rows.
+fn boards() -> impl Iterator<Item = Vec<String>> {
+    let levels = [Level::Easy, Level::Medium, Level::Hard].into_iter().cycle();
+    (0..9).zip(levels).map(|(seed, level)| {
+        let side = if seed == 0 { 28 } else { 5 + seed as usize };
+        common::generate(seed, side, 1, level).lines().map(String::from).collect()
+    })
+}
+
+/// The boards of `text`, as in a contest file.
+fn read(text: &str, options: &Options) -> Result<String, String> {
+    let boards = easysweeper::parse(text.as_bytes(), options).map_err(|it| it.to_string())?;
+    Ok(boards.iter().map(ToString::to_string).collect())
+}
+
+fn assert_all_hold(rows: &[String], texts: &[String]) {
+    for text in texts {
+        assert_eq!(read(text, &Options::default()), Ok(rows.join("\n") + "\n"), "{text}");
+    }
+}
+
+/// A line for each row, which `frame` makes from its index and its cells with commas between.
+fn lines(rows: &[String], blank: &str, frame: impl Fn(usize, String) -> String) -> String {
+    let cells = |row: &String| Vec::from_iter(row.chars().map(String::from)).join(",");
+    let line = |(index, row)| frame(index, cells(row).replace('-', blank)) + "\n";
+    rows.iter().enumerate().map(line).collect()
+}
+
+#[test]
+fn a_sheet_may_have_labels_notes_and_margins() {
+    let letters = Vec::from_iter(('A'..='Z').map(String::from).chain(["AA".into(), "AB".into()]));
+    for rows in boards() {
+        let (side, table) = (rows.len(), lines(&rows, "", |_, row| row));
+        let head = |word| (1..=side).map(|col| format!(",{word}{col}")).collect::<String>() + "\n";
+        let commas = ",".repeat(side - 1);
+        let note = |at| move |index, row| row + if index == at { ",,by Ann" } else { ",," };
+        let texts = [
+            head("V") + &lines(&rows, "NA", |index, row| format!("\"{}\",{row}", index + 1)),
+            head("") + &lines(&rows, "", |index, row| format!("{},{row}", letters[index])),
+            head("Col ") + &lines(&rows, "", |index, row| format!("Row {},{row}", index + 1)),
+            head("c")[1..].to_owned() + &table,
+            format!("{side}x{side}{commas}\n{table}"),
+            lines(&rows, "#N/A", |_, row| row),
+            lines(&rows, "", note(0)),
+            lines(&rows, "", note(2)),
+            // With its margin, this is a square too.
+            format!(",{commas}\n") + &lines(&rows, "", |_, row| format!(",{row}")),
+        ];
+        assert_all_hold(&rows, &texts);
+    }
+}
+
+#[test]
+fn any_number_of_empty_rows_may_follow_a_board() {
+    let rows: Vec<_> = boards().nth(1).unwrap();
+    assert_all_hold(&rows, &[lines(&rows, "", |_, row| row) + &",,,,,\n".repeat(20_000)]);
+}
+
+#[test]
+fn with_no_time_only_the_basic_rules_choose_a_reading() {
+    let mut options = Options::default();
+    options.timeout = Duration::ZERO;
+    for (rows, is_easy) in boards().zip([true, false, false]) {
+        let sheet = ",".repeat(rows.len()) + "\n" + &lines(&rows, "", |_, row| format!(",{row}"));
+        let side = read(&sheet, &options).unwrap().lines().count();
+        assert_eq!(side, rows.len() + usize::from(!is_easy), "{sheet}");
+    }
+}
+
+#[test]
+fn a_list_may_stand_in_a_program() {
+    for rows in boards() {
+        let list = |blank| format!("[{}]", lines(&rows, blank, |_, row| format!("[{row}],")));
+        let points = lines(&rows, "-1", |_, row| format!("[{}.]", row.replace(',', ". ")));
+        let read_lines = Vec::from_iter(rows.iter().map(|row| format!("{row}\n")));
+        let texts = [
+            format!("n = 5\nX = -1\nboard = {}\n# From the paper\nprint(board)\n", list("X")),
+            format!("board: list[list[int | None]] = {}\n", list("None")),
+            format!("export const board: number[][] = {};\n", list("null")),
+            format!("import numpy as np\nboard = np.array({})\n", list("-1")),
+            format!("array({}, dtype=object)\n", list("None")),
+            format!("[{points}]\n"),
+            format!("{read_lines:?}\n"),
+            format!("{{'dates': ['2024-01-02', '2024-02-03'], 'grid': {}}}\n", list("null")),
+        ];
+        assert_all_hold(&rows, &texts);
+    }
+}
+
+#[test]
+fn markdown_may_surround_a_fence_and_a_size_may_head_a_board() {
+    for rows in boards() {
+        let (side, board) = (rows.len(), rows.join("\n") + "\n");
+        let fence = format!("```\n{board}```\n");
+        let texts = [
+            format!("Puzzle\n------\n\n{fence}\n---\n\nBye\n"),
+            format!("---\ntitle: Puzzle\n---\n## 12\n\n2024-01-02\n\n- size: 5\n1. Go\n{fence}"),
+            format!("{fence}Its answer:\n```\n...\nM.M\n```\n"),
+            format!("{side}\n{board}"),
+            format!("{side}x{side}\n{board}"),
+        ];
+        assert_all_hold(&rows, &texts);
+    }
+}
+
+#[test]
+fn a_board_is_never_passed_over_as_text() {
+    let options = Options::default();
+    assert_eq!(read("00\n-0\n```\n1\n```\n0\n", &options).as_deref(), Ok("00\n-0\n1\n0\n"));
+    for (text, place) in [
+        ("[[0]]\n*4*\n*6*\n*4*\n", "2:1"),
+        ("```\n0\n```\n0z0\n000\n000\n", "4:2"),
+        ("0,0,0,0,0,,see,1\n0,0,0,0,0,,,\n", "1:12"),
+    ] {
+        let error = read(text, &options).unwrap_err();
+        assert!(error.starts_with(place), "{text}{error}");
+    }
+}
