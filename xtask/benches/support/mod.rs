@@ -98,6 +98,11 @@ impl Program {
         this
     }
 
+    /// This program, with another and its arguments as the last of its own.
+    pub fn then(&self, other: &Self) -> Self {
+        self.args(&other.words)
+    }
+
     pub fn stdin(&self, path: &Path) -> Self {
         Self { stdin: Some(path.into()), ..self.clone() }
     }

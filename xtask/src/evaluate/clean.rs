@@ -1,12 +1,38 @@
 //! The form in which a contest would give an input, whatever an editor or git has done to it.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::Result;
 use memchr::{memchr, memmem};
 
 use super::outcome::Untidy;
-use crate::text;
+use crate::{files, text};
 
-/// `input` with no byte order mark, LF line ends and a final newline, unless it is so already.
-pub fn clean(input: Vec<u8>) -> Option<(Vec<u8>, Untidy)> {
+/// The input at `path` with no byte order mark, LF line ends and a final newline, unless it is so
+/// already.
+pub fn clean_form(path: &Path) -> Result<Option<(Vec<u8>, Untidy)>> {
+    if is_surely_tidy(path).unwrap_or(false) {
+        return Ok(None);
+    }
+    Ok(clean(files::read(path)?))
+}
+
+/// A quick look, which spares most inputs from being read whole into memory.
+fn is_surely_tidy(path: &Path) -> io::Result<bool> {
+    let (mut file, mut chunk, mut last) = (File::open(path)?, vec![0; 1 << 16], None);
+    while let length @ 1.. = file.read(&mut chunk)? {
+        let may_have_mark = last.is_none() && !chunk[0].is_ascii();
+        if may_have_mark || memchr(b'\r', &chunk[..length]).is_some() {
+            return Ok(false);
+        }
+        last = Some(chunk[length - 1]);
+    }
+    Ok(last == Some(b'\n'))
+}
+
+fn clean(input: Vec<u8>) -> Option<(Vec<u8>, Untidy)> {
     let has_byte_order_mark =
         [&b"\xEF\xBB\xBF"[..], b"\xFF\xFE", b"\xFE\xFF"].iter().any(|mark| input.starts_with(mark));
     let input = text::decode(input);

@@ -8,7 +8,7 @@ mod tools;
 use anyhow::Result;
 
 use self::attempt::attempt;
-pub use self::clean::clean;
+pub use self::clean::clean_form;
 pub use self::outcome::{Outcome, Reason, ToolFault, Untidy, Verdict};
 pub use self::tools::Tools;
 use crate::files;
@@ -39,7 +39,7 @@ pub fn evaluate(
     if as_stored.passed() || case.is_in(EXTRA) {
         return Ok(as_stored);
     }
-    let Some((input, untidy)) = clean(files::read(&case.input)?) else { return Ok(as_stored) };
+    let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(as_stored) };
     drop(as_stored);
     let scratch = Scratch::new(&tools.cache)?;
     let case = Case { input: scratch.path().join("input"), ..case.clone() };

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::findings::Findings;
-use crate::evaluate::clean;
+use crate::evaluate::clean_form;
 use crate::parallel::Jobs;
 use crate::present::explain::{ending, titled};
 use crate::problem::{Case, Problem, Validator, EXTRA};
@@ -86,7 +86,7 @@ fn by_package(
     let run = |runner: &mut Runner, case: &Case| {
         let (scratch, mut input) = (Scratch::new(cache)?, case.input.clone());
         // Polygon's validators were written for the line ends of the machine that runs them.
-        if let Some((tidy, _)) = clean(files::read(&input)?)
+        if let Some((tidy, _)) = clean_form(&input)?
             .filter(|(_, untidy)| validator.accepts == 0 && untidy.has_crlf)
         {
             input = scratch.path().join("input");
