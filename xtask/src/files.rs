@@ -83,6 +83,22 @@ pub fn natural(a: &Path, b: &Path) -> cmp::Ordering {
     }
 }
 
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// The way from `folder` down to `path`, if it lies there, however the two are spelled.
+pub fn path_below(path: &Path, folder: &Path) -> Option<PathBuf> {
+    // Only the folders are resolved, since a file counts as being where a link to it is.
+    let around = fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?;
+    let below = around
+        .join(path.file_name()?)
+        .strip_prefix(fs::canonicalize(folder).ok()?)
+        .ok()?
+        .to_owned();
+    Some(below).filter(|below| below != Path::new(""))
+}
+
 /// A file's length, or 0 if it has gone.
 pub fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
@@ -130,6 +146,16 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
         old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
         fs::rename(draft, path)
     })
+}
+
+/// Fails if two reports would be written to one file.
+pub fn check_apart(paths: &[&Option<PathBuf>]) -> Result<()> {
+    let paths: Vec<_> =
+        paths.iter().copied().flatten().filter(|path| !path.starts_with("/dev")).collect();
+    for (index, path) in paths.iter().enumerate() {
+        ensure!(!paths[..index].contains(path), "{} is named for two reports", text::path(path));
+    }
+    Ok(())
 }
 
 /// Refuses a slip such as `--json sol.py`. A name with the report's `extension` is taken as meant.

@@ -1,7 +1,7 @@
 //! The judge, and the workspace's other tasks. This file only dispatches.
 //!
 //! Each layer knows only those before it: [`run`], [`problem`] and [`program`], [`evaluate`],
-//! [`present`], what the verbs share ([`flags`], [`setup`], [`batch`]), and then one module for
+//! [`present`], what the verbs share ([`flags`], [`setup`], [`batch`], [`validation`]), and then one module for
 //! each verb. No problem is linked or named here.
 
 mod batch;
@@ -27,6 +27,7 @@ mod shell;
 mod stress;
 mod text;
 mod toml_file;
+mod validation;
 mod verify;
 mod workspace;
 

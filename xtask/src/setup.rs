@@ -10,8 +10,8 @@ use crate::console::Console;
 use crate::evaluate::Tools;
 use crate::flags::{Overrides, Solution};
 use crate::home::Home;
-use crate::problem::settings::Settings;
-use crate::problem::{Data, Problem};
+use crate::problem::settings::{Convention, Settings};
+use crate::problem::{Answer, Case, Data, Problem};
 use crate::program::{self, Built, Constants, Languages, Source};
 use crate::run::{self, Runner};
 use crate::text;
@@ -36,12 +36,10 @@ impl<'a> Setup<'a> {
             Solution::Command(command) => Built::command(command.words.clone()),
             Solution::Source(path) => {
                 let source = Source::at(path, &self.languages)?;
-                program::build(
-                    &mut Runner::start()?,
-                    &source,
-                    constants_for(path, problem),
-                    &self.home.cache,
-                )?
+                let constants = constants_for(path, problem);
+                let built =
+                    program::build(&mut Runner::start()?, &source, constants, &self.home.cache);
+                built.with_context(|| format!("cannot build {}", text::path(path)))?
             }
         })
     }
@@ -122,6 +120,22 @@ pub fn settle(data: &mut Data, overrides: &Overrides) {
         && data.cases.iter().any(|case| case.settings.tools().next().is_some())
     {
         Console::note("a checker or an interactor decides, so --compare, --tolerance and --ignore-case do not");
+    }
+    let is_unanswered = |case: &Case| {
+        case.settings.checker.is_some()
+            && case.settings.interactor.is_none()
+            && matches!(case.answer, Answer::NoneStored(_))
+    };
+    if data.cases.iter().any(is_unanswered) {
+        Console::note("no answers are stored, so the checker is given an empty file for each");
+    }
+    let has_last_word = |settings: &Settings| {
+        let convention =
+            settings.interactor.as_ref().map(|it| it.convention.unwrap_or(settings.convention));
+        settings.checker.is_some() && convention == Some(Convention::Kattis)
+    };
+    if data.cases.iter().any(|case| has_last_word(&case.settings)) {
+        Console::note("a Kattis interactor gives the verdict itself, so the checker is not asked");
     }
     data.notes.iter().take(MOST_NOTES).for_each(|note| Console::note(note));
     if data.notes.len() > MOST_NOTES {

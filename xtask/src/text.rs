@@ -61,12 +61,13 @@ pub fn preview(bytes: &[u8]) -> Vec<String> {
     shown
 }
 
+pub const TAIL_LINES: usize = 12;
+
 /// The last lines of `bytes`, indented.
 pub fn tail(bytes: &[u8]) -> Vec<String> {
-    const LINES: usize = 12;
     const BYTES: usize = 2000;
     let end = normalise(&bytes[bytes.len().saturating_sub(BYTES)..]);
-    let skipped = count_lines(&end).saturating_sub(LINES);
+    let skipped = count_lines(&end).saturating_sub(TAIL_LINES);
     lines(&end).skip(skipped).map(indented).collect()
 }
 

@@ -69,6 +69,7 @@ fn a_checker_that_fails_is_never_taken_for_a_verdict() {
         ("a", "#!/bin/sh\nexit 0", "--convention kattis", "exit status 0"),
         ("a", "#!/bin/sh\nkill -SEGV $$", "", "SIGSEGV"),
         ("a", "#!/bin/sh\nexec sleep 600", "--time-limit 0.5", "asleep or blocked for 5 s"),
+        ("a", "#!/bin/sh\nif", "", "does not build"),
         ("a", "no program", "", "does not start"),
         ("a.py", "1 / 0", "", "ZeroDivisionError"),
         ("a.c", "int main( {", "", "does not build"),
@@ -81,6 +82,17 @@ fn a_checker_that_fails_is_never_taken_for_a_verdict() {
             .says(complaint)
             .says("0 failed");
     }
+}
+
+#[test]
+fn with_a_checker_no_answer_goes_missing_or_is_blessed_unseen() {
+    let scratch = divisors();
+    scratch.write("p/2.in", "9\n");
+    scratch.judge("echo 3", "--checker check.c").exits(2).says("p/2.in: no answer file");
+    scratch.judge("echo 2", "--checker check.c --bless").exits(1).says("2 leaves 1");
+    assert!(!scratch.path("p/2.ans").exists());
+    std::fs::remove_file(scratch.path("p/1.ans")).unwrap();
+    scratch.judge("echo 3", "--checker check.c").exits(0).says("no answers are stored");
 }
 
 /// The solution is told a number, and must say the next.

@@ -132,6 +132,8 @@ fn no_answer_is_advised_or_written_while_one_may_lie_unpaired() {
         }
         assert!(!scratch.path("p").join(input).with_extension("ans").exists());
     }
+    let scratch = Scratch::with(&[("p/in/1.in", ""), ("p/out/1.out", "")]);
+    scratch.xtask("judge --data p/in --cmd echo --bless").exits(2).says("p/out/1.out pairs with");
     let scratch = Scratch::with(&[
         ("p/in1.txt", ""),
         ("p/ans1.txt", "a"),
@@ -176,13 +178,29 @@ fn an_archive_may_link_to_its_own_files_and_is_never_written_to() {
         ("b/1.ans", "-> 1.in"),
         ("a/1.in", "x"),
         ("a/1.ans", "x"),
+        ("c", "-> a"),
         ("__MACOSX/a/1.in", ""),
     ];
     let scratch = Scratch::with(&[]);
     scratch.write("p.zip", zip(&entries.map(|(name, text)| (name.into(), text.into()))));
     assert_eq!(
         column(&scratch.json("judge --data p.zip --cmd cat", 0)["cases"], "case"),
-        "a/1 b/1"
+        "a/1 b/1 c/1"
     );
     scratch.xtask("judge --data p.zip --cmd true --bless=all").exits(2).says("unpack it first");
+}
+
+#[test]
+fn a_contests_archive_may_wrap_its_packages_and_spell_names_in_a_code_page() {
+    let files = [
+        "problem.yaml",
+        "data/secret/xx.in",
+        "data/secret/xx.ans",
+        "data/secret/yy.in",
+        "data/secret/yy.ans",
+    ];
+    let bytes = zip(&files.map(|file| (format!("contest/a/{file}"), String::new())));
+    let scratch = Scratch::with(&[]);
+    scratch.write("c.zip", patched(patched(bytes, b"xx.", b"\x81\x82."), b"yy.", b"\x81\x83."));
+    assert_eq!(scratch.verdicts("a --data c.zip --cmd cat"), "AC AC");
 }

@@ -74,7 +74,8 @@ fn steady(transcript: &str) -> Vec<String> {
         }
         words.join(" ")
     };
-    transcript.lines().map(line).collect()
+    // Whether results are known depends on which page has run before.
+    transcript.lines().filter(|line| !line.contains("results were known")).map(line).collect()
 }
 
 #[test]

@@ -214,9 +214,13 @@ fn names_and_output_stay_text_in_the_files_and_nothing_is_overwritten() {
             && scratch.read("out/c/c.sh.txt").contains("Score: 50 of 100")
     );
 
-    scratch.write("out/c/c.sh.txt", "my own words");
-    mark().exits(2).says("is not a feedback text");
-    assert_eq!(scratch.read("out/c/c.sh.txt"), "my own words");
+    let annotated = scratch.read("out/c/c.sh.txt") + "my own words";
+    scratch.write("out/c/c.sh.txt", &annotated);
+    mark().exits(2).says("c.sh.txt is not as `mark` left it");
+    assert_eq!(scratch.read("out/c/c.sh.txt"), annotated);
+    let kept = scratch.read("m.csv");
+    scratch.xtask("mark --data p inn --csv m.csv").exits(2);
+    assert_eq!(scratch.read("m.csv"), kept);
     scratch.xtask("mark --data p in --csv in/c/c.sh").exits(2).says("is not a report");
 }
 
@@ -238,4 +242,44 @@ fn a_problem_of_the_workspace_needs_no_crate() {
     scratch.xtask("judge sum --source in/a.sh").exits(0);
     scratch.xtask("judge").exits(0).says("judge-data/sum is passed over");
     scratch.xtask("verify").exits(0).says("sum has no validator");
+}
+
+#[test]
+fn a_broken_hand_in_is_no_part_of_its_neighbours_and_tools_leave_no_rows() {
+    let java = "public class Main { public static void main(String[] a) {
+        var in = new java.util.Scanner(System.in); System.out.println(Add.two(in.nextInt(), in.nextInt())); } }";
+    let c = "#include <stdio.h>\n#include \"add.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
+    let scratch = class(&[
+        ("in/c/src/main.c", c),
+        ("in/c/src/add.c", "int add(int a, int b) { return a + b; }"),
+        ("in/c/include/add.h", "int add(int, int);"),
+        ("in/java/Main.java", java),
+        ("in/java/Add.java", "class Add { static int two(int a, int b) { return a + b; } }"),
+        ("in/java/Old.java", "class Old { public static void main(String[] a) {} }"),
+        ("in/late/1.c", "int main() {}"),
+        ("in/late/2.c", "int mian() {}"),
+        ("in/py/sol.py", "print(sum(map(int, input().split())))"),
+        ("in/py/test_sol.py", "import sol"),
+        ("in/py/venv/pyvenv.cfg", ""),
+        ("in/py/venv/lib/site.py", ""),
+    ]);
+    let report = scratch.json("mark --data p in --time-limit 20", 0);
+    let solutions = "c java/Main.java java/Old.java late/1.c late/2.c py/sol.py";
+    assert_eq!(column(&report["solutions"], "solution"), solutions);
+    assert_eq!(column(&report["solutions"], "verdict"), "AC AC WA WA CE AC");
+    assert_eq!(column(&report["passed_over"], "file"), "py/test_sol.py py/venv");
+    scratch.xtask("mark --data p in/c").exits(0).says("in/c is one program").says("1 accepted");
+}
+
+#[test]
+fn a_students_own_tests_are_no_cases_and_a_missing_case_withholds_the_scores() {
+    for folder in ["submissions", "hand-ins"] {
+        let file = |name: &str| format!("p/{folder}/{name}");
+        let scratch =
+            class(&[(&file("a.sh"), ADD), (&file("b/t.in"), "1 1\n"), (&file("b/t.out"), "3")]);
+        let mark = format!("mark --data p p/{folder}");
+        assert_eq!(column(&scratch.json(&mark, 0)["solutions"], "score"), "100.0");
+        scratch.write("p/3.in", "");
+        assert_eq!(column(&scratch.json(&mark, 2)["solutions"], "score"), "null");
+    }
 }

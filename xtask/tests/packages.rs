@@ -83,7 +83,10 @@ fn a_packages_own_validator_is_announced_built_and_given_its_arguments() {
         .says("the checker of p, output_validators/v, is built and run as you");
     legacy.judge("cat", "").exits(1);
     legacy.write("p/problem.yaml", "validation: default");
-    legacy.judge("cat", "").exits(0).lacks("checker");
+    legacy.judge("cat", "").exits(0).says("output_validators/ is not used");
+    legacy.write("p/problem.yaml", "validation: custom");
+    legacy.write("p/output_validators/second.sh", "exit 43");
+    legacy.judge("cat", "").exits(2).says("more than one output validator");
 
     let new =
         package(&format!("{NEW}type: interactive\nconstants: {{n: 5}}"), &[("secret/1", "1")]);
@@ -110,6 +113,7 @@ fn what_is_not_supported_is_refused_by_name() {
         ("a: [", "", "problem.yaml:"),
         (&bomb, "", "aliases expand too far"),
         ("", "data/secret/2.ans", "2.ans: no input file"),
+        ("", "data/secret/2.IN", "2.IN: no input file"),
     ] {
         let scratch = package(yaml, &[("secret/1", "")]);
         scratch.write(&format!("p/{}", if file.is_empty() { "README.md" } else { file }), "");
@@ -119,6 +123,17 @@ fn what_is_not_supported_is_refused_by_name() {
     graded.write("p/data/testdata.yaml", "grading: custom");
     graded.write("s.sh", "cat");
     graded.xtask("mark --data p s.sh").exits(2).says("a custom grader is not supported");
+}
+
+#[test]
+fn a_slip_in_one_file_of_a_package_is_named_and_stops_no_more_than_it_must() {
+    let scratch = package("limits: {timelimit: 1}", &[("secret/1", ""), ("secret/2", "")]);
+    scratch.write("p/submissions/submissions.yaml", "[");
+    scratch.write("p/submissions/accepted/a.sh", "cat");
+    scratch.judge("cat", "").exits(0).says("limits: timelimit: the format has no such key");
+    scratch.xtask("mark --data p").exits(2).says("submissions.yaml:");
+    scratch.write("p/data/secret/2.yaml", "[");
+    scratch.judge("cat", "").exits(2).says("2.yaml:").says("1 passed");
 }
 
 /// The scores of solutions that fail just the cases whose input fits each pattern.

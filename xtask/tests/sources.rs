@@ -53,6 +53,8 @@ fn a_compile_error_is_a_verdict_that_is_shown_once() {
         .xtask("judge --data p --source a.cob")
         .exits(2)
         .says("'cobc-absent', which is not installed");
+    scratch.write("languages.toml", "[c]\nbuild = 'env cc-absent'");
+    scratch.xtask("judge --data p --source a.c").exits(2).says("not installed");
     scratch.write("languages.toml", "[cpp]\nflags = '-O3'");
     scratch
         .xtask("judge --data p --source a.c")
@@ -91,6 +93,8 @@ fn a_solution_may_open_named_files() {
     assert_eq!(scratch.verdicts(&format!("{flags} --source a.sh")), "AC AC");
     assert_eq!(scratch.verdicts(&format!("{flags} --cmd 'sh a.sh'")), "AC AC");
     assert_eq!([scratch.read("p/1.in"), scratch.read("p/1.ans")], ["1 2\n", "3\n"]);
+    scratch.write("a.sh", "echo 3 > sum.out");
+    scratch.xtask("judge --data p --source a.sh").exits(1).says("add --output-file sum.out");
     scratch.write("p/problem.toml", "output-file = 'sum.out'");
     scratch
         .judge("echo 3", "")
@@ -114,6 +118,8 @@ fn java_has_a_heap_that_fits_the_memory_limit() {
     ]);
     let limits = "--memory-limit 64 --time-limit 30";
     assert_eq!(scratch.verdicts(&format!("--data p --source Main.java {limits}")), "AC MLE");
+    scratch.write("Big.java", "class Big { public static void main(String[] a) { System.out.println((new byte[52 << 20])[9] + 1); } }");
+    assert_eq!(scratch.verdicts(&format!("1 --data p --source Big.java {limits}")), "AC");
     scratch.judge("java Main.java", &format!("2 {limits}")).exits(1).says("MLE").says("-Xmx");
 }
 

@@ -137,3 +137,32 @@ fn an_interrupted_run_leaves_no_scratch_files() {
     stress.wait().unwrap();
     assert_eq!(scratches(), 0);
 }
+
+#[test]
+fn nothing_is_saved_that_the_problems_own_tools_refuse() {
+    let scratch = sums();
+    for (name, text) in [
+        ("problem.yaml", "validation: custom"),
+        ("data/secret/1.in", "1 2\n"),
+        ("data/secret/1.ans", "3\n"),
+        ("input_validators/v.sh", "read a b; [ $a -lt 50 ] && exit 42"),
+        ("output_validators/v.sh", "read a b < $1; [ $(cat) = $((a + b)) ] && exit 42; exit 43"),
+    ] {
+        scratch.write(&format!("p/{name}"), text);
+    }
+    for (roles, complaint) in [
+        ("--gen 'echo 7 {seed}'", "--reference"),
+        ("--gen 'echo 77 {seed}' --reference right.sh", "an illegal input"),
+        ("--gen 'echo 7 {seed}' --reference 'echo 0'", "the reference's own answer did not pass"),
+        ("--gen true --reference right.sh", "printed nothing"),
+    ] {
+        let stress = format!("stress --data p --source wrong.sh --seconds 0.2 {roles}");
+        scratch.xtask(&stress).exits(2).says(complaint);
+        assert!(!scratch.path("p/stress").exists());
+    }
+    // The generator fails on the next seed, which must not cost the failure that was found.
+    scratch.write("gen.sh", "[ $1 = 1 ] && echo 7 1");
+    let stress = "stress --data p --source wrong.sh --reference right.sh --gen gen.sh --seed 1";
+    scratch.xtask(stress).exits(1).says("saved as p/stress/seed-1.in").says("ended early");
+    scratch.xtask("judge --data p --source wrong.sh").exits(1).says("1 passed, 1 failed");
+}

@@ -15,7 +15,7 @@ use crate::evaluate::Verdict;
 use crate::flags::Solution;
 use crate::home::Home;
 use crate::present::{report, Entry};
-use crate::problem::{Answer, Data, Place, Purpose};
+use crate::problem::{Data, Place, Purpose};
 use crate::program::Built;
 use crate::run::CannotStart;
 use crate::setup::{note_caveats, settle, Setup};
@@ -116,9 +116,7 @@ fn find_cases(request: &Request, home: &Home) -> Result<Data> {
         data.notes.push(format!("{} states no time limit, so it is {limit}; `mark` works one out, and --time-limit sets it", case.problem));
     }
     settle(&mut data, request.overrides);
-    data.require_answers(|case| {
-        request.bless.is_some() && matches!(case.answer, Answer::Missing(_))
-    });
+    data.require_answers(|case| request.bless.is_some() && case.answer_place().is_some());
     note_caveats(data.cases.iter().map(|case| &case.settings), is_binary);
     Ok(data)
 }

@@ -14,6 +14,7 @@ use crate::present::{explain, Entry};
 use crate::problem::{Answer, Case};
 use crate::program::Built;
 use crate::run::Runner;
+use crate::scratch::Scratch;
 use crate::{files, text};
 
 pub struct Trial<'a> {
@@ -26,12 +27,7 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
         let outcome = match self.place_to_bless(case) {
-            // A checker would be asked about an answer that is not there yet.
-            Some(_) => {
-                let mut unchecked = case.clone();
-                unchecked.settings.checker = None;
-                evaluate(runner, solution, &unchecked, self.tools)?
-            }
+            Some(_) => self.run_for_answer(runner, solution, case)?,
             None => evaluate(runner, solution, case, self.tools)?,
         };
         let written = self.bless(case, &outcome)?;
@@ -70,10 +66,27 @@ impl Trial<'_> {
 
     fn place_to_bless<'a>(&self, case: &'a Case) -> Option<&'a Path> {
         let has_output = case.complaints.is_none() && case.settings.interactor.is_none();
-        match &case.answer {
-            Answer::Missing(place) if self.request.bless.is_some() && has_output => Some(place),
-            _ => None,
+        case.answer_place().filter(|_| self.request.bless.is_some() && has_output)
+    }
+
+    /// Runs a case that has no answer yet. Any checker must accept the output as its own answer.
+    fn run_for_answer(
+        &self,
+        runner: &mut Runner,
+        solution: &Built,
+        case: &Case,
+    ) -> Result<Outcome> {
+        let mut case = case.clone();
+        let checker = case.settings.checker.take();
+        let mut outcome = evaluate(runner, solution, &case, self.tools)?;
+        if let Some(checker) = checker.filter(|_| outcome.passed()) {
+            let scratch = Scratch::new(&self.home.cache)?;
+            let answer = scratch.path().join("answer");
+            files::put(&answer, &outcome.output)?;
+            (case.answer, case.settings.checker) = (Answer::Stored(answer), Some(checker.clone()));
+            outcome.reason = self.tools.check(runner, &checker, &case, &outcome.output)?;
         }
+        Ok(outcome)
     }
 
     /// Writes the answer if that was asked for, and then returns lines that say so.

@@ -36,7 +36,17 @@ pub fn attempt(
         }
     }
     let reason = failure.map_or_else(|| check_output(runner, &run.stdout, case, tools), Ok)?;
-    Ok(outcome(reason, run, job.limits, program))
+    let stray_file = if run.stdout.is_empty() { stray_file(&job, case) } else { None };
+    Ok(Outcome { stray_file, ..outcome(reason, run, job.limits, program) })
+}
+
+/// The name of a file in the job's own folder that the judge neither put there nor asked for.
+fn stray_file(job: &Job, case: &Case) -> Option<String> {
+    let paths = files::children(job.folder.as_ref().filter(|_| case.files.is_none())?).ok()?;
+    let mut names =
+        paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+    let known = [&case.settings.input_file, &case.settings.output_file];
+    names.find(|name| !known.contains(&&Some(name.clone())))
 }
 
 /// The job for the solution, and the folder that it runs in if it has its own.
@@ -69,7 +79,7 @@ fn check_end(run: &Run, program: &Program, complaints: Option<&str>) -> Option<R
     match (&run.end, complaints) {
         (End::Exit(0), None) => None,
         (End::Exit(1..), _) if program.says_it_is_out_of_memory(&run.stderr) => {
-            Some(Reason::Ended(End::MemoryLimit))
+            Some(Reason::OutOfMemory)
         }
         (End::Exit(1), Some(complaints)) => {
             let stderr = String::from_utf8_lossy(&run.stderr);
@@ -159,6 +169,7 @@ fn outcome(reason: Reason, run: Run, limits: Limits, program: &Program) -> Outco
         limits,
         output: run.stdout,
         stderr,
+        stray_file: None,
         exchange: None,
         cleaned: None,
     }

@@ -79,6 +79,8 @@ pub enum Reason {
     DidNotRefuse(i32),
     /// These lines of the `.err` file are not on standard error.
     LacksComplaints(Vec<String>),
+    /// It died, and said that it lacked memory.
+    OutOfMemory,
     /// It passed a limit, or crashed.
     Ended(End),
     /// With the compiler's message.
@@ -114,6 +116,8 @@ pub struct Outcome {
     /// Its standard output, or the file that it was to write.
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// A file that it wrote unasked, where it printed nothing.
+    pub stray_file: Option<String>,
     /// Of an interactive problem.
     pub exchange: Option<Exchange>,
     /// Set if it failed on the input as stored, and this is its run on the clean form.
@@ -130,6 +134,7 @@ impl Outcome {
             limits,
             output,
             stderr,
+            stray_file: None,
             exchange: None,
             cleaned: None,
         }
@@ -144,7 +149,7 @@ impl Outcome {
             | Reason::DidNotRefuse(_)
             | Reason::LacksComplaints(_) => Verdict::WrongAnswer,
             Reason::Ended(End::TimeLimit | End::WallGuard) => Verdict::TimeLimit,
-            Reason::Ended(End::MemoryLimit) => Verdict::MemoryLimit,
+            Reason::Ended(End::MemoryLimit) | Reason::OutOfMemory => Verdict::MemoryLimit,
             Reason::Ended(End::OutputLimit) => Verdict::OutputLimit,
             Reason::Ended(End::Exit(_) | End::Signal(_)) => Verdict::RuntimeError,
             Reason::DoesNotCompile(_) => Verdict::CompileError,

@@ -45,6 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
+    files::check_apart(&[&args.json, &args.junit])?;
     files::check_report(args.json.as_deref(), "json", "{")?;
     files::check_report(args.junit.as_deref(), "xml", "<?xml")?;
     let Args { selection, overrides, verbose, fail_fast, bless, .. } = args;

@@ -93,7 +93,7 @@ impl Watched {
             let parts = sources
                 .iter()
                 .filter_map(|path| Source::at(path, &languages).ok())
-                .flat_map(|source| source.files());
+                .flat_map(|source| source.files);
             sources.extend(parts.collect::<Vec<_>>());
         }
         let data = data.map(Into::into).or(workspace.map(|workspace| workspace.data()));

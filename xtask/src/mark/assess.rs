@@ -2,11 +2,9 @@
 
 use anyhow::Result;
 
-use super::gather::Entrant;
 use crate::evaluate::Verdict;
 use crate::present::sheet::{Mark, Row};
 use crate::problem::{Case, Class, Passed, Rule, Score, Scoring, STRESS};
-use crate::text;
 
 /// `None` if a case could not be judged.
 pub fn score(marks: &[Mark], cases: &[Case], scoring: &Scoring) -> Result<Option<Score>> {
@@ -40,25 +38,8 @@ pub fn breach(row: &Row, rules: &[&Rule], cases: &[Case]) -> Option<String> {
         let classes: Vec<_> = cases
             .iter()
             .zip(&row.marks)
-            .map(|(case, mark)| (case.name.as_path(), class(mark)))
+            .map(|(case, mark)| (case.name.as_path(), class(mark), mark.verdict.code()))
             .collect();
         rule.breach(&classes, row.score)
     })
-}
-
-/// A line on a wrong solution that the cases do not catch, or only just.
-pub fn weakness(entrant: &Entrant, row: &Row, cases: &[Case]) -> Option<String> {
-    let is_judged = !matches!(row.verdict(), Verdict::JudgeError | Verdict::CompileError);
-    if !is_judged || !entrant.rules.iter().any(|rule| rule.must_fail()) {
-        return None;
-    }
-    match row.failures().collect::<Vec<_>>()[..] {
-        [] if row.breach.is_some() => Some(format!("weak data: {} passes every case", row.label())),
-        [only] => Some(format!(
-            "weak data: only {} catches {}",
-            text::path(&cases[only].name),
-            row.label()
-        )),
-        _ => None,
-    }
 }

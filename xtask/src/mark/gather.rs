@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::problem::{Problem, Rule, SUBMISSIONS};
-use crate::program::{is_one_program, missing_compiler, Languages, Source};
+use crate::program::{by_product, Languages, Project, Source};
 use crate::{files, text};
+
+const NO_SOURCE: &str = "no source in a known language";
 
 pub struct Entrant<'a> {
     /// What the reports call it.
@@ -18,146 +20,152 @@ pub struct Entrant<'a> {
     pub rules: Vec<&'a Rule>,
 }
 
+#[derive(Default)]
 pub struct Gathered<'a> {
     pub entrants: Vec<Entrant<'a>>,
-    /// Each with why.
+    /// Each name with why.
     pub passed_over: Vec<(String, String)>,
-    /// Solutions that were asked for and cannot be marked.
+    /// Solutions that cannot be marked.
     pub faults: Vec<String>,
-    problem: &'a Problem,
-    languages: &'a Languages,
-    /// Whether these are the problem's own solutions, some of which may be for other machines.
-    are_own: bool,
-    /// What names count from.
-    top: PathBuf,
-    seen: BTreeSet<PathBuf>,
 }
 
 /// The solutions at `paths` or, with none, the problem's own.
 pub fn gather<'a>(
     paths: &[PathBuf],
     problem: &'a Problem,
-    languages: &'a Languages,
+    languages: &Languages,
 ) -> Result<Gathered<'a>> {
     let listed = problem.package.as_ref().and_then(|package| package.solutions.clone());
-    let (own, are_own) = (own_folder(problem), paths.is_empty());
-    let top = match paths {
-        [] => own.clone(),
-        [only] if only.is_dir() => only.clone(),
-        _ => PathBuf::new(),
-    };
-    let paths = match listed {
-        _ if !are_own => paths.to_vec(),
-        Some(listed) => listed,
-        None => Vec::from_iter(own.is_dir().then_some(own)),
-    };
-    let (entrants, passed_over, faults) = (Vec::new(), Vec::new(), Vec::new());
-    let mut gathered = Gathered {
-        entrants,
-        passed_over,
-        faults,
-        problem,
-        languages,
-        are_own,
-        top,
-        seen: BTreeSet::new(),
-    };
-    for path in &paths {
-        fs::metadata(path).with_context(|| format!("cannot read {}", text::path(path)))?;
-        gathered.visit(path, true);
-    }
-    gathered.forget_the_parts();
-    Ok(gathered)
-}
-
-/// The folder from which a problem's rules name its solutions.
-fn own_folder(problem: &Problem) -> PathBuf {
-    match problem.package.as_ref().and_then(|package| package.solutions.as_ref()) {
+    let own_folder = match listed {
         Some(_) => problem.folder.clone(),
         None => problem.folder.join(SUBMISSIONS),
+    };
+    let (places, top) = match (paths, listed) {
+        ([], Some(listed)) => (listed, own_folder.clone()),
+        ([], None) if !own_folder.is_dir() => return Ok(Gathered::default()),
+        ([], None) => (vec![own_folder.clone()], own_folder.clone()),
+        ([only], _) if only.is_dir() => (vec![only.clone()], only.clone()),
+        _ => (paths.to_vec(), PathBuf::new()),
+    };
+    let mut search = Search {
+        problem,
+        languages,
+        own_folder,
+        top,
+        seen: BTreeSet::new(),
+        found: Gathered::default(),
+        strays: Vec::new(),
+    };
+    for path in &places {
+        fs::metadata(path).with_context(|| format!("cannot read {}", text::path(path)))?;
+        search.visit(path);
     }
+    Ok(search.finish())
 }
 
-impl Gathered<'_> {
-    /// A folder that was `given` holds solutions. One below it may be one.
-    fn visit(&mut self, path: &Path, is_given: bool) {
+enum Kind {
+    Solution,
+    /// To be searched.
+    Folder,
+    /// With what it is instead.
+    Other(&'static str),
+}
+
+struct Search<'a, 'b> {
+    problem: &'a Problem,
+    languages: &'b Languages,
+    /// From which the problem's rules name its solutions.
+    own_folder: PathBuf,
+    /// What names count from.
+    top: PathBuf,
+    seen: BTreeSet<PathBuf>,
+    found: Gathered<'a>,
+    /// What is no solution, and why. Some may yet turn out to be part of one.
+    strays: Vec<(PathBuf, String)>,
+}
+
+impl<'a> Search<'a, '_> {
+    fn visit(&mut self, path: &Path) {
         // A link may lead to a folder above it.
-        let full = fs::canonicalize(path).unwrap_or(path.into());
-        if !self.seen.insert(if path.is_dir() { full } else { path.into() }) {
+        let identity = if path.is_dir() { fs::canonicalize(path).ok() } else { None };
+        if !self.seen.insert(identity.unwrap_or(path.into())) {
             return;
         }
-        let own_name = self.own_name(path);
-        let is_program = || match own_name.as_ref().map(|name| name.iter().count()) {
-            // By Kattis's rule, whatever lies in `accepted/` and its like is one solution.
-            Some(2) => true,
-            Some(_) => false,
-            None => !is_given && is_one_program(path, self.languages),
+        match self.classify(path) {
+            Kind::Solution => self.enter(path),
+            Kind::Other(what) => self.strays.push((path.into(), what.into())),
+            Kind::Folder => match files::children(path) {
+                Ok(children) if children.is_empty() => {
+                    self.strays.push((path.into(), "an empty folder".into()))
+                }
+                Ok(children) => children.iter().for_each(|child| self.visit(child)),
+                Err(error) => self.found.faults.push(format!("{error:#}")),
+            },
+        }
+    }
+
+    fn classify(&self, path: &Path) -> Kind {
+        let is_expected = |path: &Path| !self.rules(path).is_empty();
+        // By Kattis's rule, whatever lies directly in `accepted/` and its like is one solution.
+        let depth = files::path_below(path, &self.own_folder).map(|name| name.iter().count());
+        let is_one_program = || match depth {
+            Some(1) if is_expected(path) => false,
+            Some(2) if is_expected(path) => true,
+            _ if files::is_same(path, &self.own_folder) => false,
+            _ => Project::read(path, self.languages).is_ok_and(|it| it.is_one_program()),
         };
-        if path.is_dir() && !is_program() {
-            match files::children(path) {
-                Ok(children) if children.is_empty() && !is_given => {
-                    self.pass_over(path, "an empty folder")
-                }
-                Ok(children) => children.iter().for_each(|child| self.visit(child, false)),
-                Err(error) => self.faults.push(format!("{error:#}")),
-            }
-        } else if !path.is_dir() && self.languages.of(path).is_none() {
-            if !(own_name.is_some() && path.ends_with("submissions.yaml")) {
-                self.pass_over(path, "no source in a known language");
-            }
-        } else {
-            self.enter(path, own_name);
+        match by_product(path).filter(|_| !is_expected(path)) {
+            Some(what) => Kind::Other(what),
+            None if path.is_dir() && !is_one_program() => Kind::Folder,
+            None if path.is_file() && self.languages.of(path).is_none() => Kind::Other(NO_SOURCE),
+            None => Kind::Solution,
         }
     }
 
-    fn enter(&mut self, path: &Path, own_name: Option<PathBuf>) {
-        let source = Source::at(path, self.languages).map_err(|error| format!("{error:#}"));
-        match source.and_then(|source| missing_compiler(&source).map_or(Ok(source), Err)) {
-            Ok(source) => {
-                let rules =
-                    own_name.map(|name| self.problem.expectations.of(&name)).unwrap_or_default();
-                for inner in files::below(path).unwrap_or_default().iter().filter(|_| path.is_dir())
-                {
-                    if self.languages.of(inner).is_none() && !self.languages.is_header(inner) {
-                        self.pass_over(inner, "no source in a known language");
-                    }
-                }
-                self.entrants.push(Entrant { name: self.name(path), source, rules });
-            }
-            Err(why) if self.are_own => self.pass_over(path, &why),
-            Err(why) => self.faults.push(format!("{}: {why}", text::path(path))),
+    fn enter(&mut self, path: &Path) {
+        let inner = if path.is_dir() { files::below(path).unwrap_or_default() } else { Vec::new() };
+        let (sources, others): (Vec<_>, Vec<_>) =
+            inner.into_iter().partition(|file| self.languages.of(file).is_some());
+        if path.is_dir() && sources.is_empty() {
+            return self.strays.push((path.into(), NO_SOURCE.into()));
         }
+        let source = match Source::at(path, self.languages) {
+            Ok(source) => source,
+            Err(error) => return self.found.faults.push(format!("{error:#}")),
+        };
+        self.strays.extend(others.into_iter().map(|file| (file, NO_SOURCE.into())));
+        let entrant = Entrant { name: self.name(path), source, rules: self.rules(path) };
+        self.found.entrants.push(entrant);
     }
 
-    /// A header is part of the solution that includes it, and was not passed over after all.
-    fn forget_the_parts(&mut self) {
+    /// A header or a helper class is neither a solution nor a stray, if a solution needs it.
+    fn finish(mut self) -> Gathered<'a> {
+        let needed = |source: &Source| {
+            Vec::from_iter(source.files.iter().filter(|file| **file != source.main).cloned())
+        };
         let parts: BTreeSet<_> =
-            self.entrants.iter().flat_map(|entrant| entrant.source.files()).collect();
-        let is_part = |name: &str| {
-            fs::canonicalize(self.top.join(name)).is_ok_and(|full| parts.contains(&full))
-        };
-        let mut passed_over = std::mem::take(&mut self.passed_over);
-        passed_over.retain(|(name, _)| !is_part(name));
-        self.passed_over = passed_over;
-    }
-
-    fn pass_over(&mut self, path: &Path, why: &str) {
-        self.passed_over.push((text::visible(text::slashed(&self.name(path))), text::visible(why)));
+            self.found.entrants.iter().flat_map(|it| needed(&it.source)).collect();
+        self.found.entrants.retain(|it| !parts.contains(&it.source.main) || it.source.has_entry());
+        for (path, why) in &self.strays {
+            let is_part = fs::canonicalize(path).is_ok_and(|full| parts.contains(&full));
+            if !is_part && *path != self.own_folder.join("submissions.yaml") {
+                let name = text::slashed(&self.name(path));
+                self.found.passed_over.push((text::visible(name), text::visible(why)));
+            }
+        }
+        self.found
     }
 
     fn name(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.top).unwrap_or(path).into()
+        path.strip_prefix(&self.top)
+            .ok()
+            .filter(|name| name.iter().count() > 0)
+            .unwrap_or(path)
+            .into()
     }
 
-    /// Its path among the problem's own solutions, if it is one of them.
-    fn own_name(&self, path: &Path) -> Option<PathBuf> {
-        // The folder is resolved and not the file, since one solution may be a link to another.
-        let folder = fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?;
-        let own = fs::canonicalize(own_folder(self.problem)).ok()?;
-        let name = folder.join(path.file_name()?).strip_prefix(own).ok()?.to_owned();
-        // Hand-ins may be kept in `submissions/` too, in folders that no rule is about.
-        let is_expected = !self.problem.expectations.of(&name).is_empty()
-            || name.iter().count() < 2 && path.is_file();
-        (is_expected || self.problem.package.is_some()).then_some(name)
+    fn rules(&self, path: &Path) -> Vec<&'a Rule> {
+        let name = files::path_below(path, &self.own_folder);
+        name.map(|name| self.problem.expectations.of(&name)).unwrap_or_default()
     }
 }

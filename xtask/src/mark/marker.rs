@@ -30,7 +30,7 @@ pub struct Marker<'a> {
 }
 
 /// A solution, or why the machine could not build it.
-pub type Build = Result<Built, String>;
+pub type Build = Result<Built>;
 
 impl Marker<'_> {
     pub fn build(&self, entrants: &[Entrant], problem: &Problem) -> Result<Vec<Build>> {
@@ -42,49 +42,47 @@ impl Marker<'_> {
                 bar.inc(1);
                 built
             },
-            |_, built| builds.push(built.map_err(|error| format!("{error:#}"))),
+            |_, built| builds.push(built),
         )?;
         Ok(builds)
     }
 
-    /// The marks of each solution on each case.
-    pub fn mark(&self, builds: &[&Build], cases: &[Case]) -> Result<Vec<Vec<Mark>>> {
+    /// The marks of each solution on each case, and how many of them were known already.
+    pub fn mark(&self, builds: &[Build], cases: &[Case]) -> Result<(Vec<Vec<Mark>>, usize)> {
         // A case that cannot be read has no key, and its runs will say why.
         let keys: Vec<_> = cases.iter().map(|case| case_key(case, self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
-        let mut rows: Vec<_> =
-            builds.iter().map(|build| self.recall(build, &keys, &lengths)).collect();
-        let unknown = |(row, marks): (usize, &Vec<Option<Mark>>)| {
-            Vec::from_iter(
-                (0..cases.len()).filter(|&case| marks[case].is_none()).map(|case| (row, case)),
-            )
-        };
-        let runs: Vec<_> = rows.iter().enumerate().flat_map(unknown).collect();
+        let mut rows = Vec::new();
+        let mut runs = Vec::new();
+        for (row, build) in builds.iter().enumerate() {
+            let mut marks = self.recall(build, &keys);
+            trim(&mut marks, &lengths);
+            let unknown: Vec<_> = (0..cases.len()).filter(|&case| marks[case].is_none()).collect();
+            runs.extend(unknown.iter().map(|&case| (row, case)));
+            rows.push(PendingRow { marks, unknown });
+        }
 
-        let (bar, mut new) = (progress("marking", runs.len()), Vec::new());
-        self.jobs.each(
-            &runs,
-            |runner, &(row, case)| {
-                let mark = self.run(runner, builds[row], &cases[case]);
-                bar.inc(1);
-                mark
-            },
-            |&(row, case), mark| {
-                rows[row][case] = Some(mark);
-                new.push(case);
-                if rows[row][case..].iter().all(Option::is_some) {
-                    let marks = new
-                        .drain(..)
-                        .filter_map(|case| keys[case].as_deref().zip(rows[row][case].as_ref()));
-                    if let Some(Err(error)) = self.store(builds[row]).map(|store| store.save(marks))
-                    {
-                        bar.suspend(|| Console::note(&format!("{error:#}")));
-                    }
-                    trim(&mut rows[row], &lengths);
+        let bar = progress("marking", runs.len());
+        let work = |runner: &mut Runner, &(row, case): &(usize, usize)| {
+            let mark = self.run(runner, &builds[row], &cases[case]);
+            bar.inc(1);
+            mark
+        };
+        self.jobs.each(&runs, work, |&(row, case), mark| {
+            let pending = &mut rows[row];
+            pending.marks[case] = Some(mark);
+            // Results come in order, so this one completes its row.
+            if pending.unknown.last() == Some(&case) {
+                let saved =
+                    self.store(&builds[row]).map(|store| store.save(pending.new_marks(&keys)));
+                if let Some(Err(error)) = saved {
+                    bar.suspend(|| Console::note(&format!("{error:#}")));
                 }
-            },
-        )?;
-        Ok(rows.into_iter().map(|marks| marks.into_iter().flatten().collect()).collect())
+                trim(&mut pending.marks, &lengths);
+            }
+        })?;
+        let marks = rows.into_iter().map(|row| row.marks.into_iter().flatten().collect());
+        Ok((marks.collect(), builds.len() * cases.len() - runs.len()))
     }
 
     fn store(&self, build: &Build) -> Option<Store> {
@@ -94,19 +92,20 @@ impl Marker<'_> {
         }
     }
 
-    fn recall(&self, build: &Build, keys: &[Option<String>], lengths: &[u64]) -> Vec<Option<Mark>> {
-        let known =
-            self.store(build).filter(|_| !self.fresh).map(|store| store.load()).unwrap_or_default();
-        let mut marks: Vec<_> = keys.iter().map(|key| known.get(key.as_ref()?).cloned()).collect();
-        trim(&mut marks, lengths);
-        marks
+    fn recall(&self, build: &Build, keys: &[Option<String>]) -> Vec<Option<Mark>> {
+        let store = self.store(build).filter(|_| !self.fresh);
+        let known = store.map(|store| store.load()).unwrap_or_default();
+        keys.iter().map(|key| known.get(key.as_ref()?).cloned()).collect()
     }
 
     /// Whatever goes wrong is this mark's alone.
     pub fn run(&self, runner: &mut Runner, build: &Build, case: &Case) -> Mark {
-        let outcome = build.clone().and_then(|built| {
-            evaluate(runner, &built, case, self.tools).map_err(|error| format!("{error:#}"))
-        });
+        let outcome = match build {
+            Ok(built) => {
+                evaluate(runner, built, case, self.tools).map_err(|error| format!("{error:#}"))
+            }
+            Err(error) => Err(format!("{error:#}")),
+        };
         match outcome {
             Ok(outcome) => Mark {
                 verdict: outcome.verdict(),
@@ -134,16 +133,32 @@ impl Marker<'_> {
     }
 }
 
+/// A solution's marks, while some are still being run.
+struct PendingRow {
+    marks: Vec<Option<Mark>>,
+    /// The cases whose marks were not known at the start.
+    unknown: Vec<usize>,
+}
+
+impl PendingRow {
+    fn new_marks<'a>(
+        &'a self,
+        keys: &'a [Option<String>],
+    ) -> impl Iterator<Item = (&'a str, &'a Mark)> {
+        self.unknown.iter().filter_map(|&case| keys[case].as_deref().zip(self.marks[case].as_ref()))
+    }
+}
+
 /// Drops the details of all failures but the first and the smallest.
 fn trim(marks: &mut [Option<Mark>], lengths: &[u64]) {
-    let mut failures: Vec<_> = marks
-        .iter_mut()
-        .zip(lengths)
-        .filter_map(|(mark, length)| Some((mark.as_mut().filter(|mark| !mark.passed())?, length)))
-        .skip(1)
-        .collect();
-    failures.sort_by_key(|&(_, length)| length);
-    failures.into_iter().skip(IN_DETAIL).for_each(|(mark, _)| mark.details = Vec::new());
+    let has_failed = |&case: &usize| marks[case].as_ref().is_some_and(|mark| !mark.passed());
+    let mut later: Vec<_> = (0..marks.len()).filter(has_failed).skip(1).collect();
+    later.sort_by_key(|&case| lengths[case]);
+    for case in later.into_iter().skip(IN_DETAIL) {
+        if let Some(mark) = &mut marks[case] {
+            mark.details = Vec::new();
+        }
+    }
 }
 
 fn progress(doing: &'static str, steps: usize) -> ProgressBar {

@@ -2,6 +2,7 @@
 
 mod assess;
 mod cache;
+mod findings;
 mod gather;
 mod marker;
 mod marking;
@@ -16,11 +17,13 @@ use self::marker::Marker;
 use self::marking::Marking;
 use self::reports::Reports;
 use crate::console::Console;
+use crate::files;
 use crate::flags::{JobsFlag, Overrides};
 use crate::home::Home;
 use crate::present::sheet::{terminal, Sheet};
 use crate::problem::{Data, Place, Problem, Purpose, SUBMISSIONS};
 use crate::setup::{note_caveats, settle, Setup};
+use crate::text;
 
 #[derive(clap::Args)]
 #[command(override_usage = "cargo xtask mark [OPTIONS] [PROBLEM] [PATH]...")]
@@ -65,12 +68,13 @@ fn mark(
     sheets: &mut Vec<Sheet>,
     faults: &mut Vec<String>,
 ) -> Result<()> {
-    let place = Place::open(args.data.as_deref(), Purpose::Solution, home)?;
+    let mut place = Place::open(args.data.as_deref(), Purpose::Solution, home)?;
     let (problem, paths) = split_names(&args.names, &place);
+    place.hand_ins = paths.into();
     let mut data = place.discover(problem, Purpose::Solution, home)?;
     settle(&mut data, &args.overrides);
     data.require_answers(|_| false);
-    faults.append(&mut data.faults);
+    faults.extend(data.faults.iter().cloned());
     note_caveats(data.cases.iter().map(|case| &case.settings), false);
 
     let problems = chosen(&data, paths)?;
@@ -86,8 +90,11 @@ fn mark(
     for problem in &problems {
         let cases =
             data.cases.iter().filter(|case| case.problem == problem.name).cloned().collect();
+        let folder = text::path(&problem.folder);
+        let are_all =
+            !data.faults.iter().any(|fault| problems.len() == 1 || fault.contains(&folder));
         match marking
-            .sheet(problem, cases, faults)
+            .sheet(problem, cases, are_all, faults)
             .with_context(|| format!("cannot mark {}", problem.name))
         {
             Ok(sheet) => {
@@ -107,7 +114,7 @@ fn mark(
 fn split_names<'a>(names: &'a [PathBuf], place: &Place) -> (&'a [PathBuf], &'a [PathBuf]) {
     let is_problem = |first: &PathBuf| match &place.lone {
         Some(problem) => {
-            first == Path::new(problem) && (!first.exists() || is_same(first, &place.folder))
+            first == Path::new(problem) && (!first.exists() || files::is_same(first, &place.folder))
         }
         // A name that is nothing at all is more likely a slip in the problem's.
         None => {
@@ -119,10 +126,6 @@ fn split_names<'a>(names: &'a [PathBuf], place: &Place) -> (&'a [PathBuf], &'a [
         }
     };
     names.split_at(names.first().is_some_and(is_problem).into())
-}
-
-fn is_same(a: &Path, b: &Path) -> bool {
-    a.canonicalize().ok() == b.canonicalize().ok()
 }
 
 /// The one problem that `paths` solve or, with no paths, each that has solutions of its own.

@@ -1,12 +1,17 @@
 //! The files that `mark` writes. None replaces a file that is not an earlier one of its kind.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{anyhow, Result};
 
-use crate::files;
-use crate::present::sheet::{self, Sheet, CSV_START, FEEDBACK_START, PAGE_START};
+use crate::hash::Hasher;
+use crate::present::sheet::{self, Sheet, CSV_START, PAGE_START};
+use crate::{files, text};
+
+/// Lists the feedback texts as they were written, so that one with a coach's own words is known.
+const WRITTEN: &str = ".written";
 
 #[derive(clap::Args)]
 pub struct Reports {
@@ -26,6 +31,7 @@ pub struct Reports {
 
 impl Reports {
     pub fn check_paths(&self) -> Result<()> {
+        files::check_apart(&[&self.json, &self.csv, &self.html, &self.feedback])?;
         files::check_report(self.json.as_deref(), "json", "{")?;
         files::check_report(self.csv.as_deref(), "csv", CSV_START)?;
         files::check_report(self.html.as_deref(), "html", PAGE_START)
@@ -34,42 +40,59 @@ impl Reports {
     /// Writes all that can be written, and returns what could not.
     pub fn write(&self, sheets: &[Sheet], faults: &[String]) -> Vec<String> {
         let mut results = Vec::new();
-        results.extend(
-            self.json
-                .iter()
-                .map(|path| files::replace(path, sheet::json(sheets, faults).as_bytes())),
-        );
-        results.extend(self.csv.iter().map(|path| files::replace(path, &sheet::csv(sheets)?)));
-        results.extend(
-            self.html
-                .iter()
-                .map(|path| files::replace(path, sheet::page(sheets, faults).as_bytes())),
-        );
-        results.extend(self.feedback.iter().flat_map(|folder| write_feedback(folder, sheets)));
+        // Even with nothing marked, so that no script takes an earlier report for this run's.
+        if let Some(path) = &self.json {
+            results.push(files::replace(path, sheet::json(sheets, faults).as_bytes()));
+        }
+        // But a slip on the command line must not wipe the marks that a person has kept.
+        if !sheets.is_empty() {
+            if let Some(path) = &self.csv {
+                results.push(sheet::csv(sheets).and_then(|csv| files::replace(path, &csv)));
+            }
+            if let Some(path) = &self.html {
+                results.push(files::replace(path, sheet::page(sheets, faults).as_bytes()));
+            }
+            if let Some(folder) = &self.feedback {
+                results.extend(write_feedback(folder, sheets));
+            }
+        }
         results.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect()
     }
 }
 
 /// The texts lie in `folder` as the solutions lie in theirs.
 fn write_feedback(folder: &Path, sheets: &[Sheet]) -> Vec<Result<()>> {
+    let name_of = |text: &[u8]| Hasher::default().add(text).finish();
+    let log = folder.join(WRITTEN);
+    let mut written: BTreeSet<String> =
+        fs::read_to_string(&log).unwrap_or_default().lines().map(Into::into).collect();
     let (mut taken, mut results) = (BTreeSet::new(), Vec::new());
     for sheet in sheets {
         let folder = if sheets.len() > 1 { folder.join(&sheet.problem) } else { folder.into() };
         for row in &sheet.rows {
-            let inside: PathBuf =
-                row.name.components().filter(|part| matches!(part, Component::Normal(_))).collect();
-            let stem = folder.join(inside);
-            let (mut path, mut copy) = (files::named(&stem, "txt"), 1);
-            while !taken.insert(path.clone()) {
-                copy += 1;
-                path = files::named(&stem, &format!("{copy}.txt"));
-            }
-            let checked = files::check_replaceable(&path, "feedback text", FEEDBACK_START);
-            results.push(
-                checked
-                    .and_then(|()| files::replace(&path, sheet::feedback(sheet, row).as_bytes())),
-            );
+            let (path, text) =
+                (free_path(&folder, &row.name, &mut taken), sheet::feedback(sheet, row));
+            written.insert(name_of(text.as_bytes()));
+            results.push(match fs::read(&path) {
+                Ok(old) if !written.contains(&name_of(&old)) => {
+                    Err(anyhow!("{} is not as `mark` left it, so it stays", text::path(&path)))
+                }
+                _ => files::replace(&path, text.as_bytes()),
+            });
         }
     }
+    results.push(files::replace(&log, Vec::from_iter(written).join("\n").as_bytes()));
     results
+}
+
+/// A path within `folder` for the text on `solution`, which no other text has `taken`.
+fn free_path(folder: &Path, solution: &Path, taken: &mut BTreeSet<PathBuf>) -> PathBuf {
+    let inside = solution.components().filter(|part| matches!(part, Component::Normal(_)));
+    let stem = folder.join(inside.collect::<PathBuf>());
+    let (mut path, mut copy) = (files::named(&stem, "txt"), 1);
+    while !taken.insert(path.clone()) {
+        copy += 1;
+        path = files::named(&stem, &format!("{copy}.txt"));
+    }
+    path
 }

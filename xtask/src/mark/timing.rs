@@ -1,15 +1,18 @@
 //! How the times of a problem's own solutions stand to its limit.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{bail, Result};
 
-use super::gather::Entrant;
+use super::gather::{gather, Entrant};
 use super::marker::{Build, Marker};
 use crate::evaluate::Verdict;
 use crate::files;
 use crate::present::sheet::{Mark, Row};
-use crate::problem::{Case, Rule, Timing};
+use crate::problem::{Case, Problem, Rule, Timing};
+use crate::program::Languages;
+use crate::run::Runner;
 use crate::text::{self, millis, seconds};
 
 /// What solutions run under while the limit is still to be found.
@@ -17,114 +20,118 @@ const GENEROUS: Duration = Duration::from_secs(20);
 
 /// The time limit of a package that states none, and a line on how it was found.
 pub fn work_out_limit(
-    entrants: &[Entrant],
-    builds: &[Build],
+    problem: &Problem,
     cases: &[Case],
-    timing: Timing,
+    languages: &Languages,
     marker: &Marker,
 ) -> Result<(Duration, String)> {
     let mut cases = cases.to_vec();
     cases.iter_mut().for_each(|case| case.settings.set_time_limit(GENEROUS));
-    let in_time = entrants
-        .iter()
-        .zip(builds)
-        .filter(|(entrant, _)| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
-    let (entrants, builds): (Vec<_>, Vec<_>) = in_time.unzip();
+    let mut entrants = gather(&[], problem, languages)?.entrants;
+    entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
+    let (marks, _) = marker.mark(&marker.build(&entrants, problem)?, &cases)?;
+
     let mut times = Vec::new();
-    for (entrant, marks) in entrants.iter().zip(marker.mark(&builds, &cases)?) {
-        let runs = runs_under(entrant, Rule::must_be_in_time, &cases, &marks);
-        let ended = runs
-            .filter(|(_, mark)| mark.verdict != Verdict::TimeLimit && !mark.usage.wall.is_zero());
-        times
-            .extend(ended.map(|(_, mark)| (GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name)));
+    for (entrant, marks) in entrants.iter().zip(&marks) {
+        for (_, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
+            if mark.verdict != Verdict::TimeLimit && !mark.usage.wall.is_zero() {
+                times.push((GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name));
+            }
+        }
     }
-    let (slowest, name) = times.into_iter().max().context(
-        "it states no time limit, and has no accepted solution that runs here; set --time-limit",
-    )?;
-    let limit = timing.limit_for(slowest);
+    let Some((slowest, name)) = times.into_iter().max() else {
+        bail!("it states no time limit, and no accepted solution runs here; set --time-limit");
+    };
+    let limit = problem.timing().limit_for(slowest);
     let how = format!(
-        "{} times the {} of {}, rounded up",
-        timing.above_accepted,
+        "the package states no time limit, so by its format's rule it is {}: {} times the {} of \
+         {}, rounded up",
+        seconds(limit),
+        problem.timing().above_accepted,
         millis(slowest),
         text::path(name)
     );
-    Ok((
-        limit,
-        format!(
-            "the package states no time limit, so by its format's rule it is {}: {how}",
-            seconds(limit)
-        ),
+    Ok((limit, how))
+}
+
+/// A line on the room between the slowest accepted solution and the limit.
+pub fn room_above_accepted(rows: &[Row], cases: &[Case], timing: Timing) -> Option<String> {
+    let mut runs = Vec::new();
+    for row in rows {
+        if row.expected.as_deref() == Some("accepted") && row.verdict() == Verdict::Accepted {
+            runs.extend(cases.iter().zip(&row.marks).map(|(case, mark)| (row, case, mark)));
+        }
+    }
+    let (row, case, mark) =
+        runs.into_iter().max_by(|a, b| share_of_limit(a.2).total_cmp(&share_of_limit(b.2)))?;
+    let (room, wanted) = (1.0 / share_of_limit(mark).max(1e-6), timing.above_accepted);
+    let advice = if room < wanted { format!("; aim for {wanted}") } else { String::new() };
+    Some(format!(
+        "margin: the limit of {} is {room:.1} times the slowest accepted run, {} of {} on {}{advice}",
+        seconds(mark.limit),
+        millis(mark.usage.cpu),
+        row.label(),
+        text::path(&case.name),
     ))
 }
 
-/// Lines on the room that the limit leaves above the slowest accepted solution, and below the
-/// fastest one that is too slow.
-pub fn margins(
+/// A line on the room between the limit and the fastest solution that is too slow.
+pub fn room_below_too_slow(
     entrants: &[Entrant],
     builds: &[Build],
     rows: &[Row],
     cases: &[Case],
     timing: Timing,
     marker: &Marker,
-) -> Result<Vec<String>> {
-    let mut lines = Vec::new();
-    let accepted = rows.iter().filter(|row| {
-        row.expected.as_deref() == Some("accepted") && row.verdict() == Verdict::Accepted
-    });
-    let runs = accepted
-        .flat_map(|row| cases.iter().zip(&row.marks).map(move |(case, mark)| (row, case, mark)));
-    if let Some((row, case, mark)) =
-        runs.max_by(|a, b| share_of_limit(a.2).total_cmp(&share_of_limit(b.2)))
-    {
-        let room = 1.0 / share_of_limit(mark).max(1e-6);
-        lines.push(format!(
-            "margin: the limit of {} is {room:.1} times the slowest accepted run, {} of {} on {}{}",
-            seconds(mark.limit),
-            millis(mark.usage.cpu),
-            row.label(),
-            text::path(&case.name),
-            if room < timing.above_accepted {
-                format!("; aim for {}", timing.above_accepted)
-            } else {
-                String::new()
-            }
-        ));
-    }
-
-    // A run was ended at the limit, so only another run can tell how far beyond it would go.
+) -> Result<Option<String>> {
     let mut too_slow = Vec::new();
     for ((entrant, build), row) in entrants.iter().zip(builds).zip(rows) {
         let runs = runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks);
-        let mut ended: Vec<_> = runs
-            .filter(|(_, mark)| mark.verdict == Verdict::TimeLimit)
-            .map(|(case, _)| case)
-            .collect();
-        ended.sort_by_key(|case| std::cmp::Reverse(files::length(&case.input)));
-        too_slow.extend((!ended.is_empty()).then_some((row, build, ended)));
+        let timed_out = runs.filter(|(_, mark)| mark.verdict == Verdict::TimeLimit);
+        let timed_out: Vec<_> = timed_out.map(|(case, _)| case).collect();
+        if !timed_out.is_empty() {
+            too_slow.push((row.label(), build, timed_out));
+        }
     }
     let (wanted, mut overshoots) = (timing.below_too_slow, Vec::new());
     marker.jobs.each(
         &too_slow,
-        |runner, (_, build, ended)| {
-            let mut most = 1.0_f64;
-            for &case in ended {
-                let mut case = case.clone();
-                case.settings.limits.time = case.settings.limits.time.mul_f64(wanted);
-                let mark = marker.run(runner, build, &case);
-                if mark.verdict == Verdict::TimeLimit {
-                    return f64::INFINITY;
-                }
-                most = most.max(share_of_limit(&mark) * wanted);
-            }
-            most
-        },
-        |(row, ..), overshoot| overshoots.push((overshoot, row.label())),
+        |runner, (_, build, cases)| overshoot(runner, build, cases, wanted, marker),
+        |(name, ..), times| overshoots.push((times, name)),
     )?;
-    lines.extend(overshoots.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(overshoot, name)| match overshoot.is_finite() {
-        true => format!("margin: the fastest too-slow solution, {name}, takes only {overshoot:.1} times the limit; aim for {wanted}"),
-        false => format!("margin: the fastest too-slow solution, {name}, takes over {wanted} times the limit"),
-    }));
-    Ok(lines)
+    let Some((times, name)) = overshoots.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        return Ok(None);
+    };
+    let takes = if times.is_finite() {
+        format!("only {times:.1} times the limit; aim for {wanted}")
+    } else {
+        format!("over {wanted} times the limit")
+    };
+    Ok(Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}")))
+}
+
+/// How many times the limit a solution takes on the slowest of `cases`; infinity if over `most`.
+///
+/// Its runs were ended at the limit, so only new ones can tell.
+fn overshoot(
+    runner: &mut Runner,
+    build: &Build,
+    cases: &[&Case],
+    most: f64,
+    marker: &Marker,
+) -> f64 {
+    let mut cases: Vec<_> = cases.iter().map(|&case| case.clone()).collect();
+    cases.sort_by_key(|case| Reverse(files::length(&case.input)));
+    let mut times = 1.0_f64;
+    for case in &mut cases {
+        case.settings.limits.time = case.settings.limits.time.mul_f64(most);
+        let mark = marker.run(runner, build, case);
+        if mark.verdict == Verdict::TimeLimit {
+            return f64::INFINITY;
+        }
+        times = times.max(share_of_limit(&mark) * most);
+    }
+    times
 }
 
 fn share_of_limit(mark: &Mark) -> f64 {

@@ -8,6 +8,7 @@ use crate::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
 use crate::files;
 use crate::program::Program;
 use crate::run::{End, Exchange, Limits, Speaker, Usage};
+use crate::shell;
 use crate::text::{self, excerpt, mib, millis, prose};
 
 /// Why it failed, in one line. Empty if it passed.
@@ -50,12 +51,16 @@ fn headline(outcome: &Outcome) -> String {
                 lines.iter().map(|line| format!("'{}'", excerpt(line.as_bytes()))).collect();
             format!("standard error lacks {}", quoted.join(" and "))
         }
+        Reason::OutOfMemory => "its heap, which is as large as the memory limit, is full".into(),
         Reason::Ended(End::OutputLimit) => {
-            let place = match outcome.output.len() as u64 > outcome.limits.output {
-                true => "on standard output",
-                false => "on standard error or in a file",
+            let place = if outcome.output.len() as u64 > outcome.limits.output {
+                " on standard output"
+            } else if outcome.exchange.is_none() {
+                " on standard error or in a file"
+            } else {
+                ""
             };
-            format!("{} {place}", ending(&End::OutputLimit, outcome.limits))
+            ending(&End::OutputLimit, outcome.limits) + place
         }
         Reason::Ended(end) => ending(end, outcome.limits),
         Reason::DoesNotCompile(_) => "it does not compile".into(),
@@ -102,6 +107,10 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
             let colon = if message.is_empty() { "" } else { ":" };
             [vec![headline(outcome) + colon], text::preview(message)].concat()
         }
+        // A long trace can push the error itself out of the end that is shown.
+        Reason::Ended(_) if text::count_lines(&outcome.stderr) > text::TAIL_LINES => {
+            vec![summary(outcome)]
+        }
         _ => vec![headline(outcome)],
     };
     if matches!(outcome.reason, Reason::Rejected(..)) && outcome.exchange.is_none() {
@@ -112,6 +121,12 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         });
     }
     lines.extend(advice(outcome, program).map(String::from));
+    if let Some(name) = &outcome.stray_file {
+        let flag = shell::flag("output-file", name);
+        lines.push(format!(
+            "it wrote a file; if that is its output, add{flag}, and --input-file if it reads one"
+        ));
+    }
     lines.extend(outcome.exchange.iter().flat_map(exchange));
     lines.extend(titled("standard error ends with:", text::tail(&outcome.stderr)));
     lines.extend(outcome.cleaned.map(cleaning));
@@ -121,7 +136,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
 fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> {
     Some(match &outcome.reason {
         Reason::Ended(End::WallGuard) if outcome.exchange.is_some() => {
-            "both programs were waiting to read; flush the output after each line"
+            "the interactor was waiting for it; flush the output after each line"
         }
         Reason::Ended(End::MemoryLimit) if program?.is_java_with_no_heap_limit() => {
             "Java keeps garbage until its heap is full; give it -Xmx below the limit, or use --source"

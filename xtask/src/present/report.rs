@@ -79,19 +79,13 @@ pub fn summary(entries: &[Entry], skipped: usize, faults: usize, console: &Conso
     lines.join("\n")
 }
 
-/// Such as ` (2 WA, 1 TLE)`, or nothing if all have passed.
-pub fn counts(verdicts: impl Iterator<Item = Verdict>) -> String {
+/// How many there are of each failure, such as `2 WA`.
+pub fn counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
     let mut counts = BTreeMap::<Verdict, usize>::new();
-    verdicts
-        .filter(|&verdict| verdict != Verdict::Accepted)
-        .for_each(|verdict| *counts.entry(verdict).or_default() += 1);
-    let counts: Vec<_> =
-        counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.code())).collect();
-    if counts.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", counts.join(", "))
+    for verdict in verdicts.filter(|&verdict| verdict != Verdict::Accepted) {
+        *counts.entry(verdict).or_default() += 1;
     }
+    counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.code())).collect()
 }
 
 fn of_problem(entries: &[Entry]) -> String {
@@ -99,7 +93,8 @@ fn of_problem(entries: &[Entry]) -> String {
     let slowest = entries.iter().max_by_key(|entry| entry.usage.cpu).unwrap_or(first);
     let largest = entries.iter().max_by_key(|entry| entry.usage.peak).unwrap_or(first);
     let passed = entries.iter().filter(|entry| entry.passed()).count();
-    let counts = counts(entries.iter().map(|entry| entry.verdict));
+    let counts = counts(entries.iter().map(|entry| entry.verdict)).join(", ");
+    let counts = if counts.is_empty() { counts } else { format!(" ({counts})") };
     let tally =
         format!("{}: {passed}/{} passed{counts}", text::visible(&first.problem), entries.len());
     if entries.iter().all(|entry| entry.usage.wall.is_zero()) {

@@ -60,7 +60,7 @@ fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
     let mut records = zip.entries(buffer);
     while let Some(record) = records.next_entry()? {
         // Some Windows programs write their own separator.
-        let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
+        let name = decode(record.file_path().as_bytes()).replace('\\', "/");
         let shown = text::visible(&name);
         let Some(path) = inside(Path::new(&name)) else {
             bail!("the entry '{shown}' leaves the folder")
@@ -88,6 +88,12 @@ fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// An old archive does not say which code page its names are in. Any will do that keeps them apart.
+fn decode(name: &[u8]) -> String {
+    String::from_utf8(name.into())
+        .unwrap_or_else(|_| name.iter().copied().map(char::from).collect())
+}
+
 /// `path` with no `.` or `..` in it, unless it leads out of the folder that it counts from.
 fn inside(path: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
@@ -108,21 +114,30 @@ fn extract_all(zip: &ZipArchive<FileReader>, entries: &[Entry], folder: &Path) -
     for entry in entries {
         let extracted = extract(zip, entry, folder)
             .with_context(|| format!("the entry '{}'", text::path(&entry.path)))?;
-        links.extend(extracted.map(|target| (&entry.path, target)));
+        links.extend(extracted.map(|target| (entry.path.clone(), target)));
+    }
+    // A link to a folder becomes one to each file in it.
+    let (to_folders, mut links): (Vec<_>, Vec<_>) =
+        links.into_iter().partition(|(_, target)| folder.join(target).is_dir());
+    for (path, target) in &to_folders {
+        for entry in entries.iter().filter(|entry| entry.path != *path) {
+            if let Ok(inner) = entry.path.strip_prefix(target) {
+                links.push((path.join(inner), entry.path.clone()));
+            }
+        }
+        ensure!(links.len() <= MOST_ENTRIES, "its links come to more than {MOST_ENTRIES} entries");
     }
     // A link becomes a second name for its file, so nothing is ever written through one. It may
     // point to another link, which then has to be made first.
+    let link = |path: &Path, target: &Path| {
+        folder.join(path).parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::hard_link(folder.join(target), folder.join(path))
+    };
     while let Some((path, target)) = links.first().cloned() {
         let before = links.len();
-        links.retain(|(path, target)| {
-            fs::hard_link(folder.join(target), folder.join(path)).is_err()
-        });
-        ensure!(
-            links.len() < before,
-            "the link '{}' points to '{}', which is no file of the archive",
-            text::path(path),
-            text::path(&target)
-        );
+        links.retain(|(path, target)| link(path, target).is_err());
+        let (path, target) = (text::path(&path), text::path(&target));
+        ensure!(links.len() < before, "the link '{path}' to '{target}' finds no file in it");
     }
     Ok(())
 }

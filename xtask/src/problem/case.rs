@@ -33,6 +33,8 @@ pub enum Answer {
     Stored(PathBuf),
     /// There is none, and this is where it belongs.
     Missing(PathBuf),
+    /// The same, in a problem that has no answers at all. A checker may work them out.
+    NoneStored(PathBuf),
     /// There is none, and none may be written, for this reason.
     Withheld(String),
 }
@@ -89,6 +91,14 @@ impl Case {
         }
     }
 
+    /// Where an answer may be written, if it has none.
+    pub fn answer_place(&self) -> Option<&Path> {
+        match &self.answer {
+            Answer::Missing(place) | Answer::NoneStored(place) => Some(place),
+            _ => None,
+        }
+    }
+
     /// The complaint about a case that expects nothing.
     pub fn unanswered(&self) -> Option<String> {
         let input = || text::path(&self.input);
@@ -96,9 +106,8 @@ impl Case {
         match &self.answer {
             _ if needs_none => None,
             Answer::Stored(_) => None,
-            // Some checkers work the answer out. One that does not will fail, which is never AC.
-            Answer::Missing(_) if self.settings.checker.is_some() => None,
-            Answer::Missing(path) => Some(format!(
+            Answer::NoneStored(_) if self.settings.checker.is_some() => None,
+            Answer::Missing(path) | Answer::NoneStored(path) => Some(format!(
                 "{}: no answer file; add {}, or use judge --bless",
                 input(),
                 text::path(path)

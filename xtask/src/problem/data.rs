@@ -20,6 +20,8 @@ pub struct Data {
     pub notes: Vec<String>,
     /// Selected files that are no part of a case.
     pub others: Vec<PathBuf>,
+    /// Whether any input has an answer beside it, even if they make no sound case.
+    pub(super) has_pairs: bool,
 }
 
 impl Data {
@@ -53,6 +55,12 @@ pub struct Problem {
     pub scoring: Scoring,
     pub expectations: Expectations,
     pub package: Option<Package>,
+}
+
+impl Problem {
+    pub fn timing(&self) -> Timing {
+        self.package.as_ref().map(|package| package.timing).unwrap_or_default()
+    }
 }
 
 /// What only a package has.

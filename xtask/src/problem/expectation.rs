@@ -37,12 +37,12 @@ impl Class {
             Accepted => "AC",
             Wrong => "WA",
             TooSlow => "TLE",
-            Crash => "RTE",
+            Crash => "RE",
         }
     }
 
     pub fn from_code(code: &str) -> Option<Self> {
-        ANY.iter().copied().find(|class| class.code() == code)
+        ANY.iter().copied().find(|class| class.code() == if code == "RTE" { "RE" } else { code })
     }
 }
 
@@ -100,14 +100,19 @@ impl Rule {
         !self.required.contains(&Accepted) || self.name == PARTIAL
     }
 
-    /// How the verdicts of a solution's cases break it, if they do.
-    pub fn breach(&self, verdicts: &[(&Path, Class)], score: Option<Score>) -> Option<String> {
-        let mut own = verdicts.iter().filter(|(case, _)| self.covers(case));
-        if let Some((case, class)) = own.clone().find(|(_, class)| !self.permitted.contains(class))
+    /// How a solution breaks it, if it does. Each case comes with its class and its own verdict.
+    pub fn breach(
+        &self,
+        verdicts: &[(&Path, Class, &str)],
+        score: Option<Score>,
+    ) -> Option<String> {
+        let mut own = verdicts.iter().filter(|(case, ..)| self.covers(case));
+        if let Some((case, _, code)) =
+            own.clone().find(|(_, class, _)| !self.permitted.contains(class))
         {
-            return Some(format!("{} is {}", text::path(case), class.code()));
+            return Some(format!("{} is {code}", text::path(case)));
         }
-        if !own.any(|(_, class)| self.required.contains(class)) {
+        if !own.any(|(_, class, _)| self.required.contains(class)) {
             let codes: Vec<_> = self.required.iter().map(|class| class.code()).collect();
             let place = self.cases.as_ref().map_or(String::new(), |cases| format!(" of {cases}"));
             return Some(format!("no case{place} is {}", codes.join(" or ")));
@@ -158,7 +163,9 @@ fn matches(pattern: &str, path: &Path) -> bool {
     let braces =
         pattern.split_once('}').and_then(|(head, after)| Some((head.rsplit_once('{')?, after)));
     if let Some(((before, choices), after)) = braces {
-        return choices.split(',').any(|choice| matches(&format!("{before}{choice}{after}"), path));
+        return choices
+            .split(',')
+            .any(|choice| matches(&format!("{before}{}{after}", choice.trim()), path));
     }
     let mut names = path.iter().map(|name| name.to_string_lossy());
     let mut parts = pattern.split('/').filter(|part| !part.is_empty());

@@ -68,7 +68,18 @@ impl Listing {
             }
         }
         listing.files.sort();
+        // Test files among solutions are their authors' own. But a folder of nothing else has
+        // always been one of cases, whatever its name.
+        let mut inside = listing.files.iter().filter(|file| file.starts_with(SUBMISSIONS));
+        if !inside.all(|file| looks_like_a_case(file)) {
+            listing.leave_out(Path::new(SUBMISSIONS));
+        }
         Ok(listing)
+    }
+
+    pub fn leave_out(&mut self, part: &Path) {
+        self.files.retain(|file| !file.starts_with(part));
+        self.faults.retain(|(path, _)| !path.starts_with(part));
     }
 
     /// The settings of the folder that `path` lies in.
@@ -86,6 +97,7 @@ impl Listing {
         }
         let mut pairing = pair(&self.files);
         pairing.cases.sort_by(|a, b| natural(&a.name, &b.name));
+        data.has_pairs |= pairing.has_pairs;
         let mut claims = BTreeMap::<&Path, Vec<&PathBuf>>::new();
         for case in pairing.cases.iter().filter(|case| case.answer_place.is_some()) {
             case.answers
@@ -118,7 +130,7 @@ impl Listing {
                 Err(fault) => data.faults.push(format!("{fault:#}")),
             }
         }
-        let others = pairing.others.iter().filter(|path| !path.starts_with(SUBMISSIONS));
+        let others = pairing.others.iter();
         data.others
             .extend(others.filter(|path| filters.cover(&id(path))).map(|path| folder.join(path)));
     }

@@ -10,6 +10,7 @@ mod folder;
 mod kattis;
 mod layout;
 mod pairing;
+mod place;
 mod polygon;
 mod problem_toml;
 mod scoring;
@@ -17,7 +18,7 @@ pub mod settings;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, Problem, Timing, Validator};
-pub use self::discover::{holds_problems, is_package, Place, Purpose};
 pub use self::expectation::{Class, Rule};
 pub use self::layout::{is_named_as_a_case, looks_like_a_case};
+pub use self::place::{holds_problems, is_package, Place, Purpose};
 pub use self::scoring::{Award, Passed, Score, Scoring};

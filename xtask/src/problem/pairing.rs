@@ -1,11 +1,12 @@
 //! Sorts a problem's files into those of each case.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::{Answer, SUBMISSIONS};
+use super::case::Answer;
 use super::layout::{self, Kind};
-use crate::text;
+use crate::{files, text};
 
 /// The files of one case. Paths count from the problem's folder.
 #[derive(Default)]
@@ -32,6 +33,7 @@ pub struct Pairing {
     pub cases: Vec<CaseFiles>,
     /// Files that belong to no case.
     pub others: Vec<PathBuf>,
+    pub has_pairs: bool,
 }
 
 pub fn pair(files: &[PathBuf]) -> Pairing {
@@ -53,7 +55,9 @@ pub fn pair(files: &[PathBuf]) -> Pairing {
     }
     pair_by_layouts(&mut cases, &mut others);
     let cases = cases.into_values().filter(|case| case.all().next().is_some());
-    Pairing { cases: cases.collect(), others: others.into_iter().collect() }
+    let cases: Vec<_> = cases.collect();
+    let has_pairs = cases.iter().any(|case| !case.inputs.is_empty() && !case.answers.is_empty());
+    Pairing { cases, others: others.into_iter().collect(), has_pairs }
 }
 
 fn entry(cases: &mut BTreeMap<PathBuf, CaseFiles>, name: PathBuf) -> &mut CaseFiles {
@@ -64,7 +68,7 @@ fn entry(cases: &mut BTreeMap<PathBuf, CaseFiles>, name: PathBuf) -> &mut CaseFi
 fn pair_by_layouts(cases: &mut BTreeMap<PathBuf, CaseFiles>, others: &mut BTreeSet<PathBuf>) {
     let orphans =
         cases.values().filter(|case| case.inputs.is_empty()).flat_map(|case| &case.answers);
-    let loose = others.iter().chain(orphans).filter(|path| !path.starts_with(SUBMISSIONS));
+    let loose = others.iter().chain(orphans);
     let loose: BTreeMap<_, _> = loose.map(|path| (lower_case(path), path.clone())).collect();
     let fitting = |input: &Path| {
         let places = layout::answers_to(input).into_iter();
@@ -144,15 +148,35 @@ impl Pairing {
             orphans.chain(self.others.iter().filter(|other| could_answer(other, input))).collect();
         suspects.sort_by_key(|other| digits(other) != digits(input));
         let place = folder.join(case.answer_place.clone().unwrap_or(input.with_extension("ans")));
-        match suspects.first() {
+        match suspects.first().map(|it| folder.join(it)).or_else(|| next_door(folder, input)) {
             Some(suspect) => Answer::Withheld(format!(
                 "{} pairs with nothing, and may be it; the name {} would pair",
-                text::path(&folder.join(suspect)),
+                text::path(&suspect),
                 text::path(&place)
             )),
-            None => Answer::Missing(place),
+            None if self.has_pairs => Answer::Missing(place),
+            None => Answer::NoneStored(place),
         }
     }
+}
+
+/// A file in a folder such as `../out`, for when `--data` names only the folder of the inputs.
+fn next_door(folder: &Path, input: &Path) -> Option<PathBuf> {
+    let folder = fs::canonicalize(folder).ok()?;
+    let is_for_answers = |other: &PathBuf| {
+        let name = lower_case(Path::new(other.file_name().unwrap_or_default()));
+        *other != folder && ["out", "ans", "exp"].iter().any(|word| name.starts_with(word))
+    };
+    let others = files::children(folder.parent()?).ok()?.into_iter().filter(is_for_answers);
+    let mut files = others.flat_map(|other| files::children(&other).unwrap_or_default());
+    files.find(|file| is_akin(file, input) && !file.with_extension("in").exists())
+}
+
+/// Whether two files have one name up to the first dot, or one number.
+fn is_akin(a: &Path, b: &Path) -> bool {
+    let stem =
+        |path: &Path| lower_case(Path::new(path.file_name()?)).split('.').next().map(String::from);
+    stem(a) == stem(b) || (!digits(a).is_empty() && digits(a) == digits(b))
 }
 
 fn could_answer(other: &Path, input: &Path) -> bool {
@@ -161,15 +185,9 @@ fn could_answer(other: &Path, input: &Path) -> bool {
         "jpg", "svg", "toml", "yaml", "desc", "zip",
     ];
     const WORDS: &[&str] = &["ans", "out", "exp", "res", "sol", "correct", "key"];
-    let stem =
-        |path: &Path| lower_case(Path::new(path.file_name()?)).split('.').next().map(String::from);
     let extension = other.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_akin =
-        stem(other) == stem(input) || (!digits(input).is_empty() && digits(other) == digits(input));
     let is_named_so = WORDS.iter().any(|word| lower_case(other).contains(word));
-    !NEVER.iter().any(|never| extension == *never)
-        && !other.starts_with(SUBMISSIONS)
-        && (is_akin || is_named_so)
+    !NEVER.iter().any(|never| extension == *never) && (is_akin(other, input) || is_named_so)
 }
 
 /// The digits of a file's name, without leading zeros.

@@ -3,9 +3,9 @@
 //! The files are read once, and those very bytes both name the build and are compiled. So a save
 //! at the wrong moment cannot put one program under another's name.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
+use std::{env, error, fmt};
 
 use anyhow::{Context, Result};
 
@@ -21,10 +21,21 @@ use crate::{files, text};
 /// Pairs of a text and what replaces it in the sources.
 pub type Constants = [(String, String)];
 
-/// Why `source` cannot be built or run on this machine, if it cannot.
-pub fn missing_compiler(source: &Source) -> Option<String> {
+/// The error for a source that needs this program, which the machine lacks.
+#[derive(Debug)]
+pub struct NoCompiler(String);
+
+impl fmt::Display for NoCompiler {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "it needs '{}', which is not installed", self.0)
+    }
+}
+
+impl error::Error for NoCompiler {}
+
+pub fn missing_compiler(source: &Source) -> Option<NoCompiler> {
     let missing = compilers(source).find(|name| find_in_path(name).is_none())?;
-    Some(format!("it needs '{missing}', which is not installed"))
+    Some(NoCompiler(missing.clone()))
 }
 
 /// The programs that the language's commands start.
@@ -49,9 +60,14 @@ pub fn build(
     cache: &Path,
 ) -> Result<Built> {
     if let Some(why) = missing_compiler(source) {
-        anyhow::bail!("cannot build {}: {why}", text::path(&source.path));
+        return Err(why.into());
     }
     let copy = Copied::of(source, constants)?;
+    if source.language.entry.is_some()
+        && copy.files.iter().all(|(_, text)| text.trim_ascii().is_empty())
+    {
+        return Ok(Built::Failed("the file is empty".into()));
+    }
     let mut hasher = Hasher::default();
     hasher.add(format!("{:?} {:?} {:?}", source.language.build, copy.main, copy.units));
     for compiler in compilers(source).filter_map(|name| find_in_path(name)) {
@@ -92,6 +108,16 @@ pub fn build_tool(
         let interpreter = shebang(path).unwrap_or_default();
         let mut words: Vec<OsString> = interpreter.split_whitespace().map(Into::into).collect();
         words.push(path::absolute(path)?.into());
+        // A shell exits with 2 on a syntax error, which to testlib is a wrong answer.
+        if ["/sh", "/dash", "bash"].iter().any(|shell| interpreter.trim_end().ends_with(shell)) {
+            let mut command = words.clone();
+            command.insert(words.len() - 1, "-n".into());
+            let run =
+                runner.run(&Job { command, input: None, folder: None, limits: Limits::TOOL })?;
+            if run.end != End::Exit(0) {
+                return Ok(Built::Failed(run.stderr));
+            }
+        }
         Ok(Built::Ready(Program { words, ..Program::default() }, name))
     };
     build().unwrap_or_else(|error| Built::Failed(format!("{error:#}").into()))
@@ -111,7 +137,7 @@ struct Copied {
 
 impl Copied {
     fn of(source: &Source, constants: &Constants) -> Result<Self> {
-        let paths = source.files();
+        let paths = &source.files;
         let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
         let top = source
             .main
@@ -123,18 +149,20 @@ impl Copied {
         let class = source.main.file_stem().unwrap_or_default().to_string_lossy().into();
         let mut copy =
             Self { files: Vec::new(), main: below(&source.main), units: Vec::new(), class };
-        for path in &paths {
+        for path in paths {
             let (mut name, mut contents) = (below(path), text::decode(files::read(path)?));
             for (from, to) in constants {
                 if let Ok(text) = std::str::from_utf8(&contents) {
                     contents = text.replace(from, to).into();
                 }
             }
-            if source.language.name == "java" {
+            if path.extension().is_some_and(|extension| extension == "java") {
                 // A stray byte in a comment is an error to Java, and so is a file's wrong name.
                 let text = String::from_utf8_lossy(&contents).into_owned();
                 let classes = java_classes(&text);
-                if let Some(class) = classes.public.or((paths.len() == 1).then(|| "Main".into())) {
+                if let Some(class) =
+                    classes.public.or((source.units.len() == 1).then(|| "Main".into()))
+                {
                     name.set_file_name(format!("{class}.java"));
                 }
                 if *path == source.main {
@@ -176,6 +204,10 @@ impl Copied {
         let message = [run.stdout, run.stderr].concat();
         Ok(match run.end {
             End::Exit(0) => None,
+            // A version manager's stand-in says so, as a shell would, when it finds nothing.
+            End::Exit(127) if !build[0].starts_with("./") => {
+                return Err(NoCompiler(build[0].clone()).into())
+            }
             End::Exit(_) | End::Signal(_) if !message.is_empty() => Some(message),
             End::Exit(_) | End::Signal(_) => Some("the compiler failed, and said nothing".into()),
             _ => Some(

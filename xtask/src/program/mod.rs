@@ -3,11 +3,13 @@
 mod build;
 mod imports;
 mod language;
+mod project;
 mod runnable;
 mod source;
 mod words;
 
-pub use self::build::{build, build_tool, missing_compiler, Constants};
+pub use self::build::{build, build_tool, missing_compiler, Constants, NoCompiler};
 pub use self::language::{Languages, FILE_NAME as LANGUAGES_FILE};
+pub use self::project::{by_product, Project};
 pub use self::runnable::{Built, Program};
-pub use self::source::{is_one_program, Source};
+pub use self::source::Source;

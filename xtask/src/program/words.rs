@@ -1,5 +1,7 @@
 //! A rough look at source code in the manner of C: enough to find where a program starts.
 
+use std::collections::BTreeSet;
+
 /// The names and the single marks of `source`, without its comments and strings.
 pub fn words(source: &str) -> Vec<&str> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
@@ -36,6 +38,28 @@ fn quoted_length(text: &str, quote: char) -> usize {
 /// Whether `source` defines the function `name`, as far as can be told.
 pub fn defines(source: &str, name: &str) -> bool {
     words(source).windows(3).any(|three| three[0] != "." && three[1..] == [name, "("])
+}
+
+/// The classes that `source` defines, and the functions outside any class.
+pub fn defined_names(source: &str) -> BTreeSet<&str> {
+    let words = words(source);
+    let (mut names, mut depth, mut function) = (BTreeSet::new(), 0_usize, None);
+    for pair in words.windows(2) {
+        match *pair {
+            ["class" | "interface" | "enum" | "record" | "struct", name] => names.extend([name]),
+            [name, "("] if depth == 0 => function = function.or(Some(name)),
+            // Without a body, it is only declared.
+            [_, ";"] => function = None,
+            [_, "{"] => {
+                names.extend(function.take());
+                depth += 1;
+            }
+            [_, "}"] => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    names.retain(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+    names
 }
 
 /// What Java needs to know of a file, whatever that is called.
@@ -100,6 +124,9 @@ mod tests {
 
     #[test]
     fn a_function_is_not_defined_by_a_comment_or_a_call_of_a_method() {
+        let source =
+            "int add(int, int); struct P { int in() {} }; int mian() { if (add(1, 2)) {} }";
+        assert_eq!(Vec::from_iter(defined_names(source)), ["P", "mian"]);
         assert!(defines("fn f<'a>() {}\nsigned main () {}", "main"));
         assert!(!defines("// int main()\nint domain() { Main.main(); }", "main"));
     }

@@ -9,10 +9,12 @@ use crate::console::Console;
 use crate::evaluate::{evaluate, Outcome, Tools, Verdict};
 use crate::hash::Hasher;
 use crate::present::explain;
-use crate::problem::{Answer, Case, Problem};
+use crate::problem::{Answer, Case, Problem, STRESS};
 use crate::program::Built;
 use crate::run::{End, Job, Limits, Runner};
 use crate::scratch::Scratch;
+use crate::setup::Setup;
+use crate::validation::{validate, Findings};
 use crate::{files, text};
 
 pub struct Counterexample {
@@ -43,40 +45,73 @@ impl Attempts<'_> {
     ) -> Result<Option<Counterexample>> {
         let scratch = Scratch::new(&self.tools.cache)?;
         let input = self.generate(runner, seed, size, scratch.path())?;
-        let [input_path, answer_path] = ["input", "answer"].map(|name| scratch.path().join(name));
-        files::put(&input_path, &input)?;
-        let Problem { name, settings, .. } = self.problem;
-        let mut case = Case::plain(
-            name,
-            "stress".into(),
-            input_path,
-            Answer::Missing(answer_path.clone()),
-            settings.clone(),
-        );
-        let failed = |who: String, outcome: &Outcome| {
+        let mut case = self.case(&input, &scratch)?;
+        let failed = |who: &str, outcome: &Outcome| {
             let headline = format!("{who} on the input of {}", self.generator.recipe(seed, size));
             self.mishap(headline, &input, explain::details(outcome, None, &Console::plain()))
         };
-
         let mut answer = None;
         if let Some((reference, name)) = &self.reference {
-            // A reference is often a brute force, which no contest limit is about.
-            let mut unchecked = case.clone();
-            (unchecked.settings.limits, unchecked.settings.checker) = (Limits::TOOL, None);
-            let outcome = evaluate(runner, reference, &unchecked, self.tools)
-                .context("the reference failed")?;
+            let outcome = self.ask(runner, reference, &mut case).context("the reference failed")?;
             if !outcome.passed() {
-                return Err(failed(format!("the reference, {name}, failed"), &outcome));
+                return Err(failed(&format!("the reference, {name}, failed"), &outcome));
             }
-            files::put(&answer_path, &outcome.output)?;
-            (case.answer, answer) = (Answer::Stored(answer_path), Some(outcome.output));
+            answer = Some(outcome.output);
         }
+
         let outcome = evaluate(runner, self.solution, &case, self.tools)?;
-        match outcome.verdict() {
-            Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => Err(failed("JE: nothing could be judged".into(), &outcome)),
-            _ => Ok(Some(Counterexample { seed, size, input, answer, outcome })),
+        if outcome.passed() {
+            return Ok(None);
         }
+        // An answer that the checker itself refuses must not be saved.
+        if let (Some(checker), Some(answer)) = (&case.settings.checker, &answer) {
+            let reason = self.tools.check(runner, checker, &case, answer)?;
+            let check = Outcome::without_run(reason, case.settings.limits);
+            if !check.passed() {
+                return Err(failed("the reference's own answer did not pass", &check));
+            }
+        }
+        if outcome.verdict() == Verdict::JudgeError {
+            return Err(failed("JE: nothing could be judged", &outcome));
+        }
+        Ok(Some(Counterexample { seed, size, input, answer, outcome }))
+    }
+
+    /// Fails if the problem's validators refuse the input, which then proves nothing.
+    pub fn validate(&self, found: &Counterexample, setup: &Setup) -> Result<()> {
+        let (scratch, name) = (Scratch::new(&self.tools.cache)?, self.problem.name.as_str());
+        let case = self.case(&found.input, &scratch)?;
+        let binary =
+            if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
+        let mut findings = Findings::default();
+        validate(self.problem, &[&case], binary.as_ref(), setup, &mut findings)?;
+        let Some(refusal) = findings.faults.first().filter(|_| findings.validated > 0) else {
+            return Ok(());
+        };
+        let recipe = self.generator.recipe(found.seed, found.size);
+        let why = refusal.replace(&text::path(&case.input), "input");
+        let headline = format!("the generator made an illegal input: {recipe}");
+        Err(self.mishap(headline, &found.input, why.lines().map(String::from).collect()))
+    }
+
+    /// A case in `scratch` that has no answer yet.
+    fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
+        let [path, answer] = ["input", "answer"].map(|name| scratch.path().join(name));
+        files::put(&path, input)?;
+        let Problem { name, settings, .. } = self.problem;
+        Ok(Case::plain(name, STRESS.into(), path, Answer::Missing(answer), settings.clone()))
+    }
+
+    /// Runs the reference, and makes its output the answer of `case`.
+    fn ask(&self, runner: &mut Runner, reference: &Built, case: &mut Case) -> Result<Outcome> {
+        // It is often a brute force, which no contest limit is about.
+        let mut unchecked = case.clone();
+        (unchecked.settings.limits, unchecked.settings.checker) = (Limits::TOOL, None);
+        let outcome = evaluate(runner, reference, &unchecked, self.tools)?;
+        let answer = case.input.with_file_name("answer");
+        files::put(&answer, &outcome.output)?;
+        case.answer = Answer::Stored(answer);
+        Ok(outcome)
     }
 
     fn generate(
@@ -92,6 +127,9 @@ impl Attempts<'_> {
         let job = Job { command, input: None, folder, limits: program.limits(Limits::TOOL) };
         let run = runner.run(&job).context("the generator failed")?;
         match run.end {
+            End::Exit(0) if run.stdout.is_empty() => {
+                Err(anyhow!("the generator printed nothing: {}", self.generator.recipe(seed, size)))
+            }
             End::Exit(0) => Ok(run.stdout),
             End::Exit(2) if String::from_utf8_lossy(&run.stderr).contains("has no generate") => Err(anyhow!(
                 "{} has no generate; name a generator with --gen, a source file or a command that prints \

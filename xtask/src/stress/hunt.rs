@@ -20,81 +20,87 @@ pub struct Hunt<'a> {
     pub jobs: Jobs,
 }
 
-/// Which of the failures in a look are wanted.
+/// Says which failures are wanted.
 type Wanted<'a> = &'a (dyn Fn(&Counterexample) -> bool + Sync);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    First,
+    Shortest,
+}
 
 impl Hunt<'_> {
     /// Returns how many inputs were tried, and the failure that ended it.
     pub fn first(&self) -> Result<(usize, Option<Counterexample>)> {
-        self.look(&self.attempts.generator.sizes, usize::MAX, self.time, &|_| true, true)
+        self.look(&self.attempts.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
     }
 
-    /// The smallest failure that turns up. Of those of one size, one that `is_new` is preferred.
-    pub fn shrink(&self, mut found: Counterexample, is_new: Wanted) -> Result<Counterexample> {
+    /// Replaces `found` by the smallest failure that turns up, and by one that `is_new` if there is
+    /// one as small. After an error it is still a failure, only perhaps not the smallest.
+    pub fn shrink(&self, found: &mut Counterexample, is_new: Wanted) -> Result<()> {
         let sizes = &self.attempts.generator.sizes;
         let smaller: Vec<_> =
             sizes.iter().copied().filter(|&size| Some(size) < found.size).collect();
-        let share = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
+        let time = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
+        let improve = |found: &mut Counterexample, sizes: &[u64], goal, is_better: Wanted| {
+            let (_, better) = self.look(sizes, SHRINK_TRIES, time, goal, is_better)?;
+            anyhow::Ok(better.map(|better| *found = better).is_some())
+        };
+
+        let length = found.input.len();
         for size in smaller {
-            if let (_, Some(other)) = self.look(&[size], SHRINK_TRIES, share, &|_| true, true)? {
-                if other.input.len() <= found.input.len() {
-                    found = other;
-                    break;
-                }
+            if improve(found, &[size], Goal::First, &|other| other.input.len() <= length)? {
+                break;
             }
         }
         // With no size to ask for, the shortest of many inputs has to do.
         if sizes.is_empty() {
-            let length = found.input.len();
-            let is_shorter = |other: &Counterexample| other.input.len() < length;
-            found = self.look(&[], SHRINK_TRIES, share, &is_shorter, false)?.1.unwrap_or(found);
+            improve(found, &[], Goal::Shortest, &|other| other.input.len() < length)?;
         }
-        if !is_new(&found) {
-            let length = found.input.len();
-            let is_as_good = |other: &Counterexample| {
-                is_new(other) && (other.size.is_some() || other.input.len() <= length)
-            };
-            found = self
-                .look(found.size.as_slice(), SHRINK_TRIES, share, &is_as_good, true)?
-                .1
-                .unwrap_or(found);
+        if !is_new(found) {
+            let (size, length) = (found.size, found.input.len());
+            let is_as_small =
+                |other: &Counterexample| size.is_some() || other.input.len() <= length;
+            improve(found, size.as_slice(), Goal::First, &|it| is_as_small(it) && is_new(it))?;
         }
-        Ok(found)
+        Ok(())
     }
 
-    /// Takes `sizes` in turn. Returns how many inputs that was, and the first wanted failure or,
-    /// unless it `stops` there, the shortest.
+    /// Takes `sizes` in turn. Returns how many inputs that was, and the failure that meets `goal`.
     fn look(
         &self,
         sizes: &[u64],
         tries: usize,
         time: Duration,
+        goal: Goal,
         is_wanted: Wanted,
-        stops: bool,
     ) -> Result<(usize, Option<Counterexample>)> {
         let deadline = Instant::now() + time;
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let (mut tried, mut best) = (0, None::<Counterexample>);
-        self.jobs.run(
+        let (mut tried, mut failures) = (0, Vec::new());
+        let result = self.jobs.run(
             tries,
             |runner, index| {
+                let seed = self.seed.wrapping_add(index as u64);
                 let size = index.checked_rem(sizes.len()).map(|turn| sizes[turn]);
-                Ok(self
-                    .attempts
-                    .run(runner, self.seed.wrapping_add(index as u64), size)?
-                    .filter(is_wanted))
+                Ok(self.attempts.run(runner, seed, size)?.filter(is_wanted))
             },
-            |found| (stops && found.is_some()) || Instant::now() >= deadline,
+            |found| (goal == Goal::First && found.is_some()) || Instant::now() >= deadline,
             |found| {
                 tried += 1;
                 bar.set_message(counted(tried, "input"));
-                let is_better = |found: &Counterexample| {
-                    best.as_ref().is_none_or(|best| !stops && found.input.len() < best.input.len())
-                };
-                best = found.filter(is_better).or(best.take());
+                failures.extend(found);
+                if goal == Goal::Shortest {
+                    failures.sort_by_key(|found: &Counterexample| found.input.len());
+                }
+                failures.truncate(1);
                 Ok(())
             },
-        )?;
-        Ok((tried, best))
+        );
+        // A mishap on a later seed, which only another core had reached, takes nothing from this.
+        if failures.is_empty() {
+            result?;
+        }
+        Ok((tried, failures.pop()))
     }
 }

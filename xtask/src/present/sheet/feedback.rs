@@ -6,15 +6,13 @@ use crate::files;
 use crate::present::explain;
 use crate::text;
 
-pub const FEEDBACK_START: &str = "Feedback on ";
-
 pub fn feedback(sheet: &Sheet, row: &Row) -> String {
     let verdict = row.verdict();
     let mut lines = vec![
-        format!("{FEEDBACK_START}{}, for {}", row.label(), text::visible(&sheet.problem)),
+        format!("Feedback on {}, for {}", row.label(), text::visible(&sheet.problem)),
         String::new(),
     ];
-    if verdict == Verdict::JudgeError {
+    if row.score.is_none() {
         lines.push(
             "It could not be marked. That is a fault of the judging, and not of the solution."
                 .into(),
@@ -28,6 +26,10 @@ pub fn feedback(sheet: &Sheet, row: &Row) -> String {
         .and_then(|score| score.out_of)
         .map_or(String::new(), |most| format!(" of {most}"));
     lines.extend(row.points().map(|points| format!("Score: {points}{out_of}")));
+    let failed = text::some_of(row.failures().map(|case| text::path(&sheet.cases[case].name)));
+    if row.passed() > 0 && !failed.is_empty() {
+        lines.push(format!("Cases failed: {failed}"));
+    }
     if let Some(smallest) =
         row.failures().min_by_key(|&case| files::length(&sheet.cases[case].input))
     {

@@ -7,7 +7,7 @@ mod row;
 mod table;
 
 pub use self::data::{csv, json, CSV_START};
-pub use self::feedback::{feedback, FEEDBACK_START};
+pub use self::feedback::feedback;
 pub use self::page::{page, PAGE_START};
 pub use self::row::{Mark, Row, Sheet};
 pub use self::table::terminal;

@@ -20,8 +20,9 @@ pub fn page(sheets: &[Sheet], faults: &[String]) -> String {
     html += &list("Not judged", faults.iter().cloned());
     for (number, sheet) in sheets.iter().enumerate() {
         let id = |row: usize| format!("s{number}-{row}");
-        html += &format!("<h1>{}</h1>\n{}", problems[number], table(sheet, id));
-        html += &list("The cases and the limit", sheet.findings.iter().cloned());
+        html += &format!("<h1>{}</h1>\n<p>{}</p>\n", problems[number], sheet.tally());
+        html += &table(sheet, id);
+        html += &list("Remarks", sheet.findings.iter().cloned());
         html += &list(
             "Passed over",
             sheet.passed_over.iter().map(|(name, why)| format!("{name}: {why}")),

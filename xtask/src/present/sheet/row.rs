@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::evaluate::Verdict;
+use crate::present::report::counts;
 use crate::problem::{Award, Case, Score};
 use crate::run::Usage;
-use crate::text;
+use crate::text::{self, counted};
 
 pub struct Sheet {
     pub problem: String,
@@ -52,6 +53,10 @@ impl Mark {
 }
 
 impl Row {
+    pub fn new(name: PathBuf, marks: Vec<Mark>) -> Self {
+        Self { name, marks, score: None, expected: None, breach: None, rerun: None }
+    }
+
     pub fn label(&self) -> String {
         text::visible(text::slashed(&self.name))
     }
@@ -90,6 +95,25 @@ impl Row {
 impl Sheet {
     pub fn has_expectations(&self) -> bool {
         self.rows.iter().any(|row| row.expected.is_some())
+    }
+
+    /// The whole sheet in one line.
+    pub fn tally(&self) -> String {
+        let count = |verdict| self.rows.iter().filter(|row| row.verdict() == verdict).count();
+        let (solutions, cases) =
+            (counted(self.rows.len(), "solution"), counted(self.cases.len(), "case"));
+        let mut line =
+            format!("{solutions} marked on {cases}; {} accepted", count(Verdict::Accepted));
+        for failure in counts(self.rows.iter().map(Row::verdict)) {
+            line += &format!(", {failure}");
+        }
+        let unmet = self.rows.iter().filter(|row| row.breach.is_some()).count();
+        if unmet > 0 {
+            line += &format!("; {unmet} not as expected");
+        } else if self.has_expectations() && count(Verdict::JudgeError) == 0 {
+            line += "; all as expected";
+        }
+        line
     }
 
     pub fn titles(&self) -> Vec<&'static str> {

@@ -1,13 +1,14 @@
 //! A sheet for the terminal.
 
+use std::collections::BTreeMap;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::row::{Mark, Row, Sheet};
 use crate::console::{Console, BAD, FAINT, GOOD};
 use crate::evaluate::Verdict;
 use crate::present::explain::code;
-use crate::present::report::counts;
-use crate::text::{self, counted};
+use crate::text;
 
 /// The columns that hold numbers.
 const RIGHT_ALIGNED: [&str; 4] = ["passed", "score", "slowest", "memory"];
@@ -18,9 +19,7 @@ const GAP: &str = "  ";
 pub fn terminal(sheet: &Sheet, width: usize, console: &Console) -> String {
     let mut parts = vec![table(sheet, width, console)];
     parts.push(sheet.rows.iter().flat_map(|row| failure(sheet, row, console)).collect());
-    parts.push(
-        sheet.passed_over.iter().map(|(name, why)| format!("passed over {name}: {why}")).collect(),
-    );
+    parts.push(passed_over(&sheet.passed_over));
     parts.push([sheet.findings.clone(), vec![summary(sheet, console)]].concat());
     let parts: Vec<_> =
         parts.iter().filter(|part| !part.is_empty()).map(|part| part.join("\n")).collect();
@@ -99,21 +98,25 @@ fn failure(sheet: &Sheet, row: &Row, console: &Console) -> Vec<String> {
     lines
 }
 
-fn summary(sheet: &Sheet, console: &Console) -> String {
-    let accepted = sheet.rows.iter().filter(|row| row.verdict() == Verdict::Accepted).count();
-    let mut line = format!(
-        "{}: {} marked on {}; {accepted} accepted{}",
-        text::visible(&sheet.problem),
-        counted(sheet.rows.len(), "solution"),
-        counted(sheet.cases.len(), "case"),
-        counts(sheet.rows.iter().map(Row::verdict)).replace(" (", ", ").replace(')', ""),
-    );
-    let unmet = sheet.rows.iter().filter(|row| row.breach.is_some()).count();
-    let is_judged = sheet.rows.iter().all(|row| row.verdict() != Verdict::JudgeError);
-    if unmet > 0 {
-        line += &format!("; {unmet} not as expected");
-    } else if sheet.has_expectations() && is_judged {
-        line += "; all as expected";
+/// A line for each file or, where those would push the table off the screen, for each reason.
+fn passed_over(files: &[(String, String)]) -> Vec<String> {
+    const MOST_LINES: usize = 12;
+    if files.len() <= MOST_LINES {
+        return files.iter().map(|(name, why)| format!("passed over {name}: {why}")).collect();
     }
-    console.paint(if unmet == 0 && is_judged { GOOD } else { BAD }.bold(), line)
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for (name, why) in files {
+        by_reason.entry(why).or_default().push(name);
+    }
+    by_reason
+        .iter()
+        .map(|(why, names)| format!("passed over ({why}): {}", names.join(", ")))
+        .collect()
+}
+
+fn summary(sheet: &Sheet, console: &Console) -> String {
+    let is_sound = |row: &Row| row.breach.is_none() && row.verdict() != Verdict::JudgeError;
+    let style = if sheet.rows.iter().all(is_sound) { GOOD } else { BAD };
+    console
+        .paint(style.bold(), format_args!("{}: {}", text::visible(&sheet.problem), sheet.tally()))
 }

@@ -21,6 +21,7 @@ pub struct Metadata {
     pub validator_flags: Value,
     pub constants: Vec<(String, String)>,
     pub timing: Timing,
+    pub notes: Vec<String>,
 }
 
 pub fn read(folder: &Path) -> Result<Metadata> {
@@ -46,7 +47,6 @@ pub fn read(folder: &Path) -> Result<Metadata> {
     }
 
     let limits = yaml.get("limits");
-    limits.entries()?;
     // Where a package is silent, the format suggests these.
     let mut settings = Settings { time_limit_is_open: true, ..Settings::default() };
     settings.limits.memory = limits.get("memory").parse(settings::mebibytes)?.unwrap_or(2048 << 20);
@@ -62,8 +62,22 @@ pub fn read(folder: &Path) -> Result<Metadata> {
 
     // Only the legacy format has to be told to use the validator that it has.
     let needs_validator = is("custom") || is("interactive");
-    let may_have_one = needs_validator || !is_legacy || !yaml.is_set();
+    let [own, listed] = VALIDATOR_FOLDERS.map(|name| folder.join(name).is_dir());
+    let may_have_one = needs_validator || own || !is_legacy || !yaml.is_set();
     let validator = if may_have_one { output_validator(folder)? } else { None };
+    let mut notes = unknown_keys(&yaml)?;
+    if listed && !may_have_one {
+        notes.push(
+            "output_validators/ is not used, as problem.yaml lacks `validation: custom`".into(),
+        );
+    }
+    let ini = folder.join(DOMJUDGE_FILE_NAME);
+    if validator.is_none() && files::read_text(&ini).is_ok_and(names_a_program) {
+        bail!(
+            "{}: special_compare and special_run name programs that the package lacks",
+            text::path(&ini)
+        );
+    }
     if needs_validator && validator.is_none() {
         bail!(yaml.error("it asks for an output validator, and the package has none"));
     }
@@ -78,6 +92,7 @@ pub fn read(folder: &Path) -> Result<Metadata> {
         validator_flags: yaml.get("validator_flags"),
         constants: constants(&yaml.get("constants"))?,
         timing: timing(&limits, is_legacy)?,
+        notes,
     })
 }
 
@@ -100,6 +115,14 @@ fn kinds(yaml: &Value) -> Result<Vec<String>> {
     Ok(kinds)
 }
 
+/// Whether DOMjudge's settings ask for one of its installed programs.
+fn names_a_program(ini: String) -> bool {
+    let mut settings = ini.lines().filter_map(|line| line.split_once('='));
+    settings.any(|(key, value)| {
+        key.trim().starts_with("special_") && !value.trim_matches([' ', '\'', '"']).is_empty()
+    })
+}
+
 fn domjudge_time(folder: &Path) -> Result<Option<Duration>> {
     let parse = |path: &Path, line: usize, text: &str| {
         let seconds = settings::seconds(text.trim().trim_matches(['\'', '"']));
@@ -119,24 +142,50 @@ fn domjudge_time(folder: &Path) -> Result<Option<Duration>> {
     Ok(None)
 }
 
-/// `output_validator/` is the program, and `output_validators/` holds it.
+/// The folders for the output validator. The first is the program, and the second holds it.
+pub const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
+
 fn output_validator(folder: &Path) -> Result<Option<PathBuf>> {
-    let (one, many) = (folder.join("output_validator"), folder.join("output_validators"));
+    let [one, many] = VALIDATOR_FOLDERS.map(|name| folder.join(name));
     let Some(place) = [&one, &many].into_iter().find(|place| place.is_dir()) else {
         return Ok(None);
     };
-    let children = files::children(place)?;
-    Ok(match &children[..] {
-        [] => None,
-        [only] if only.is_dir() => Some(only.clone()),
-        _ if *place == many && children.iter().filter(|child| child.is_dir()).count() > 1 => {
+    let mut programs = files::children(place)?;
+    let is_aside = |path: &Path| {
+        ["h", "hpp", "md", "txt"].iter().any(|it| path.extension() == Some(it.as_ref()))
+    };
+    programs.retain(|path| !is_aside(path));
+    match &programs[..] {
+        [] => Ok(None),
+        [only] if only.is_dir() => Ok(Some(only.clone())),
+        [_, _, ..] if *place == many => {
             bail!("{}: more than one output validator is not supported", text::path(place))
         }
-        _ if *place == many => {
-            children.iter().find(|child| child.is_dir()).or(Some(place)).cloned()
+        _ => Ok(Some(place.clone())),
+    }
+}
+
+/// A slip in a key would otherwise change the verdicts without a word.
+fn unknown_keys(yaml: &Value) -> Result<Vec<String>> {
+    const TOP: &str =
+        "problem_format_version type name uuid version credits author source source_url \
+        license rights_owner embargo_until limits keywords languages allow_file_writing constants \
+        validation validator_flags scoring grading";
+    const LIMITS: &str =
+        "time_multipliers time_limit time_resolution time_multiplier time_safety_margin \
+        memory output code compilation_time compilation_memory validation_time validation_memory \
+        validation_output validation_passes visualization_time generator_time visualizer_time";
+    let mut notes = Vec::new();
+    for (map, known) in [(yaml.clone(), TOP), (yaml.get("limits"), LIMITS)] {
+        for (key, value) in map.entries()? {
+            if !known.split_whitespace().any(|known| known == key) {
+                notes.push(
+                    value.error("the format has no such key, so it is not followed").to_string(),
+                );
+            }
         }
-        _ => Some(one),
-    })
+    }
+    Ok(notes)
 }
 
 /// Each way to spell a constant, and what replaces it.

@@ -62,9 +62,9 @@ impl Folder {
                 Some("files") => {}
                 _ if child.is_dir() => members
                     .push(Member::Folder(Self::read_below(data, member, &layers, constants)?)),
-                // An answer with no input is listed too, so that it is missed aloud.
                 Some("in") => members.push(Member::Case(member.with_extension(""))),
-                Some("ans") if child.with_extension("in").symlink_metadata().is_err() => {
+                // These are listed too, so that their input is missed aloud.
+                Some("ans" | "IN") if child.with_extension("in").symlink_metadata().is_err() => {
                     members.push(Member::Case(member.with_extension("")));
                 }
                 _ => {}

@@ -1,14 +1,10 @@
 //! `cargo xtask verify`: checks the cases themselves.
 
-mod findings;
-mod inputs;
-
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use self::findings::Findings;
 use crate::console::{Console, BAD, GOOD};
 use crate::evaluate::{Outcome, Tools};
 use crate::files;
@@ -21,6 +17,7 @@ use crate::problem::{Case, Data, Place, Purpose};
 use crate::run::Runner;
 use crate::setup::{settle, Setup};
 use crate::text::{self, counted};
+use crate::validation::{validate, Findings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +45,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
             // In a package, groups share cases on purpose.
             None => findings.faults.extend(duplicates(&cases)),
         }
-        inputs::validate(problem, &cases, binaries.get(&problem.name), &setup, &mut findings)?;
+        validate(problem, &cases, binaries.get(&problem.name), &setup, &mut findings)?;
     }
     let answers = check_answers(&data.cases, &setup.tools(&data)?, &mut findings)?;
 

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::findings::Findings;
 use crate::evaluate::clean_form;
 use crate::parallel::Jobs;
 use crate::present::explain::{ending, titled};
@@ -15,6 +14,15 @@ use crate::run::{End, Job, Limits, Run, Runner};
 use crate::scratch::Scratch;
 use crate::setup::Setup;
 use crate::{files, text};
+
+#[derive(Default)]
+pub struct Findings {
+    pub faults: Vec<String>,
+    /// What could not be checked, and why.
+    pub unchecked: Vec<String>,
+    /// How many inputs a validator has looked at.
+    pub validated: usize,
+}
 
 /// `binary` is the workspace's solution to the problem, if it has one.
 pub fn validate(
@@ -55,7 +63,7 @@ fn build(
 ) -> Result<Option<Program>> {
     let shown = text::path(&validator.path);
     let obstacle = match Source::of_tool(&validator.path, &setup.languages) {
-        Ok(source) => missing_compiler(&source),
+        Ok(source) => missing_compiler(&source).map(|why| why.to_string()),
         // It is there for the validator beside it.
         Err(_) if setup.languages.is_header(&validator.path) => return Ok(None),
         Err(_) => Some("it is in no language that the judge knows".into()),
@@ -86,8 +94,8 @@ fn by_package(
     let run = |runner: &mut Runner, case: &Case| {
         let (scratch, mut input) = (Scratch::new(cache)?, case.input.clone());
         // Polygon's validators were written for the line ends of the machine that runs them.
-        if let Some((tidy, _)) = clean_form(&input)?
-            .filter(|(_, untidy)| validator.accepts == 0 && untidy.has_crlf)
+        if let Some((tidy, _)) =
+            clean_form(&input)?.filter(|(_, untidy)| validator.accepts == 0 && untidy.has_crlf)
         {
             input = scratch.path().join("input");
             files::put(&input, &tidy)?;
