@@ -60,6 +60,29 @@ fn a_sheet_may_have_labels_notes_and_margins() {
 }
 
 #[test]
+fn rows_may_all_be_trimmed_of_their_last_separators() {
+    let options = Options::default();
+    assert_eq!(read(",0,,1\n,,2\n3\n,,,4\n", &options).as_deref(), Ok("-0-1\n--2-\n3---\n---4\n"));
+    for lost_a_cell in [",0,,1\n,,2\n3,,,3\n,,,4\n", ",0,,1\n,,2\n3,\n,,,4\n"] {
+        assert!(read(lost_a_cell, &options).unwrap_err().starts_with("2:4: this row has 3"));
+    }
+}
+
+#[test]
+fn a_link_may_stand_in_a_sentence() {
+    let text = "Play [it](https://example.org/mosaic.html#2x2:4c) now.\n";
+    assert_all_hold(&["4-".into(), "--".into()], &[text.into()]);
+}
+
+#[test]
+fn an_edge_that_is_spelled_out_is_no_margin() {
+    // Without its last column this board has one solution, and with it many.
+    let rows = vec!["0000--".to_owned(); 6];
+    let texts = ["-", "-1", "NA"].map(|blank| lines(&rows, blank, |_, row| row));
+    assert_all_hold(&rows, &texts);
+}
+
+#[test]
 fn any_number_of_empty_rows_may_follow_a_board() {
     let rows: Vec<_> = boards().nth(1).unwrap();
     assert_all_hold(&rows, &[lines(&rows, "", |_, row| row) + &",,,,,\n".repeat(20_000)]);

@@ -10,7 +10,7 @@ pub(super) const MIN_LABELS: usize = 5;
 const FIRST_NOTE_COLUMN: usize = 6;
 
 /// Whether `fields` label rows or columns in turn, as `0,1,2`, `A,B,C` and `Row 1,Row 2` do.
-pub(super) fn count_up(fields: &[&str]) -> bool {
+fn count_up(fields: &[&str]) -> bool {
     fields.len() >= MIN_LABELS
         && fields.iter().enumerate().all(|(index, field)| is_in_series(fields[0], index, field))
 }

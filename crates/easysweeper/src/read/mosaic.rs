@@ -14,7 +14,7 @@ fn without_link(text: &str) -> &str {
     match text.split_once('#') {
         // The brackets are those of Markdown and of e-mail.
         Some((page, id)) if page.contains('/') || page.ends_with(".html") => {
-            id.trim_end_matches([')', '>'])
+            id.split_once([')', '>']).map_or(id, |(id, _)| id)
         }
         _ => text,
     }

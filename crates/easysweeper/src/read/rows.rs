@@ -86,7 +86,7 @@ fn read_rows(
             if fields.len() != cols {
                 return Err(match size {
                     Some(_) => row::width_error(&line, &fields, cols, "as the size line says"),
-                    None => blame(input, first, rows, &line, style),
+                    None => uneven_error(input, first, rows, &line, style),
                 });
             }
         }
@@ -97,7 +97,7 @@ fn read_rows(
 
 /// The error for a board whose top `agreeing` rows are as wide as the `first`, while `odd`, the
 /// line just read, is not. The rows below tell which of the two is at fault.
-pub(super) fn blame(
+pub(super) fn uneven_error(
     input: &mut Input,
     first: &Line,
     agreeing: usize,

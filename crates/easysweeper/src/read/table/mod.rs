@@ -1,12 +1,13 @@
 //! Boards as a spreadsheet saves them, with commas, semicolons or tabs between the cells.
 
 mod sheet;
+mod trimmed;
 
 use std::rc::Rc;
 
 use gridcore::{Diagnostic, Error, Grid, Line, Size};
 
-use self::sheet::Sheet;
+use self::sheet::{Sheet, EMPTY};
 use super::form::Form;
 use super::input::Input;
 use super::limits::checked_size;
@@ -28,6 +29,10 @@ pub(super) fn read(
     let (width, first_field) = (checked_size(first, 1, fields.len())?.cols, fields[0].into());
     let mut table = Table { spelling, width, first_field, style, rows: Vec::new() };
     let taken = input.look_ahead(|input| table.take_rows(input, first));
+    if let Some(board) = taken.is_err().then(|| trimmed::read(input, spelling, style)).flatten() {
+        let note = row::size_note(first, board.size());
+        return Ok((vec![board], Some(note)));
+    }
     let sheet = table.sheet(taken.err())?;
     let Size { rows, cols } = sheet.cells.size();
     input.skip_to(table.rows[rows - 1].end);
@@ -95,7 +100,7 @@ impl Table {
             } else if blank_lines > 0 || self.may_end_above(&line) {
                 break;
             } else {
-                return Err(rows::blame(input, first, self.rows.len(), &line, style));
+                return Err(rows::uneven_error(input, first, self.rows.len(), &line, style));
             }
         }
         Ok(())
@@ -115,9 +120,10 @@ impl Table {
         {
             return true;
         }
-        let has_label = labels::is_in_series(&self.first_field, self.rows.len(), fields[0]);
-        let cells = &fields[..labels::side_note(fields, style).unwrap_or(fields.len())];
-        if has_label || cells.iter().all(|field| style.field(field).is_some()) {
+        let is_row = fields.iter().all(|field| style.field(field).is_some())
+            || labels::is_in_series(&self.first_field, self.rows.len(), fields[0])
+            || labels::side_note(fields, style).is_some();
+        if is_row {
             return self.rows.len() > 2 * MAX_SIDE;
         }
         match Form::of(line, style) {
@@ -134,6 +140,13 @@ impl Table {
         self.fills_squares(self.width)
             || (self.fills_squares(self.width - 1) && self.rows.iter().all(ends_in_separator))
             || (row::is_empty(line) && self.rows.len() >= self.width)
+    }
+
+    fn has_row_labels(&self) -> bool {
+        let has_label = |(index, row): (usize, &Row)| {
+            labels::is_in_series(&self.first_field, index, self.fields(&row.line)[0])
+        };
+        self.rows.len() >= labels::MIN_LABELS && self.rows.iter().enumerate().all(has_label)
     }
 
     /// How many columns stand to the left of the notes. An empty column must set those off.
@@ -153,14 +166,22 @@ impl Table {
     /// The cells. If there is a fault, in them or below them, only the squares above it: those are
     /// still answered, and reading on meets the fault again.
     fn sheet(&self, mut fault: Option<Error>) -> Result<Sheet, Error> {
-        let first_column: Vec<_> = self.rows.iter().map(|row| self.fields(&row.line)[0]).collect();
-        let columns = usize::from(labels::count_up(&first_column))..self.left_of_notes();
+        let columns = usize::from(self.has_row_labels())..self.left_of_notes();
         let cols = columns.len();
         let mut all = Vec::new();
         // Each square may have its own mark for no clue.
         for square in self.rows.chunks(cols) {
             let mut cells = Cells::new(self.style);
-            let push = |row: &Row| cells.push(&row.line, &self.fields(&row.line)[columns.clone()]);
+            let push = |row: &Row| {
+                let (fields, start) = (&self.fields(&row.line)[columns.clone()], cells.bytes.len());
+                cells.push(&row.line, fields)?;
+                for (cell, field) in cells.bytes[start..].iter_mut().zip(fields) {
+                    if field.is_empty() {
+                        *cell = EMPTY;
+                    }
+                }
+                Ok(())
+            };
             if let Err(error) = square.iter().try_for_each(push) {
                 fault = Some(error);
                 break;

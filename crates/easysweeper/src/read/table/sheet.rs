@@ -19,7 +19,11 @@ const TIME_TO_CHOOSE: Duration = Duration::from_secs(1);
 /// A board smaller than this works out too easily by chance to overrule the plain reading.
 const MIN_TELLING_AREA: usize = 25;
 
+/// A field with nothing in it. Unlike one with a `-`, it may lie outside the board.
+pub(super) const EMPTY: u8 = b' ';
+
 pub(super) struct Sheet {
+    /// As in a board, or [`EMPTY`].
     pub cells: Grid<u8>,
     /// The rows that have a blank line above them.
     pub breaks: Vec<usize>,
@@ -33,18 +37,18 @@ impl Sheet {
     pub fn boards(&self, Style { rect, timeout, .. }: Style) -> Reading {
         let size = self.cells.size();
         let whole = Rect { corner: Pos { row: 0, col: 0 }, size };
-        let Some(clues) = self.clues_in(0, size.rows) else { return vec![whole] };
+        let Some(filled) = self.filled_in(0, size.rows) else { return vec![whole] };
 
         let mut readings = vec![self.cut_at(&self.breaks)];
-        readings.extend(self.with_margins(clues).map(|place| vec![place]));
-        let right = clues.corner.col + clues.size.cols;
-        readings.extend([right, size.cols].map(|side| self.squares(side, clues)));
+        readings.extend(self.with_margins(filled).map(|place| vec![place]));
+        let right = filled.corner.col + filled.size.cols;
+        readings.extend([right, size.cols].map(|side| self.squares(side, filled)));
         readings
             .push(self.cut_at(&Vec::from_iter((1..size.rows).filter(|&row| self.is_empty(row)))));
         readings.retain(|reading| !reading.is_empty());
         readings.sort_by_key(|reading| reading.iter().any(|it| it.size.rows != it.size.cols));
 
-        let plain = if rect { vec![whole] } else { self.squares(size.cols, clues) };
+        let plain = if rect { vec![whole] } else { self.squares(size.cols, filled) };
         if plain.iter().map(|place| place.size.area()).sum::<usize>() == size.area() {
             readings.retain(|reading| {
                 *reading != plain && reading.iter().all(|it| it.size.area() >= MIN_TELLING_AREA)
@@ -71,20 +75,22 @@ impl Sheet {
     }
 
     pub fn has_clues(&self) -> bool {
-        self.cells.cells().iter().any(|&cell| cell != NO_CLUE)
+        self.cells.cells().iter().any(u8::is_ascii_digit)
     }
 
     pub fn board(&self, Rect { corner, size }: Rect) -> Board {
-        let cell =
+        let field =
             |Pos { row, col }| self.cells[Pos { row: corner.row + row, col: corner.col + col }];
+        let cell = |pos| if field(pos) == EMPTY { NO_CLUE } else { field(pos) };
         Board(Grid::from_fn(size, cell))
     }
 
-    /// `clues` with no empty line or one on each side, smallest first. No clue would see a second.
-    fn with_margins(&self, clues: Rect) -> impl Iterator<Item = Rect> + '_ {
+    /// `filled` with no empty line or one on each side, smallest first. No clue would see a second.
+    fn with_margins(&self, filled: Rect) -> impl Iterator<Item = Rect> + '_ {
         let mut places = Vec::new();
-        for (top, rows) in widened(clues.corner.row, clues.size.rows, self.cells.size().rows) {
-            for (left, cols) in widened(clues.corner.col, clues.size.cols, self.cells.size().cols) {
+        for (top, rows) in widened(filled.corner.row, filled.size.rows, self.cells.size().rows) {
+            for (left, cols) in widened(filled.corner.col, filled.size.cols, self.cells.size().cols)
+            {
                 places
                     .push(Rect { corner: Pos { row: top, col: left }, size: Size { rows, cols } });
             }
@@ -93,27 +99,27 @@ impl Sheet {
         places.into_iter()
     }
 
-    /// Squares from the top left corner down past all `clues`, or none if the sheet is too short.
-    fn squares(&self, side: usize, clues: Rect) -> Reading {
-        let count = (clues.corner.row + clues.size.rows).div_ceil(side);
+    /// Squares from the top left corner down past `filled`, or none if the sheet is too short.
+    fn squares(&self, side: usize, filled: Rect) -> Reading {
+        let count = (filled.corner.row + filled.size.rows).div_ceil(side);
         let square =
             |index| Rect { corner: Pos { row: index * side, col: 0 }, size: Size::square(side) };
         (0..count).filter(|_| count * side <= self.cells.size().rows).map(square).collect()
     }
 
-    /// The clues of each part, when the sheet is cut above each of `rows`.
+    /// What is filled in each part, when the sheet is cut above each of `rows`.
     fn cut_at(&self, rows: &[usize]) -> Reading {
         let edges = [&[0], rows, &[self.cells.size().rows]].concat();
-        edges.windows(2).filter_map(|part| self.clues_in(part[0], part[1])).collect()
+        edges.windows(2).filter_map(|part| self.filled_in(part[0], part[1])).collect()
     }
 
-    /// The smallest rectangle around the clues from row `top` to just above row `end`.
-    fn clues_in(&self, top: usize, end: usize) -> Option<Rect> {
+    /// The smallest rectangle around the filled fields from row `top` to just above row `end`.
+    fn filled_in(&self, top: usize, end: usize) -> Option<Rect> {
         let mut rows = (top..end).filter(|&row| !self.is_empty(row));
         let first_row = rows.next()?;
         let last_row = rows.next_back().unwrap_or(first_row);
-        let has_clue = |&col: &usize| (top..end).any(|row| self.has_clue(row, col));
-        let mut cols = (0..self.cells.size().cols).filter(has_clue);
+        let is_filled = |&col: &usize| (top..end).any(|row| self.is_filled(row, col));
+        let mut cols = (0..self.cells.size().cols).filter(is_filled);
         let first_col = cols.next()?;
         let last_col = cols.next_back().unwrap_or(first_col);
         let size = Size { rows: last_row + 1 - first_row, cols: last_col + 1 - first_col };
@@ -121,11 +127,11 @@ impl Sheet {
     }
 
     fn is_empty(&self, row: usize) -> bool {
-        !(0..self.cells.size().cols).any(|col| self.has_clue(row, col))
+        !(0..self.cells.size().cols).any(|col| self.is_filled(row, col))
     }
 
-    fn has_clue(&self, row: usize, col: usize) -> bool {
-        self.cells[Pos { row, col }] != NO_CLUE
+    fn is_filled(&self, row: usize, col: usize) -> bool {
+        self.cells[Pos { row, col }] != EMPTY
     }
 }
 
