@@ -132,7 +132,8 @@ fn package_of(problem: &Path, left_out: &str) -> PathBuf {
         write(&format!("contest/{name}/data/{group}/test_group.yaml"), exact);
     }
     let uuid = "00000000-0000-4000-8000-000000000000";
-    let yaml = format!("problem_format_version: 2025-09\nname: {name}\nuuid: {uuid}\nlimits: {{time_limit: 1.0}}\n");
+    let version = "problem_format_version: 2025-09";
+    let yaml = format!("{version}\nname: {name}\nuuid: {uuid}\nlimits: {{time_limit: 1.0}}\n");
     write(&format!("contest/{name}/problem.yaml"), yaml).with_file_name("")
 }
 
@@ -146,21 +147,32 @@ fn class() {
             (1..=case + 20).map(|n| format!("{n}\n")).collect::<String>(),
         );
     }
-    let [small, large] = [100, 300].map(|students| {
-        for student in 0..students {
-            // Every other one is wrong on every case, and has a diff to keep.
-            let (first, name) = (1 + student % 2, format!("class/{students}/{student}.c"));
-            let body = format!("int n; scanf(\"%d\", &n); for (int i = {first}; i <= n; i += {first}) printf(\"%d\\n\", i);");
-            write(&name, format!("// {student}\n#include <stdio.h>\nint main() {{ {body} }}\n"));
-        }
-        let paths = [("--data", "count"), ("--json", "m.json"), ("--html", "m.html"), ("--", &students.to_string())];
-        let mark = paths.iter().fold(xtask().args(["mark", "--fresh", "-j2"]), |mark, (flag, path)| mark.args([flag]).args([scratch("class").join(path)]));
-        assert!(mark.output()[0].contains(&format!("{0} accepted, {0} WA", students / 2)));
-        mark
-    });
+    let [small, large] = [100, 300].map(marking_of);
     let [small_time, large_time] = medians(3, [&|| small.wall(), &|| large.wall()]);
     println!("  300 solutions on {CASES} cases: {large_time:.1} s, {:.0} MiB", large.peak());
     println!("  that is {:.2} times the time of 100", large_time / small_time);
+}
+
+/// The command that marks this many solutions, once it has been seen to do so rightly.
+fn marking_of(students: usize) -> Program {
+    const COUNT: &str = r#"#include <stdio.h>
+        int main() {
+            int n;
+            scanf("%d", &n);
+            for (int i = STEP; i <= n; i += STEP) printf("%d\n", i);
+        }"#;
+    for student in 0..students {
+        // Every other one is wrong on every case, and has a diff to keep.
+        let source = format!("// {student}\n#define STEP {}\n{COUNT}\n", 1 + student % 2);
+        write(&format!("class/{students}/{student}.c"), source);
+    }
+    let mut mark = xtask().args(["mark", "--fresh", "-j2"]);
+    for (flag, name) in [("--data", "count"), ("--json", "m.json"), ("--html", "m.html")] {
+        mark = mark.args([flag]).args([scratch("class").join(name)]);
+    }
+    let mark = mark.args([scratch(&format!("class/{students}"))]);
+    assert!(mark.output()[0].contains(&format!("{0} accepted, {0} WA", students / 2)));
+    mark
 }
 
 fn first_run() {

@@ -34,7 +34,7 @@ impl Tolerance {
 
     fn allows(self, expected: f64, actual: f64) -> bool {
         let allowed = self.absolute.max(self.relative * expected.abs());
-        // Without this, 0.500001 would miss 0.5 by more than 0.000001, as neither is exact in binary.
+        // In binary, 0.500001 is a hair more than 0.000001 away from 0.5.
         let rounding = (f64::EPSILON * expected.abs().max(actual.abs())).min(allowed);
         (expected - actual).abs() <= allowed + rounding
     }
@@ -73,11 +73,10 @@ impl Rules {
             }
             let (wanted, found) = (piece(&expected[at[0]..]), piece(&actual[at[1]..]));
             if !self.pieces_match(wanted, found) {
-                let inside = match self.ignore_case {
-                    true => {
-                        common_prefix(&wanted.to_ascii_lowercase(), &found.to_ascii_lowercase())
-                    }
-                    false => common_prefix(wanted, found),
+                let inside = if self.ignore_case {
+                    common_prefix(&wanted.to_ascii_lowercase(), &found.to_ascii_lowercase())
+                } else {
+                    common_prefix(wanted, found)
                 };
                 return Some(at.map(|at| at + inside));
             }

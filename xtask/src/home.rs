@@ -38,7 +38,10 @@ impl Home {
 
     pub fn workspace(&self) -> Result<&Workspace> {
         self.workspace.as_ref().map_err(|why| {
-            anyhow!("found no workspace ({why}); without one, name the cases with --data, and a solution with --source or --cmd")
+            anyhow!(
+                "found no workspace ({why}); without one, name the cases with --data, and a \
+                 solution with --source or --cmd"
+            )
         })
     }
 

@@ -1,8 +1,8 @@
 //! The judge, and the workspace's other tasks. This file only dispatches.
 //!
 //! Each layer knows only those before it: [`run`], [`problem`] and [`program`], [`evaluate`],
-//! [`present`], what the verbs share ([`flags`], [`setup`], [`batch`], [`validation`]), and then one module for
-//! each verb. No problem is linked or named here.
+//! [`present`], what the verbs share ([`flags`], [`setup`], [`batch`], [`validation`]), and then
+//! one module for each verb. No problem is linked or named here.
 
 mod batch;
 mod bundle;

@@ -13,7 +13,10 @@ use walkdir::WalkDir;
 
 /// The examples write to a copy of the data, so `cargo xtask` has to be told where that is.
 const PRELUDE: &str = r#"exec 2>&1
-cargo() { shift; case "$*" in *--data*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac; }"#;
+cargo() {
+    shift
+    case "$*" in *--data*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac
+}"#;
 
 /// A folder with the samples, the settings and the examples, as they lie in the workspace.
 fn samples() -> Scratch {

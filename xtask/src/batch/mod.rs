@@ -1,5 +1,6 @@
 //! Judges one solution on many cases, and prints the report. `judge` and `bundle --check` do this.
 
+mod bless;
 mod request;
 mod trial;
 
@@ -54,12 +55,12 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
         |result| request.fail_fast && result.as_ref().is_ok_and(|entry| !entry.passed()),
         |result| {
             match result {
-                // Cases that were under way when the run stopped count only if they wrote something.
+                // What was under way when the run stopped counts only if it wrote something.
                 Ok(entry) if has_stopped && !entry.is_blessed => return Ok(()),
                 Ok(entry) => {
-                    if entry.is_blessed
-                        || (request.verbose && entry.verdict != Verdict::CompileError)
-                    {
+                    // A compile error is the same on every case, and is shown once, at the end.
+                    let is_listed = request.verbose && entry.verdict != Verdict::CompileError;
+                    if is_listed || entry.is_blessed {
                         bar.suspend(|| console.say(report::in_full(&entry, console)))?;
                     }
                     has_stopped |= request.fail_fast && !entry.passed();
@@ -78,11 +79,11 @@ impl Judged {
     /// Prints the rest of the report, and returns whether all passed. It is an error if anything
     /// could not be judged.
     pub fn conclude(&self, verbose: bool, console: &Console) -> Result<bool> {
-        let is_ce = |entry: &Entry| entry.verdict == Verdict::CompileError;
-        if !verbose || self.entries.iter().any(is_ce) {
-            report::failures(&self.entries, console)
-                .iter()
-                .try_for_each(|text| console.say(text))?;
+        let first_with = |verdict| self.entries.iter().find(|entry| entry.verdict == verdict);
+        if !verbose || first_with(Verdict::CompileError).is_some() {
+            for text in report::failures(&self.entries, console) {
+                console.say(text)?;
+            }
         }
         console.say(report::summary(&self.entries, self.skipped, self.faults.len(), console))?;
         ensure!(
@@ -90,8 +91,7 @@ impl Judged {
             "some files could not be judged:\n  {}",
             self.faults.join("\n  ")
         );
-        if let Some(entry) = self.entries.iter().find(|entry| entry.verdict == Verdict::JudgeError)
-        {
+        if let Some(entry) = first_with(Verdict::JudgeError) {
             bail!("{} could not be judged: {}", entry.label(), entry.summary);
         }
         Ok(self.entries.iter().all(Entry::passed))
@@ -107,13 +107,13 @@ fn find_cases(request: &Request, home: &Home) -> Result<Data> {
         "answers cannot be written into an archive; unpack it first"
     );
     let mut data = place.discover(&request.selection.filters, purpose, home)?;
-    if let Some(case) = data
-        .cases
-        .iter()
-        .find(|case| case.settings.time_limit_is_open && request.overrides.time_limit.is_none())
-    {
-        let limit = text::seconds(case.settings.limits.time);
-        data.notes.push(format!("{} states no time limit, so it is {limit}; `mark` works one out, and --time-limit sets it", case.problem));
+    let open = data.cases.iter().find(|case| case.settings.time_limit_is_open);
+    if let (Some(case), None) = (open, request.overrides.time_limit) {
+        data.notes.push(format!(
+            "{} states no time limit, so it is {}; `mark` works one out, and --time-limit sets it",
+            case.problem,
+            text::seconds(case.settings.limits.time)
+        ));
     }
     settle(&mut data, request.overrides);
     data.require_answers(|case| request.bless.is_some() && case.answer_place().is_some());

@@ -1,20 +1,21 @@
-//! Judges one case of a batch, and does what follows: bless it, or keep its output.
+//! Judges one case of a batch, and keeps what the reports need of it.
 
-use std::path::{self, Path, PathBuf};
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::request::{Bless, Request};
+use super::bless::bless;
+use super::request::Request;
 use crate::console::Console;
 use crate::evaluate::{evaluate, Outcome, Reason, ToolFault, Tools, Verdict};
 use crate::flags::{Rerun, Solution};
 use crate::hash::Hasher;
 use crate::home::Home;
 use crate::present::{explain, Entry};
-use crate::problem::{Answer, Case};
+use crate::problem::Case;
 use crate::program::Built;
 use crate::run::Runner;
-use crate::scratch::Scratch;
 use crate::{files, text};
 
 pub struct Trial<'a> {
@@ -26,32 +27,25 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
-        let outcome = match self.place_to_bless(case) {
-            Some(_) => self.run_for_answer(runner, solution, case)?,
-            None => evaluate(runner, solution, case, self.tools)?,
+        let (outcome, written) = match self.request.bless {
+            Some(which) => bless(which, runner, solution, case, self.tools)?,
+            None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
         };
-        let written = self.bless(case, &outcome)?;
-        let verdict = if written.is_some() { Verdict::Accepted } else { outcome.verdict() };
-        let is_blessed = written.is_some();
-        let (before, after) = match written {
-            None if !outcome.passed() => {
-                (input_that_matters(case, &outcome), self.pointers(case, &outcome))
-            }
-            written => (Vec::new(), written.unwrap_or_default()),
+        let is_blessed = !written.is_empty();
+        let (before, after) = if is_blessed || outcome.passed() {
+            (Vec::new(), written)
+        } else {
+            (input_that_matters(case, &outcome), self.pointers(case, &outcome))
         };
         let lines = |console: &Console| {
             [&before[..], &explain::details(&outcome, solution.program(), console), &after].concat()
         };
         let plain_lines = lines(&Console::plain());
-        let command = match (self.request.solution.typed(), solution.program()) {
-            (None, Some(binary)) => text::path(Path::new(&binary.command(outcome.limits)[0])),
-            (typed, _) => typed.unwrap_or_default().to_string_lossy().into(),
-        };
         Ok(Entry {
             problem: case.problem.clone(),
             name: case.name.clone(),
-            command,
-            verdict,
+            command: self.command(solution, case),
+            verdict: if is_blessed { Verdict::Accepted } else { outcome.verdict() },
             usage: outcome.usage,
             limits: outcome.limits,
             input_length: if outcome.passed() { 0 } else { files::length(&case.input) },
@@ -64,47 +58,11 @@ impl Trial<'_> {
         })
     }
 
-    fn place_to_bless<'a>(&self, case: &'a Case) -> Option<&'a Path> {
-        let has_output = case.complaints.is_none() && case.settings.interactor.is_none();
-        case.answer_place().filter(|_| self.request.bless.is_some() && has_output)
-    }
-
-    /// Runs a case that has no answer yet. Any checker must accept the output as its own answer.
-    fn run_for_answer(
-        &self,
-        runner: &mut Runner,
-        solution: &Built,
-        case: &Case,
-    ) -> Result<Outcome> {
-        let mut case = case.clone();
-        let checker = case.settings.checker.take();
-        let mut outcome = evaluate(runner, solution, &case, self.tools)?;
-        if let Some(checker) = checker.filter(|_| outcome.passed()) {
-            let scratch = Scratch::new(&self.home.cache)?;
-            let answer = scratch.path().join("answer");
-            files::put(&answer, &outcome.output)?;
-            (case.answer, case.settings.checker) = (Answer::Stored(answer), Some(checker.clone()));
-            outcome.reason = self.tools.check(runner, &checker, &case, &outcome.output)?;
-        }
-        Ok(outcome)
-    }
-
-    /// Writes the answer if that was asked for, and then returns lines that say so.
-    fn bless(&self, case: &Case, outcome: &Outcome) -> Result<Option<Vec<String>>> {
-        if let Some(place) = self.place_to_bless(case).filter(|_| outcome.passed()) {
-            files::create(place, &outcome.output)?;
-            return Ok(Some(
-                [vec![format!("wrote {}:", text::path(place))], text::preview(&outcome.output)]
-                    .concat(),
-            ));
-        }
-        match (&outcome.reason, case.answer_file()) {
-            (Reason::Differs { .. }, Some(answer)) if self.request.bless == Some(Bless::All) => {
-                files::replace(answer, &outcome.output)?;
-                Ok(Some(vec![format!("rewrote {}", text::path(answer))]))
-            }
-            _ => Ok(None),
-        }
+    /// The solution as it was typed or, for the workspace's, the path of its binary.
+    fn command(&self, solution: &Built, case: &Case) -> String {
+        let binary = || Some(solution.program()?.command(case.settings.limits).remove(0));
+        let typed = self.request.solution.typed().map(OsString::from);
+        typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }
 
     /// Saves a failed run's output, and says where that is and how to run the case again.
@@ -117,14 +75,10 @@ impl Trial<'_> {
                 Err(error) => text::visible(format!("{error:#}")),
             });
         }
-        let Request { selection, solution, overrides, .. } = self.request;
-        let rerun = Rerun {
-            command: self.home.command,
-            data: selection.data.as_deref(),
-            solution,
-            overrides,
-        };
         if outcome.verdict() != Verdict::CompileError {
+            let Request { selection, solution, overrides, .. } = self.request;
+            let (command, data) = (self.home.command, selection.data.as_deref());
+            let rerun = Rerun { command, data, solution, overrides };
             lines.push(format!("rerun: {}", rerun.of(&case.filter())));
         }
         lines
@@ -132,27 +86,19 @@ impl Trial<'_> {
 
     /// Each solution has a folder for each data folder, so that no run writes over another's.
     fn output_folder(&self) -> PathBuf {
-        let Request { selection, solution, .. } = self.request;
+        let (solution, data) = (&self.request.solution, &self.request.selection.data);
         let all = self.home.cache.join("output");
-        let mut hasher = Hasher::default();
-        match (solution.typed(), &selection.data) {
-            (None, None) => return all,
-            (None, _) => {}
-            (Some(typed), _) => drop(
-                hasher
-                    .add(typed.as_encoded_bytes())
-                    .add_path(&path::absolute(".").unwrap_or_default()),
-            ),
-        }
-        hasher.add_path(
-            &selection.data.as_ref().and_then(|data| path::absolute(data).ok()).unwrap_or_default(),
-        );
         let name = match solution {
-            Solution::Source(path) => path.file_name().unwrap_or_default().to_string_lossy(),
-            Solution::Command(_) => "cmd".into(),
+            Solution::Binary if data.is_none() => return all,
             Solution::Binary => "data".into(),
+            Solution::Command(_) => "cmd".into(),
+            Solution::Source(path) => path.file_name().unwrap_or_default().to_string_lossy(),
         };
-        all.join(format!("{name}-{}", &hasher.finish()[..8]))
+        // The same words mean another solution in another folder.
+        let here = std::env::current_dir().unwrap_or_default();
+        let hash =
+            Hasher::default().add(format!("{here:?} {:?} {data:?}", solution.typed())).finish();
+        all.join(format!("{name}-{}", &hash[..8]))
     }
 }
 

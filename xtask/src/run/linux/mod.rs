@@ -46,7 +46,7 @@ pub fn serve_if_helper() {
     }
 }
 
-/// Makes Ctrl-C and SIGTERM end all that this process has started, call `tidy`, and only then end it.
+/// On Ctrl-C or SIGTERM, ends all that this process has started, calls `tidy`, and only then ends.
 pub fn clean_up_on_signal(tidy: fn()) -> Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     std::thread::spawn(move || {
@@ -80,7 +80,7 @@ pub fn stack_caveat(memory: u64) -> Option<String> {
 /// Says so if the memory of a program with several processes cannot be measured here.
 pub fn memory_caveat() -> Option<String> {
     let caveat = "this system has no /proc/PID/smaps_rollup, so shared pages would count twice; \
-                  of a program with several processes, only the largest is held to the memory limit";
+                  only the largest of a program's processes is held to the memory limit";
     (!tree::knows_shares()).then(|| caveat.into())
 }
 
