@@ -26,22 +26,24 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// Returns the folder that holds what `archive` does.
 pub fn unpack(archive: &Path, cache: &Path) -> Result<PathBuf> {
-    let unpack = || -> Result<PathBuf> {
-        let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
-        let zip = ZipArchive::from_file(File::open(archive)?, &mut buffer)
-            .context("it is no zip archive")?;
-        // The list comes first, so that a refusal costs next to nothing.
-        let entries = list(&zip, &mut buffer)?;
-        let folder =
-            cache.join("unpacked").join(&Hasher::default().add_file(archive)?.finish()[..16]);
-        if !folder.is_dir() {
-            let scratch = Scratch::new(cache)?;
-            extract_all(&zip, &entries, scratch.path())?;
-            scratch.keep_as(&folder)?;
-        }
-        Ok(folder)
-    };
-    unpack().with_context(|| format!("cannot unpack {}", text::path(archive)))
+    find_or_extract(archive, cache)
+        .with_context(|| format!("cannot unpack {}", text::path(archive)))
+}
+
+fn find_or_extract(archive: &Path, cache: &Path) -> Result<PathBuf> {
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let file = File::open(archive)?;
+    let zip = ZipArchive::from_file(file, &mut buffer).context("it is no zip archive")?;
+    // The list comes first, so that a refusal costs next to nothing.
+    let entries = list(&zip, &mut buffer)?;
+    let hash = Hasher::default().add_file(archive)?.finish();
+    let folder = cache.join("unpacked").join(&hash[..16]);
+    if !folder.is_dir() {
+        let scratch = Scratch::new(cache)?;
+        extract_all(&zip, &entries, scratch.path())?;
+        scratch.keep_as(&folder)?;
+    }
+    Ok(folder)
 }
 
 struct Entry {
@@ -50,6 +52,12 @@ struct Entry {
     is_deflated: bool,
     is_link: bool,
     is_executable: bool,
+}
+
+/// Both paths count from the top of the archive.
+struct Link {
+    path: PathBuf,
+    target: PathBuf,
 }
 
 /// The files and links, once all are known to be within bounds.
@@ -72,16 +80,18 @@ fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
         ensure!(!record.flags().is_encrypted(), "the entry '{shown}' needs a password");
         let method = record.compression_method();
         let is_deflated = method == CompressionMethod::DEFLATE;
-        ensure!(is_deflated || method == CompressionMethod::STORE, "the entry '{shown}' is compressed with {method}, and only deflate is read; unpack it yourself");
+        ensure!(
+            is_deflated || method == CompressionMethod::STORE,
+            "the entry '{shown}' is compressed with {method}, and only deflate is read; unpack it \
+             yourself"
+        );
         if !name.ends_with('/') {
-            let (is_link, is_executable) =
-                (record.mode().is_symlink(), record.mode().permissions() & 0o100 != 0);
             entries.push(Entry {
                 path,
                 place: record.wayfinder(),
                 is_deflated,
-                is_link,
-                is_executable,
+                is_link: record.mode().is_symlink(),
+                is_executable: record.mode().permissions() & 0o100 != 0,
             });
         }
     }
@@ -112,50 +122,68 @@ fn inside(path: &Path) -> Option<PathBuf> {
 fn extract_all(zip: &ZipArchive<FileReader>, entries: &[Entry], folder: &Path) -> Result<()> {
     let mut links = Vec::new();
     for entry in entries {
-        let extracted = extract(zip, entry, folder)
+        let link = extract(zip, entry, folder)
             .with_context(|| format!("the entry '{}'", text::path(&entry.path)))?;
-        links.extend(extracted.map(|target| (entry.path.clone(), target)));
+        links.extend(link);
     }
-    // A link to a folder becomes one to each file in it.
+    make_links(links_to_files(links, entries, folder)?, folder)
+}
+
+/// A link to a folder becomes one to each file in it.
+fn links_to_files(links: Vec<Link>, entries: &[Entry], folder: &Path) -> Result<Vec<Link>> {
     let (to_folders, mut links): (Vec<_>, Vec<_>) =
-        links.into_iter().partition(|(_, target)| folder.join(target).is_dir());
-    for (path, target) in &to_folders {
-        for entry in entries.iter().filter(|entry| entry.path != *path) {
-            if let Ok(inner) = entry.path.strip_prefix(target) {
-                links.push((path.join(inner), entry.path.clone()));
+        links.into_iter().partition(|link| folder.join(&link.target).is_dir());
+    for link in &to_folders {
+        for entry in entries.iter().filter(|entry| entry.path != link.path) {
+            if let Ok(inner) = entry.path.strip_prefix(&link.target) {
+                links.push(Link { path: link.path.join(inner), target: entry.path.clone() });
             }
         }
         ensure!(links.len() <= MOST_ENTRIES, "its links come to more than {MOST_ENTRIES} entries");
     }
-    // A link becomes a second name for its file, so nothing is ever written through one. It may
-    // point to another link, which then has to be made first.
-    let link = |path: &Path, target: &Path| {
-        folder.join(path).parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::hard_link(folder.join(target), folder.join(path))
-    };
-    while let Some((path, target)) = links.first().cloned() {
+    Ok(links)
+}
+
+/// A link may point to another, which has to be made first. So those that fail are tried again.
+fn make_links(mut links: Vec<Link>, folder: &Path) -> Result<()> {
+    while !links.is_empty() {
         let before = links.len();
-        links.retain(|(path, target)| link(path, target).is_err());
-        let (path, target) = (text::path(&path), text::path(&target));
-        ensure!(links.len() < before, "the link '{path}' to '{target}' finds no file in it");
+        links.retain(|link| make_link(link, folder).is_err());
+        if links.len() == before {
+            let (path, target) = (text::path(&links[0].path), text::path(&links[0].target));
+            bail!("the link '{path}' to '{target}' finds no file in it");
+        }
     }
     Ok(())
 }
 
-/// Writes a file, or returns a link's target.
-fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result<Option<PathBuf>> {
+/// A link becomes a second name for its file, so nothing is ever written through one.
+fn make_link(link: &Link, folder: &Path) -> io::Result<()> {
+    let path = folder.join(&link.path);
+    create_parent(&path)?;
+    fs::hard_link(folder.join(&link.target), path)
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Writes a file, or returns a link that is still to be made.
+fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result<Option<Link>> {
     let stored = zip.get_entry(entry.place)?;
-    let plain: Box<dyn Read> = match entry.is_deflated {
-        true => Box::new(DeflateDecoder::new(stored.reader())),
-        false => Box::new(stored.reader()),
+    let plain: Box<dyn Read> = if entry.is_deflated {
+        Box::new(DeflateDecoder::new(stored.reader()))
+    } else {
+        Box::new(stored.reader())
     };
     // This checks the sum, and fails as soon as there is more than the list said.
     let mut contents = stored.verifying_reader(plain);
     let path = folder.join(&entry.path);
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    create_parent(&path)?;
     if entry.is_link {
         let target = entry.path.with_file_name(io::read_to_string(contents.take(LONGEST_LINK))?);
-        return inside(&target).context("it is a link that leaves the folder").map(Some);
+        let target = inside(&target).context("it is a link that leaves the folder")?;
+        return Ok(Some(Link { path: entry.path.clone(), target }));
     }
     let mut options = File::options();
     #[cfg(unix)]

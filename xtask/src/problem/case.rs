@@ -68,9 +68,10 @@ impl Case {
 
     /// The filter that selects it alone. A folder of the same name would match its bare name too.
     pub fn filter(&self) -> PathBuf {
-        match self.input.with_extension("").is_dir() {
-            true => self.id().with_file_name(self.input.file_name().unwrap_or_default()),
-            false => self.id(),
+        if self.input.with_extension("").is_dir() {
+            self.id().with_file_name(self.input.file_name().unwrap_or_default())
+        } else {
+            self.id()
         }
     }
 
@@ -101,18 +102,17 @@ impl Case {
 
     /// The complaint about a case that expects nothing.
     pub fn unanswered(&self) -> Option<String> {
-        let input = || text::path(&self.input);
-        let needs_none = self.complaints.is_some() || self.settings.interactor.is_some();
-        match &self.answer {
-            _ if needs_none => None,
-            Answer::Stored(_) => None,
-            Answer::NoneStored(_) if self.settings.checker.is_some() => None,
-            Answer::Missing(path) | Answer::NoneStored(path) => Some(format!(
-                "{}: no answer file; add {}, or use judge --bless",
-                input(),
-                text::path(path)
-            )),
-            Answer::Withheld(why) => Some(format!("{}: no answer file; {why}", input())),
+        if self.complaints.is_some() || self.settings.interactor.is_some() {
+            return None;
         }
+        let advice = match &self.answer {
+            Answer::Stored(_) => return None,
+            Answer::NoneStored(_) if self.settings.checker.is_some() => return None,
+            Answer::Missing(path) | Answer::NoneStored(path) => {
+                format!("add {}, or use judge --bless", text::path(path))
+            }
+            Answer::Withheld(why) => why.clone(),
+        };
+        Some(format!("{}: no answer file; {advice}", text::path(&self.input)))
     }
 }

@@ -37,13 +37,12 @@ impl Data {
 
     /// Makes a fault of each case that expects nothing, unless `can_do_without` it.
     pub fn require_answers(&mut self, can_do_without: impl Fn(&Case) -> bool) {
-        self.cases.retain(|case| match case.unanswered().filter(|_| !can_do_without(case)) {
-            Some(fault) => {
-                self.faults.push(fault);
-                false
+        for case in std::mem::take(&mut self.cases) {
+            match case.unanswered() {
+                Some(fault) if !can_do_without(&case) => self.faults.push(fault),
+                _ => self.cases.push(case),
             }
-            None => true,
-        });
+        }
     }
 }
 

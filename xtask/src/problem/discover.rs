@@ -8,9 +8,9 @@ use anyhow::{bail, ensure, Result};
 use super::case::{Answer, STRESS, SUBMISSIONS};
 use super::data::Data;
 use super::filter::Filters;
-use super::folder::{self, Listing};
+use super::listing::Listing;
 use super::place::{is_package, Place, Purpose};
-use super::{kattis, layout, polygon, problem_toml};
+use super::{folder, kattis, layout, polygon, problem_toml};
 use crate::home::Home;
 use crate::{files, text};
 
@@ -44,18 +44,22 @@ impl Place {
         let prefix = Path::new(self.lone.as_deref().unwrap_or(""));
         let filters = Filters::new(filters, &self.folder, prefix, purpose == Purpose::Solution);
         let mut survey = Survey { data: Data::default(), filters, place: self, purpose, home };
-        match &self.lone {
-            Some(name) => survey.add_lone_problem(name)?,
-            None => {
-                files::children(&self.folder)?.iter().try_for_each(|it| survey.add_entry(it))?
+        if let Some(name) = &self.lone {
+            survey.add_lone_problem(name)?;
+        } else {
+            for path in files::children(&self.folder)? {
+                survey.add_entry(&path)?;
             }
         }
         survey.filters.check_all_matched(&self.given)?;
 
         let mut data = survey.data;
-        for case in data.cases.iter_mut().filter(|_| self.is_archive()) {
-            if case.answer_place().is_some() && case.unanswered().is_some() {
-                case.answer = Answer::Withheld("the archive has none".into());
+        if self.is_archive() {
+            // An answer would be written to the unpacked copy, and be lost.
+            for case in &mut data.cases {
+                if case.answer_place().is_some() && case.unanswered().is_some() {
+                    case.answer = Answer::Withheld("the archive has none".into());
+                }
             }
         }
         Ok(data)
@@ -132,9 +136,12 @@ impl Survey<'_> {
             return self.add_plain_folder(name, folder);
         }
         // No package format has a place for what `stress` finds.
-        if let Some(problem) = data.problems.last().filter(|_| folder.join(STRESS).is_dir()) {
+        if !folder.join(STRESS).is_dir() {
+            return Ok(());
+        }
+        if let Some(problem) = data.problems.last() {
             let listing = Listing::of(folder, Path::new(STRESS), problem.settings.clone())?;
-            listing.add_to(data, name, folder, filters);
+            folder::add_cases(data, name, &listing, filters);
         }
         Ok(())
     }
@@ -145,17 +152,22 @@ impl Survey<'_> {
         for part in self.place.hand_ins.iter().filter_map(|path| files::path_below(path, folder)) {
             listing.leave_out(&part);
         }
-        let is_manifest =
-            |file: &&PathBuf| file.ends_with("problem.yaml") || file.ends_with("problem.xml");
-        for file in listing.files.iter().filter(is_manifest).map(|file| folder.join(file)) {
-            // Its cases would be judged without its checker.
-            if let Some(package) = file.parent().filter(|around| is_package(around)) {
-                bail!("{} is a package; name it with --data", text::path(package));
+        for file in &listing.files {
+            if file.ends_with("problem.yaml") || file.ends_with("problem.xml") {
+                self.note_stray_manifest(&folder.join(file))?;
             }
-            let shown = text::path(&file);
-            self.data.notes.push(format!("{shown} is not read, as its folder is no package"));
         }
-        folder::read(&mut self.data, name, folder, &listing, &mut self.filters);
+        folder::read(&mut self.data, name, &listing, &mut self.filters);
+        Ok(())
+    }
+
+    /// Fails if it is a package's, whose cases would be judged without their checker.
+    fn note_stray_manifest(&mut self, file: &Path) -> Result<()> {
+        if let Some(package) = file.parent().filter(|around| is_package(around)) {
+            bail!("{} is a package; name it with --data", text::path(package));
+        }
+        let shown = text::path(file);
+        self.data.notes.push(format!("{shown} is not read, as its folder is no package"));
         Ok(())
     }
 }

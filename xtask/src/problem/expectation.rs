@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::scoring::Score;
+use super::scoring::{Score, ROUNDING};
 use crate::text;
 
 /// A verdict, as coarse as Kattis's rules have it.
@@ -19,7 +19,7 @@ use Class::{Accepted, Crash, TooSlow, Wrong};
 
 const ANY: &[Class] = &[Accepted, Wrong, TooSlow, Crash];
 
-/// Each sub-folder of `submissions/`: the verdicts that it permits, and those of which it needs one.
+/// Each sub-folder of `submissions/`: what it permits, and the verdicts of which it needs one.
 const FOLDERS: &[(&str, &[Class], &[Class])] = &[
     ("accepted", &[Accepted], ANY),
     ("wrong_answer", &[Accepted, Wrong], &[Wrong]),
@@ -42,7 +42,8 @@ impl Class {
     }
 
     pub fn from_code(code: &str) -> Option<Self> {
-        ANY.iter().copied().find(|class| class.code() == if code == "RTE" { "RE" } else { code })
+        let code = if code == "RTE" { "RE" } else { code };
+        ANY.iter().copied().find(|class| class.code() == code)
     }
 }
 
@@ -106,22 +107,33 @@ impl Rule {
         verdicts: &[(&Path, Class, &str)],
         score: Option<Score>,
     ) -> Option<String> {
-        let mut own = verdicts.iter().filter(|(case, ..)| self.covers(case));
-        if let Some((case, _, code)) =
-            own.clone().find(|(_, class, _)| !self.permitted.contains(class))
-        {
-            return Some(format!("{} is {code}", text::path(case)));
+        let mut has_required = false;
+        for (case, class, code) in verdicts.iter().filter(|(case, ..)| self.covers(case)) {
+            if !self.permitted.contains(class) {
+                return Some(format!("{} is {code}", text::path(case)));
+            }
+            has_required |= self.required.contains(class);
         }
-        if !own.any(|(_, class, _)| self.required.contains(class)) {
+        if !has_required {
             let codes: Vec<_> = self.required.iter().map(|class| class.code()).collect();
             let place = self.cases.as_ref().map_or(String::new(), |cases| format!(" of {cases}"));
             return Some(format!("no case{place} is {}", codes.join(" or ")));
         }
-        let Score { points, out_of } = score?;
-        let is_partial = points > 0.0 && out_of.is_none_or(|most| points < most - 1e-6);
-        let is_in_range = |[least, most]: [f64; 2]| (least - 1e-6..=most + 1e-6).contains(&points);
-        let is_right = self.score.is_none_or(is_in_range) && (self.name != PARTIAL || is_partial);
-        (!is_right).then(|| format!("it scores {}", (points * 100.0).round() / 100.0))
+        match score {
+            Some(score) if !self.permits(score) => {
+                Some(format!("it scores {}", (score.points * 100.0).round() / 100.0))
+            }
+            _ => None,
+        }
+    }
+
+    fn permits(&self, Score { points, out_of }: Score) -> bool {
+        let is_partial = points > 0.0 && out_of.is_none_or(|most| points < most - ROUNDING);
+        if self.name == PARTIAL && !is_partial {
+            return false;
+        }
+        self.score
+            .is_none_or(|[least, most]| (least - ROUNDING..=most + ROUNDING).contains(&points))
     }
 }
 
@@ -160,16 +172,19 @@ impl Expectations {
 
 /// Whether `path`, or a folder above it, fits a pattern with `*` and `{a,b}`.
 fn matches(pattern: &str, path: &Path) -> bool {
-    let braces =
-        pattern.split_once('}').and_then(|(head, after)| Some((head.rsplit_once('{')?, after)));
-    if let Some(((before, choices), after)) = braces {
-        return choices
-            .split(',')
-            .any(|choice| matches(&format!("{before}{}{after}", choice.trim()), path));
+    if let Some(patterns) = expand_braces(pattern) {
+        return patterns.iter().any(|pattern| matches(pattern, path));
     }
     let mut names = path.iter().map(|name| name.to_string_lossy());
     let mut parts = pattern.split('/').filter(|part| !part.is_empty());
     parts.all(|part| names.next().is_some_and(|name| fits(part, &name)))
+}
+
+/// A pattern for each choice in the first `{a,b}` to close, if there is one.
+fn expand_braces(pattern: &str) -> Option<Vec<String>> {
+    let (head, after) = pattern.split_once('}')?;
+    let (before, choices) = head.rsplit_once('{')?;
+    Some(choices.split(',').map(|choice| format!("{before}{}{after}", choice.trim())).collect())
 }
 
 fn fits(pattern: &str, name: &str) -> bool {

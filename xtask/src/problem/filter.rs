@@ -22,38 +22,33 @@ struct Filter {
 
 impl Filter {
     fn covers(&self, id: &Path, must_name_extra: bool) -> bool {
-        let mut readings =
-            self.readings.iter().filter(|reading| !must_name_extra || names_extra(reading));
-        readings.any(|reading| id.starts_with(reading))
+        let counts = |reading: &Path| !must_name_extra || names_extra(reading);
+        self.readings.iter().any(|reading| counts(reading) && id.starts_with(reading))
+    }
+
+    /// Whether it could cover anything in `folder`.
+    fn reaches(&self, folder: &Path) -> bool {
+        self.readings.iter().any(|it| it.starts_with(folder) || folder.starts_with(it))
     }
 }
 
 impl Filters {
     /// `root` is the folder that was given, and `prefix` its id: empty, or a lone problem's name.
     pub fn new(typed: &[PathBuf], root: &Path, prefix: &Path, skip_extra: bool) -> Self {
-        // What tab completion gives is a path from the current folder.
-        let as_file = |typed: &Path| {
-            let folder = fs::canonicalize(Path::new(".").join(typed.parent()?)).ok()?;
-            let below = folder
-                .join(typed.file_name()?)
-                .strip_prefix(fs::canonicalize(root).ok()?)
-                .ok()?
-                .to_owned();
-            Some(prefix.join(below))
-        };
-        let filters = typed.iter().map(|typed| {
-            let readings =
-                [typed.clone(), prefix.join(typed)].into_iter().chain(as_file(typed)).collect();
-            Filter { typed: typed.clone(), readings, has_matched: false }
-        });
-        Self { filters: filters.collect(), skip_extra }
+        let mut filters = Vec::new();
+        for typed in typed {
+            let mut readings = vec![typed.clone(), prefix.join(typed)];
+            if let Some(below) = as_path_below(typed, root) {
+                readings.push(prefix.join(below));
+            }
+            filters.push(Filter { typed: typed.clone(), readings, has_matched: false });
+        }
+        Self { filters, skip_extra }
     }
 
     /// Whether any file of `problem` could be selected.
     pub fn reach(&self, problem: &Path) -> bool {
-        let mut readings = self.filters.iter().flat_map(|filter| &filter.readings);
-        self.filters.is_empty()
-            || readings.any(|reading| reading.starts_with(problem) || problem.starts_with(reading))
+        self.filters.is_empty() || self.filters.iter().any(|filter| filter.reaches(problem))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,10 +59,9 @@ impl Filters {
     pub fn reach_below(&mut self, folder: &Path) -> bool {
         let mut reaches = false;
         for filter in &mut self.filters {
-            let is_akin =
-                |reading: &PathBuf| reading.starts_with(folder) || folder.starts_with(reading);
-            if filter.readings.iter().any(is_akin) {
-                (filter.has_matched, reaches) = (true, true);
+            if filter.reaches(folder) {
+                filter.has_matched = true;
+                reaches = true;
             }
         }
         reaches
@@ -95,6 +89,14 @@ impl Filters {
         }
         Ok(())
     }
+}
+
+/// Reads `typed` as a path from the current folder, which is what tab completion gives.
+fn as_path_below(typed: &Path, root: &Path) -> Option<PathBuf> {
+    let folder = fs::canonicalize(Path::new(".").join(typed.parent()?)).ok()?;
+    let path = folder.join(typed.file_name()?);
+    let root = fs::canonicalize(root).ok()?;
+    path.strip_prefix(root).ok().map(PathBuf::from)
 }
 
 /// Whether `id` lies in its problem's `extra` folder.

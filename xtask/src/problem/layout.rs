@@ -47,10 +47,21 @@ impl Kind {
     }
 }
 
-/// The paths at which the answer to `input` may lie, each with its layout's row.
-pub fn answers_to(input: &Path) -> Vec<(usize, PathBuf)> {
-    let rows = LAYOUTS.iter().enumerate();
-    rows.filter_map(|(row, (from, to))| Some((row, translate(input, from, to)?))).collect()
+/// The path of an answer, by one row of the table.
+pub struct Fit {
+    pub row: usize,
+    pub path: PathBuf,
+}
+
+/// The paths at which the answer to `input` may lie.
+pub fn answers_to(input: &Path) -> Vec<Fit> {
+    let mut fits = Vec::new();
+    for (row, (from, to)) in LAYOUTS.iter().enumerate() {
+        if let Some(path) = translate(input, from, to) {
+            fits.push(Fit { row, path });
+        }
+    }
+    fits
 }
 
 /// Whether `path` is named as an answer in the layout of this row.
@@ -74,13 +85,18 @@ pub fn is_named_as_a_case(path: &Path) -> bool {
 
 /// The name of the case with this input.
 pub fn case_name(input: &Path) -> PathBuf {
-    ["txt", "in"].iter().fold(input.to_owned(), |name, extension| {
+    let mut name = input.to_owned();
+    for extension in ["txt", "in"] {
         if has_extension(&name, extension) {
-            name.with_extension("")
-        } else {
-            name
+            name.set_extension("");
         }
-    })
+    }
+    name
+}
+
+/// For comparing paths in any letter case.
+pub fn lower_case(path: &Path) -> String {
+    text::slashed(path).to_ascii_lowercase()
 }
 
 /// Every layout, by an example.
@@ -104,7 +120,7 @@ fn translate(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
     let parts = from.split('/').count();
     let folder = path.ancestors().nth(parts)?;
     let ending = text::slashed(path.strip_prefix(folder).ok()?);
-    let mut stand_ins = fit(from, &ending)?.into_iter();
+    let mut stand_ins = stand_ins(from, &ending)?.into_iter();
     let mut translated = String::new();
     for c in to.chars() {
         match c {
@@ -116,18 +132,31 @@ fn translate(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
 }
 
 /// What each `*` and `#` of `pattern` stands for, if `name` fits it.
-fn fit<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
+fn stand_ins<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
     let Some(at) = pattern.find(['*', '#']) else {
-        return pattern.eq_ignore_ascii_case(name).then(Vec::new);
+        return if pattern.eq_ignore_ascii_case(name) { Some(Vec::new()) } else { None };
     };
-    let rest = name.get(at..).filter(|_| name[..at].eq_ignore_ascii_case(&pattern[..at]))?;
-    let is_number =
-        |part: &str| part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains('.');
-    (1..=rest.len()).rev().find_map(|length| {
-        let part =
-            rest.get(..length).filter(|part| pattern[at..].starts_with('*') || is_number(part))?;
-        Some([vec![part], fit(&pattern[at + 1..], &rest[length..])?].concat())
-    })
+    let (start, rest) = name.split_at_checked(at)?;
+    if !start.eq_ignore_ascii_case(&pattern[..at]) {
+        return None;
+    }
+    let needs_number = pattern[at..].starts_with('#');
+    for length in (1..=rest.len()).rev() {
+        let Some((part, end)) = rest.split_at_checked(length) else { continue };
+        if needs_number && !is_number(part) {
+            continue;
+        }
+        if let Some(mut parts) = stand_ins(&pattern[at + 1..], end) {
+            parts.insert(0, part);
+            return Some(parts);
+        }
+    }
+    None
+}
+
+/// As contests number their cases, which may be `1a`.
+fn is_number(part: &str) -> bool {
+    part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains('.')
 }
 
 #[cfg(test)]
@@ -135,7 +164,7 @@ mod tests {
     use super::*;
 
     fn answers(input: &str) -> Vec<String> {
-        answers_to(Path::new(input)).iter().map(|(_, path)| text::slashed(path)).collect()
+        answers_to(Path::new(input)).iter().map(|fit| text::slashed(&fit.path)).collect()
     }
 
     #[test]

@@ -9,6 +9,8 @@ mod filter;
 mod folder;
 mod kattis;
 mod layout;
+mod listing;
+mod missing;
 mod pairing;
 mod place;
 mod polygon;

@@ -1,12 +1,10 @@
 //! Sorts a problem's files into those of each case.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::Answer;
-use super::layout::{self, Kind};
-use crate::{files, text};
+use super::layout::{self, lower_case, Fit, Kind};
+use crate::files::natural;
 
 /// The files of one case. Paths count from the problem's folder.
 #[derive(Default)]
@@ -27,171 +25,216 @@ impl CaseFiles {
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
         self.inputs.iter().chain(&self.answers).chain(&self.errors).chain(&self.args)
     }
+
+    pub fn answers_without_input(&self) -> &[PathBuf] {
+        if self.inputs.is_empty() {
+            &self.answers
+        } else {
+            &[]
+        }
+    }
+
+    fn expects_something(&self) -> bool {
+        !self.answers.is_empty() || !self.errors.is_empty()
+    }
 }
 
 pub struct Pairing {
+    /// In natural order.
     pub cases: Vec<CaseFiles>,
     /// Files that belong to no case.
     pub others: Vec<PathBuf>,
     pub has_pairs: bool,
+    claims: BTreeMap<PathBuf, Vec<PathBuf>>,
 }
 
+impl Pairing {
+    /// The inputs that the table of layouts has paired with `answer`. Two are one too many.
+    pub fn inputs_claiming(&self, answer: &Path) -> &[PathBuf] {
+        self.claims.get(answer).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Our own layout comes first. The table of layouts is tried on what that leaves over.
 pub fn pair(files: &[PathBuf]) -> Pairing {
-    let mut cases = BTreeMap::<PathBuf, CaseFiles>::new();
-    let mut others = BTreeSet::new();
+    let mut sorter = Sorter::default();
     for path in files {
-        match Kind::of(path) {
-            Some(kind) => {
-                let case = entry(&mut cases, path.with_extension(""));
-                match kind {
-                    Kind::Input => case.inputs.push(path.clone()),
-                    Kind::Answer => case.answers.push(path.clone()),
-                    Kind::Error => case.errors.push(path.clone()),
-                    Kind::Args => case.args.push(path.clone()),
-                }
-            }
-            None => drop(others.insert(path.clone())),
-        }
+        sorter.add_by_extension(path.clone());
     }
-    pair_by_layouts(&mut cases, &mut others);
-    let cases = cases.into_values().filter(|case| case.all().next().is_some());
-    let cases: Vec<_> = cases.collect();
-    let has_pairs = cases.iter().any(|case| !case.inputs.is_empty() && !case.answers.is_empty());
-    Pairing { cases, others: others.into_iter().collect(), has_pairs }
+    sorter.pair_leftovers();
+    sorter.finish()
 }
 
-fn entry(cases: &mut BTreeMap<PathBuf, CaseFiles>, name: PathBuf) -> &mut CaseFiles {
-    cases.entry(name.clone()).or_insert_with(|| CaseFiles { name, ..CaseFiles::default() })
+#[derive(Default)]
+struct Sorter {
+    /// By name.
+    cases: BTreeMap<PathBuf, CaseFiles>,
+    others: BTreeSet<PathBuf>,
 }
 
-/// Tries the table of layouts on what our own layout has left over.
-fn pair_by_layouts(cases: &mut BTreeMap<PathBuf, CaseFiles>, others: &mut BTreeSet<PathBuf>) {
-    let orphans =
-        cases.values().filter(|case| case.inputs.is_empty()).flat_map(|case| &case.answers);
-    let loose = others.iter().chain(orphans);
-    let loose: BTreeMap<_, _> = loose.map(|path| (lower_case(path), path.clone())).collect();
-    let fitting = |input: &Path| {
-        let places = layout::answers_to(input).into_iter();
-        places
-            .filter_map(|(row, place)| Some((row, loose.get(&lower_case(&place))?.clone())))
-            .collect::<Vec<_>>()
-    };
+/// A file that may be an input, with the leftovers that would answer it.
+struct Candidate {
+    input: PathBuf,
+    answers: Vec<Fit>,
+}
 
-    let mut inputs: Vec<_> = loose.values().cloned().collect();
-    for case in cases.values_mut().filter(|_| !loose.is_empty()) {
-        match (case.inputs.first(), case.answers.is_empty() && case.errors.is_empty()) {
-            (Some(input), true) => inputs.push(input.clone()),
-            (Some(input), false) => case.rival = fitting(input).pop().map(|(_, rival)| rival),
-            (None, _) => {}
+impl Sorter {
+    fn case(&mut self, name: PathBuf) -> &mut CaseFiles {
+        self.cases.entry(name.clone()).or_insert(CaseFiles { name, ..CaseFiles::default() })
+    }
+
+    fn add_by_extension(&mut self, path: PathBuf) {
+        let Some(kind) = Kind::of(&path) else {
+            self.others.insert(path);
+            return;
+        };
+        let case = self.case(path.with_extension(""));
+        match kind {
+            Kind::Input => case.inputs.push(path),
+            Kind::Answer => case.answers.push(path),
+            Kind::Error => case.errors.push(path),
+            Kind::Args => case.args.push(path),
         }
     }
-    let pairs: Vec<_> = inputs.iter().map(|input| (input, fitting(input))).collect();
-    let rows_in_use: BTreeSet<_> =
-        pairs.iter().flat_map(|(_, fits)| fits).map(|(row, _)| *row).collect();
-    let taken: BTreeSet<_> =
-        pairs.iter().flat_map(|(_, fits)| fits).map(|(_, path)| path.clone()).collect();
-    others.retain(|path| !taken.contains(path));
-    cases.values_mut().for_each(|case| case.answers.retain(|path| !taken.contains(path)));
 
-    for (input, fits) in pairs.into_iter().filter(|(input, _)| !taken.contains(*input)) {
-        // With no answer, it is an input only if its layout is in use, or its name leaves no doubt.
-        let mut places = layout::answers_to(input);
-        places.retain(|(row, _)| {
-            rows_in_use.contains(row)
-                || (others.contains(input) && layout::looks_like_a_case(input))
-        });
-        places.sort_by_key(|(row, _)| !rows_in_use.contains(row));
-        let Some((_, place)) = places.into_iter().next() else { continue };
-        let mut name = layout::case_name(input);
-        if others.remove(input) {
-            if cases.get(&name).is_some_and(|other| !other.inputs.is_empty()) {
-                name = input.clone();
+    fn pair_leftovers(&mut self) {
+        let leftovers = self.leftovers();
+        if leftovers.by_lower_case.is_empty() {
+            return;
+        }
+        self.note_rivals(&leftovers);
+        let candidates = self.candidates(&leftovers);
+
+        let mut rows_in_use = BTreeSet::new();
+        let mut answers = BTreeSet::new();
+        for answer in candidates.iter().flat_map(|candidate| &candidate.answers) {
+            rows_in_use.insert(answer.row);
+            answers.insert(answer.path.clone());
+        }
+        self.take_out(&answers);
+        for candidate in candidates {
+            if !answers.contains(&candidate.input) {
+                self.add_candidate(candidate, &rows_in_use);
             }
-            entry(cases, name.clone()).inputs.push(input.clone());
+        }
+        self.add_answers_without_input(&rows_in_use);
+    }
+
+    fn leftovers(&self) -> Leftovers {
+        let answers = self.cases.values().flat_map(CaseFiles::answers_without_input);
+        let paths = self.others.iter().chain(answers);
+        Leftovers { by_lower_case: paths.map(|path| (lower_case(path), path.clone())).collect() }
+    }
+
+    fn note_rivals(&mut self, leftovers: &Leftovers) {
+        for case in self.cases.values_mut().filter(|case| case.expects_something()) {
+            if let Some(input) = case.inputs.first() {
+                case.rival = leftovers.answers_to(input).pop().map(|rival| rival.path);
+            }
+        }
+    }
+
+    /// Each leftover, and each of our own inputs that expects nothing so far.
+    fn candidates(&self, leftovers: &Leftovers) -> Vec<Candidate> {
+        let mut inputs: Vec<_> = leftovers.by_lower_case.values().collect();
+        for case in self.cases.values().filter(|case| !case.expects_something()) {
+            inputs.extend(case.inputs.first());
+        }
+        inputs
+            .into_iter()
+            .map(|input| Candidate { input: input.clone(), answers: leftovers.answers_to(input) })
+            .collect()
+    }
+
+    fn take_out(&mut self, answers: &BTreeSet<PathBuf>) {
+        self.others.retain(|path| !answers.contains(path));
+        for case in self.cases.values_mut() {
+            case.answers.retain(|path| !answers.contains(path));
+        }
+    }
+
+    fn add_candidate(&mut self, candidate: Candidate, rows_in_use: &BTreeSet<usize>) {
+        let Candidate { input, answers } = candidate;
+        let Some(place) = self.answer_place(&input, rows_in_use) else { return };
+        let case = if self.others.remove(&input) {
+            let case = self.case(self.free_name(&input));
+            case.inputs.push(input);
+            case
         } else {
-            name = input.with_extension("");
-        }
-        let case = entry(cases, name);
-        case.answers.extend(fits.into_iter().map(|(_, answer)| answer));
+            // Its extension has put it in a case already.
+            self.case(input.with_extension(""))
+        };
+        case.answers.extend(answers.into_iter().map(|answer| answer.path));
         case.answers.dedup();
         case.answer_place = Some(place);
     }
 
-    // What is named as an answer of a layout in use has lost its input.
-    let is_answer = |path: &PathBuf| {
-        layout::looks_like_a_case(path)
-            || rows_in_use.iter().any(|&row| layout::is_answer_in(row, path))
-    };
-    for path in others.clone().into_iter().filter(is_answer) {
-        others.remove(&path);
-        entry(cases, path.clone()).answers.push(path);
-    }
-}
-
-fn lower_case(path: &Path) -> String {
-    text::slashed(path).to_ascii_lowercase()
-}
-
-impl Pairing {
-    /// The answer of a case that has none, with paths from `folder`.
+    /// Where the answer to `input` belongs, or `None` if that is no input after all.
     ///
-    /// Writing one is offered only if no unpaired file could be it. Otherwise a wrong program's
-    /// output would become the truth, with the real answer lying beside it.
-    pub fn lacking_answer(&self, case: &CaseFiles, folder: &Path) -> Answer {
-        let input = &case.inputs[0];
-        let orphans = self
-            .cases
-            .iter()
-            .filter(|other| other.inputs.is_empty())
-            .flat_map(|other| &other.answers);
-        let mut suspects: Vec<_> =
-            orphans.chain(self.others.iter().filter(|other| could_answer(other, input))).collect();
-        suspects.sort_by_key(|other| digits(other) != digits(input));
-        let place = folder.join(case.answer_place.clone().unwrap_or(input.with_extension("ans")));
-        match suspects.first().map(|it| folder.join(it)).or_else(|| next_door(folder, input)) {
-            Some(suspect) => Answer::Withheld(format!(
-                "{} pairs with nothing, and may be it; the name {} would pair",
-                text::path(&suspect),
-                text::path(&place)
-            )),
-            None if self.has_pairs => Answer::Missing(place),
-            None => Answer::NoneStored(place),
+    /// It is one only if its layout is in use, or if its name leaves no doubt.
+    fn answer_place(&self, input: &Path, rows_in_use: &BTreeSet<usize>) -> Option<PathBuf> {
+        let places = layout::answers_to(input);
+        if let Some(place) = places.iter().find(|place| rows_in_use.contains(&place.row)) {
+            return Some(place.path.clone());
+        }
+        if self.others.contains(input) && layout::looks_like_a_case(input) {
+            return Some(places.first()?.path.clone());
+        }
+        None
+    }
+
+    /// The name for a new case. The input keeps its extensions if the bare name is taken.
+    fn free_name(&self, input: &Path) -> PathBuf {
+        let name = layout::case_name(input);
+        match self.cases.get(&name) {
+            Some(other) if !other.inputs.is_empty() => input.into(),
+            _ => name,
         }
     }
+
+    /// What is named as an answer of a layout in use has lost its input.
+    fn add_answers_without_input(&mut self, rows_in_use: &BTreeSet<usize>) {
+        for path in self.others.clone() {
+            let is_answer = rows_in_use.iter().any(|&row| layout::is_answer_in(row, &path));
+            if is_answer || layout::looks_like_a_case(&path) {
+                self.others.remove(&path);
+                self.case(path.clone()).answers.push(path);
+            }
+        }
+    }
+
+    fn finish(self) -> Pairing {
+        let mut cases: Vec<_> = self.cases.into_values().collect();
+        // A case is empty if another has taken its only file as an answer.
+        cases.retain(|case| case.all().next().is_some());
+        cases.sort_by(|a, b| natural(&a.name, &b.name));
+
+        let mut claims = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        for case in cases.iter().filter(|case| case.answer_place.is_some()) {
+            for answer in &case.answers {
+                claims.entry(answer.clone()).or_default().extend_from_slice(&case.inputs);
+            }
+        }
+        let has_pairs =
+            cases.iter().any(|case| !case.inputs.is_empty() && !case.answers.is_empty());
+        Pairing { cases, others: self.others.into_iter().collect(), has_pairs, claims }
+    }
 }
 
-/// A file in a folder such as `../out`, for when `--data` names only the folder of the inputs.
-fn next_door(folder: &Path, input: &Path) -> Option<PathBuf> {
-    let folder = fs::canonicalize(folder).ok()?;
-    let is_for_answers = |other: &PathBuf| {
-        let name = lower_case(Path::new(other.file_name().unwrap_or_default()));
-        *other != folder && ["out", "ans", "exp"].iter().any(|word| name.starts_with(word))
-    };
-    let others = files::children(folder.parent()?).ok()?.into_iter().filter(is_for_answers);
-    let mut files = others.flat_map(|other| files::children(&other).unwrap_or_default());
-    files.find(|file| is_akin(file, input) && !file.with_extension("in").exists())
+/// The files that our own layout has paired with no input.
+struct Leftovers {
+    by_lower_case: BTreeMap<String, PathBuf>,
 }
 
-/// Whether two files have one name up to the first dot, or one number.
-fn is_akin(a: &Path, b: &Path) -> bool {
-    let stem =
-        |path: &Path| lower_case(Path::new(path.file_name()?)).split('.').next().map(String::from);
-    stem(a) == stem(b) || (!digits(a).is_empty() && digits(a) == digits(b))
-}
-
-fn could_answer(other: &Path, input: &Path) -> bool {
-    const NEVER: &[&str] = &[
-        "c", "cc", "cpp", "h", "hpp", "java", "js", "py", "rs", "sh", "md", "pdf", "html", "png",
-        "jpg", "svg", "toml", "yaml", "desc", "zip",
-    ];
-    const WORDS: &[&str] = &["ans", "out", "exp", "res", "sol", "correct", "key"];
-    let extension = other.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_named_so = WORDS.iter().any(|word| lower_case(other).contains(word));
-    !NEVER.iter().any(|never| extension == *never) && (is_akin(other, input) || is_named_so)
-}
-
-/// The digits of a file's name, without leading zeros.
-fn digits(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').collect()
+impl Leftovers {
+    /// Those that some layout pairs with `input`, in any letter case.
+    fn answers_to(&self, input: &Path) -> Vec<Fit> {
+        let mut answers = Vec::new();
+        for place in layout::answers_to(input) {
+            if let Some(path) = self.by_lower_case.get(&lower_case(&place.path)) {
+                answers.push(Fit { row: place.row, path: path.clone() });
+            }
+        }
+        answers
+    }
 }

@@ -1,7 +1,7 @@
 //! `problem.toml`. Each one overrides, key by key, the settings of the folder above it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -34,14 +34,18 @@ pub fn inherited(problem: &str, folder: &Path, home: &Home) -> Result<Settings> 
 /// Applies the file in `folder`, if there is one. Returns its `points`, which no folder inherits.
 pub fn apply(settings: &mut Settings, folder: &Path) -> Result<Option<f64>> {
     let path = &folder.join(FILE_NAME);
-    let mut points = None;
-    if path.exists() {
-        let file = TomlFile { path, source: &files::read_text(path)? };
-        file.each_key(&file.parse()?, |key, value| match key {
-            "points" => settings::not_negative(&number_text(value)).map(|it| points = Some(it)),
-            _ => set(settings, key, value, folder),
-        })?;
+    if !path.exists() {
+        return Ok(None);
     }
+    let file = TomlFile { path, source: &files::read_text(path)? };
+    let mut points = None;
+    file.each_key(&file.parse()?, |key, value| {
+        if key == "points" {
+            points = Some(settings::not_negative(&number_text(value))?);
+            return Ok(());
+        }
+        set(settings, key, value, folder)
+    })?;
     Ok(points)
 }
 
@@ -53,7 +57,7 @@ fn set(
 ) -> Result<(), &'static str> {
     let (number, word) = (&number_text(value), value.as_str().unwrap_or_default());
     // `false` takes back what a folder above has set.
-    let is_set = value.as_bool() != Some(false);
+    let is_false = value.as_bool() == Some(false);
     match key {
         "time-limit" => settings.set_time_limit(settings::seconds(number)?),
         "memory-limit" => settings.limits.memory = settings::mebibytes(number)?,
@@ -63,22 +67,22 @@ fn set(
             settings.compare = Some(mode.or(Err(r#"expected "exact" or "tokens""#))?);
         }
         "ignore-case" => settings.ignore_case = value.as_bool().ok_or("expected true or false")?,
+        "tolerance" if is_false => settings.tolerance = None,
         "tolerance" => {
-            let error = is_set.then(|| settings::not_negative(number)).transpose()?;
-            settings.tolerance = error.map(Tolerance::either);
+            settings.tolerance = Some(Tolerance::either(settings::not_negative(number)?))
         }
-        "checker" => settings.checker = is_set.then(|| tool(folder, word)).transpose()?,
-        "interactor" => settings.interactor = is_set.then(|| tool(folder, word)).transpose()?,
+        "checker" if is_false => settings.checker = None,
+        "checker" => settings.checker = Some(tool(folder, word)?),
+        "interactor" if is_false => settings.interactor = None,
+        "interactor" => settings.interactor = Some(tool(folder, word)?),
         "convention" => {
             let convention = ValueEnum::from_str(word, false);
             settings.convention = convention.or(Err(r#"expected "testlib" or "kattis""#))?;
         }
-        "input-file" => {
-            settings.input_file = is_set.then(|| settings::file_name(word)).transpose()?
-        }
-        "output-file" => {
-            settings.output_file = is_set.then(|| settings::file_name(word)).transpose()?
-        }
+        "input-file" if is_false => settings.input_file = None,
+        "input-file" => settings.input_file = Some(settings::file_name(word)?),
+        "output-file" if is_false => settings.output_file = None,
+        "output-file" => settings.output_file = Some(settings::file_name(word)?),
         "sizes" => {
             settings.sizes =
                 sizes(value).ok_or("expected a list of whole numbers, such as [3, 5, 7]")?
@@ -93,11 +97,11 @@ fn set(
 }
 
 fn tool(folder: &Path, name: &str) -> Result<Tool, &'static str> {
-    let path: PathBuf = folder.join(name);
-    let exists = !name.is_empty() && path.exists();
-    exists
-        .then(|| Tool::at(path))
-        .ok_or("expected the path of a file, from this problem.toml's folder")
+    let path = folder.join(name);
+    if name.is_empty() || !path.exists() {
+        return Err("expected the path of a file, from this problem.toml's folder");
+    }
+    Ok(Tool::at(path))
 }
 
 fn sizes(value: &DeValue) -> Option<Vec<u64>> {

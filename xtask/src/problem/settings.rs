@@ -12,7 +12,8 @@ pub enum Convention {
     /// INPUT OUTPUT ANSWER; exit 0 for right, 1 or 2 for wrong
     #[default]
     Testlib,
-    /// INPUT ANSWER FEEDBACK_DIR/, with the output on standard input; exit 42 for right, 43 for wrong
+    /// INPUT ANSWER FEEDBACK_DIR/, with the output on standard input; exit 42 for right, 43 for
+    /// wrong
     Kattis,
 }
 
@@ -86,7 +87,8 @@ impl Settings {
     }
 
     pub fn set_time_limit(&mut self, time: Duration) {
-        (self.limits.time, self.time_limit_is_open) = (time, false);
+        self.limits.time = time;
+        self.time_limit_is_open = false;
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
@@ -125,5 +127,8 @@ pub fn not_negative(text: &str) -> Result<f64, &'static str> {
 /// A name in the folder where a solution runs, which cannot lead out of it.
 pub fn file_name(text: &str) -> Result<String, &'static str> {
     let is_plain = !["", ".", ".."].contains(&text) && !text.contains(['/', '\\', '\0']);
-    is_plain.then(|| text.into()).ok_or("expected a file's name, with no folder")
+    if !is_plain {
+        return Err("expected a file's name, with no folder");
+    }
+    Ok(text.into())
 }

@@ -1,11 +1,13 @@
 //! The scoring rules of a package whose type is `scoring`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
 use super::tree::{Folder, Member};
-use crate::problem::scoring::{Combine, Graded, Group, Scoring};
+use super::yaml::Value;
+use crate::problem::scoring::{Combine, Graded, Grader, Group, ScoredCase, Scoring};
 use crate::problem::settings::not_negative;
 use crate::text;
 
@@ -19,74 +21,105 @@ pub fn scoring(data: &Folder, is_legacy: bool) -> Result<Scoring> {
         let most = range.get(1).and_then(|most| not_negative(most).ok());
         return Ok(Scoring::Graded(graded(data)?, most));
     }
-    let folder = |name: &str| data.folders().find(|folder| folder.name == Path::new(name));
-    let sample = folder("sample").map_or(Vec::new(), names);
-    let mut earlier = vec![("sample".into(), sample)];
-    folder("secret").map_or(Ok(Scoring::Share), |secret| {
-        Ok(Scoring::Groups(group(secret, true, &mut earlier)?))
-    })
+    let Some(secret) = data.folder("secret") else { return Ok(Scoring::Share) };
+    let sample = data.folder("sample").map(Folder::case_names).unwrap_or_default();
+    let mut earlier = Earlier::from([("sample".into(), sample)]);
+    Ok(Scoring::Groups(group(secret, &mut earlier)?))
 }
 
+/// Why `folder`, or one in it, cannot be scored here.
 fn refusal(folder: &Folder) -> Result<Option<String>> {
-    let (grading, fixed) =
-        (folder.own().get("grading"), folder.own().get("static_validation_score"));
-    if !grading.is_map() && grading.text()?.as_deref() == Some("custom") {
-        return Ok(Some(grading.error("a custom grader is not supported").to_string()));
-    } else if grading.is_map() {
-        return Ok(Some(grading.error("this draft's way of grading is not supported").to_string()));
-    } else if fixed.is_set() {
-        return Ok(Some(fixed.error("a static validator is not supported").to_string()));
+    let grading = folder.own().get("grading");
+    if grading.is_map() {
+        return Ok(Some(grading.note("this draft's way of grading is not supported")));
     }
-    folder.folders().map(refusal).find_map(Result::transpose).transpose()
+    if grading.is("custom")? {
+        return Ok(Some(grading.note("a custom grader is not supported")));
+    }
+    let static_score = folder.own().get("static_validation_score");
+    if static_score.is_set() {
+        return Ok(Some(static_score.note("a static validator is not supported")));
+    }
+    for inner in folder.folders() {
+        if let Some(why) = refusal(inner)? {
+            return Ok(Some(why));
+        }
+    }
+    Ok(None)
 }
 
-fn names(folder: &Folder) -> Vec<PathBuf> {
-    folder.cases().into_iter().map(|(name, _)| name.into()).collect()
-}
-
+/// A group of the legacy format.
 fn graded(folder: &Folder) -> Result<Graded> {
-    let inherited = |key| folder.inherited([key; 2]);
-    let score = |key, usual| {
-        let number = |text: &str| {
-            text.parse().ok().filter(|it: &f64| it.is_finite()).ok_or("expected a number")
-        };
-        anyhow::Ok(inherited(key).parse(number)?.unwrap_or(usual))
-    };
-    let (accept_score, reject_score) = (score("accept_score", 1.0)?, score("reject_score", 0.0)?);
-    let mut flags = inherited("grader_flags").words()?;
-    if let Some(unknown) = flags.iter().find(|flag| !Graded::FLAGS.contains(&flag.as_str())) {
-        bail!(inherited("grader_flags").error(&format!("unknown flag '{unknown}'")));
+    let accept_score = folder.inherited(&["accept_score"]).parse(finite)?.unwrap_or(1.0);
+    let reject_score = folder.inherited(&["reject_score"]).parse(finite)?.unwrap_or(0.0);
+    let grader = grader(folder)?;
+    let mut members = Vec::new();
+    for member in &folder.members {
+        members.push(match member {
+            Member::Case(name) => Graded::Case { name: name.clone(), accept_score, reject_score },
+            Member::Folder(inner) => graded(inner)?,
+        });
     }
-    // It is inherited with the others, but means something only at the top.
-    flags.retain(|flag| flag != "ignore_sample" || folder.name == Path::new(""));
-    let member = |member: &Member| match member {
-        Member::Case(name) => Ok(Graded::Case { name: name.clone(), accept_score, reject_score }),
-        Member::Folder(folder) => graded(folder),
-    };
-    let stops_at_failure = inherited("on_reject").text()?.as_deref() != Some("continue");
-    Ok(Graded::Group {
-        members: folder.members.iter().map(member).collect::<Result<_>>()?,
-        stops_at_failure,
-        flags,
-    })
+    Ok(Graded::Group { members, grader })
 }
 
-/// `earlier` has the groups that this one may need, each with the cases that it needs in turn.
-fn group(
-    folder: &Folder,
-    is_top: bool,
-    earlier: &mut Vec<(PathBuf, Vec<PathBuf>)>,
-) -> Result<Group> {
-    // One draft has these keys under `scoring`.
-    let value =
-        |key, old_key| folder.own().get(key).or(folder.own().get("scoring").any_of([key, old_key]));
-    let most = value("max_score", "score");
-    let most = match most.text()?.as_deref() {
-        Some("unbounded") => None,
-        Some(_) => most.parse(not_negative)?,
-        None => is_top.then_some(100.0),
+fn finite(text: &str) -> Result<f64, &'static str> {
+    match text.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err("expected a number"),
+    }
+}
+
+fn grader(folder: &Folder) -> Result<Grader> {
+    let flags = folder.inherited(&["grader_flags"]);
+    let mut grader = Grader::with_flags(&flags.words()?)
+        .map_err(|unknown| flags.error(&format!("unknown flag '{unknown}'")))?;
+    // It is inherited with the others, but means something only at the top.
+    grader.ignores_sample &= folder.name == Path::new("");
+    grader.stops_at_failure = !folder.inherited(&["on_reject"]).is("continue")?;
+    Ok(grader)
+}
+
+/// The groups that a later one may need, each with the cases that must then pass.
+type Earlier = BTreeMap<PathBuf, Vec<PathBuf>>;
+
+/// A group of the later formats.
+fn group(folder: &Folder, earlier: &mut Earlier) -> Result<Group> {
+    let mut this = empty_group(folder)?;
+    let required = setting(folder, "require_pass", "require-pass");
+    for name in required.words()? {
+        let Some(cases) = earlier.get(Path::new(&name)) else {
+            bail!(required.error(&format!("'{}' is no earlier group", text::visible(name))));
+        };
+        this.needs.extend_from_slice(cases);
+    }
+    // A folder with no file of its own is no group, and only keeps cases tidy.
+    for inner in folder.folders().filter(|inner| inner.has_file) {
+        this.groups.push(group(inner, earlier)?);
+    }
+
+    let mut names = folder.case_names();
+    names.retain(|name| !this.groups.iter().any(|inner| name.starts_with(&inner.name)));
+    let worth = match this.combine {
+        Combine::Sum => this.most.map(|most| most / names.len() as f64),
+        Combine::AllOrNothing | Combine::Min => this.most,
     };
-    let combine = value("score_aggregation", "aggregation").parse(|word| match word {
+    this.cases = names.into_iter().map(|name| ScoredCase { name, worth }).collect();
+    earlier.insert(this.name.clone(), this.all_cases());
+    Ok(this)
+}
+
+/// What the group is worth, and how its members make that up.
+fn empty_group(folder: &Folder) -> Result<Group> {
+    let is_top = folder.name == Path::new("secret");
+    let max_score = setting(folder, "max_score", "score");
+    let most = match max_score.text()?.as_deref() {
+        Some("unbounded") => None,
+        Some(_) => max_score.parse(not_negative)?,
+        None if is_top => Some(100.0),
+        None => None,
+    };
+    let combine = setting(folder, "score_aggregation", "aggregation").parse(|word| match word {
         "pass-fail" => Ok(Combine::AllOrNothing),
         "sum" => Ok(Combine::Sum),
         "min" => Ok(Combine::Min),
@@ -96,25 +129,11 @@ fn group(
     if combine == Combine::AllOrNothing && most.is_none() {
         bail!(folder.own().error("a pass-fail group needs a max_score"));
     }
+    Ok(Group::empty(folder.name.clone(), combine, most))
+}
 
-    let (required, mut needs) = (value("require_pass", "require-pass"), Vec::new());
-    for name in required.words()? {
-        let Some((_, cases)) = earlier.iter().find(|(group, _)| *group == Path::new(&name)) else {
-            bail!(required.error(&format!("'{}' is no earlier group", text::visible(name))));
-        };
-        needs.extend(cases.iter().cloned());
-    }
-    // A folder with no file of its own is no group, and only keeps cases tidy.
-    let mut groups = Vec::new();
-    for inner in folder.folders().filter(|inner| inner.has_file) {
-        groups.push(group(inner, false, earlier)?);
-    }
-    let mut cases = names(folder);
-    cases.retain(|case| !groups.iter().any(|group| case.starts_with(&group.name)));
-    let worth =
-        most.map(|most| if combine == Combine::Sum { most / cases.len() as f64 } else { most });
-    let cases = cases.into_iter().map(|case| (case, worth)).collect();
-    let group = Group { name: folder.name.clone(), combine, most, cases, groups, needs };
-    earlier.push((group.name.clone(), group.all_cases()));
-    Ok(group)
+/// One draft has a group's keys under `scoring`, and some by an older name.
+fn setting(folder: &Folder, key: &str, old_key: &str) -> Value {
+    let own = folder.own();
+    own.get(key).or(own.get("scoring").any_of(&[key, old_key]))
 }

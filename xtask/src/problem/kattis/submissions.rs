@@ -17,49 +17,84 @@ pub fn expectations(folder: &Path, is_legacy: bool) -> Result<Expectations> {
     let mut all = if is_legacy { Expectations::legacy() } else { Expectations::standard() };
     let yaml = Value::load(&folder.join(SUBMISSIONS).join("submissions.yaml"), &[])?;
     for (solutions, keys) in yaml.entries()? {
-        // Naming a standard folder changes its rule. Any other pattern adds one.
-        let standard = all.rules.iter().position(|rule| rule.solutions == solutions);
-        let rule = standard.map_or(Rule::about(&solutions), |at| all.rules.remove(at));
-        if standard.is_some() || RULES.iter().any(|key| keys.get(key).is_set()) {
-            all.rules.insert(standard.unwrap_or(all.rules.len()), amend(rule, &keys)?);
-        }
+        add_rule(&mut all, &solutions, &keys)?;
         for (key, value) in keys.entries()? {
             if NOT_FOLLOWED.contains(&key.as_str()) {
-                all.notes.push(value.error("this key is not followed").to_string());
+                all.notes.push(not_followed(&value));
             } else if !CREDITS.contains(&key.as_str()) && !RULES.contains(&key.as_str()) {
-                let unchecked = value
-                    .entries()?
-                    .into_iter()
-                    .filter(|(key, _)| key == "message" || key == "score");
-                all.notes.extend(
-                    unchecked.map(|(_, value)| value.error("this key is not followed").to_string()),
-                );
-                let rule = amend(Rule { cases: Some(key), ..Rule::about(&solutions) }, &value)?;
-                all.rules.push(Rule { score: None, ..rule });
+                // Any other key is a pattern for cases.
+                add_rule_for_cases(&mut all, &solutions, key, &value)?;
             }
         }
     }
     Ok(all)
 }
 
-fn amend(mut rule: Rule, keys: &Value) -> Result<Rule> {
-    for (key, classes) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
-        let value = keys.get(key);
-        if value.is_set() {
-            let named: Option<_> =
-                value.words()?.iter().map(|code| Class::from_code(code)).collect();
-            *classes =
-                named.ok_or_else(|| value.error("expected a list of AC, WA, TLE and RTE"))?;
+/// Naming a standard folder changes its rule. Any other pattern adds one.
+fn add_rule(all: &mut Expectations, solutions: &str, keys: &Value) -> Result<()> {
+    if let Some(standard) = all.rules.iter_mut().find(|rule| rule.solutions == solutions) {
+        amend(standard, keys)?;
+    } else if keys.any_of(&RULES).is_set() {
+        let mut rule = Rule::about(solutions);
+        amend(&mut rule, keys)?;
+        all.rules.push(rule);
+    }
+    Ok(())
+}
+
+fn add_rule_for_cases(
+    all: &mut Expectations,
+    solutions: &str,
+    cases: String,
+    keys: &Value,
+) -> Result<()> {
+    for (key, value) in keys.entries()? {
+        if key == "message" || key == "score" {
+            all.notes.push(not_followed(&value));
         }
     }
-    let score = keys.get("score");
+    let mut rule = Rule::about(solutions);
+    amend(&mut rule, keys)?;
+    all.rules.push(Rule { cases: Some(cases), score: None, ..rule });
+    Ok(())
+}
+
+fn not_followed(value: &Value) -> String {
+    value.note("this key is not followed")
+}
+
+fn amend(rule: &mut Rule, keys: &Value) -> Result<()> {
+    if let Some(permitted) = classes(&keys.get("permitted"))? {
+        rule.permitted = permitted;
+    }
+    if let Some(required) = classes(&keys.get("required"))? {
+        rule.required = required;
+    }
+    rule.score = score_range(&keys.get("score"))?;
+    rule.is_for_timing = !keys.get("use_for_time_limit").is("false")?;
+    Ok(())
+}
+
+fn classes(codes: &Value) -> Result<Option<Vec<Class>>> {
+    if !codes.is_set() {
+        return Ok(None);
+    }
+    let mut classes = Vec::new();
+    for code in codes.words()? {
+        match Class::from_code(&code) {
+            Some(class) => classes.push(class),
+            None => return Err(codes.error("expected a list of AC, WA, TLE and RTE")),
+        }
+    }
+    Ok(Some(classes))
+}
+
+fn score_range(score: &Value) -> Result<Option<[f64; 2]>> {
     let bounds: Result<Vec<f64>, _> = score.words()?.iter().map(|bound| bound.parse()).collect();
-    rule.score = match bounds.as_deref() {
-        Ok([]) => None,
-        Ok(&[exact]) => Some([exact; 2]),
-        Ok(&[least, most]) => Some([least, most]),
-        _ => return Err(score.error("expected a number, or a list of two")),
-    };
-    rule.is_for_timing = keys.get("use_for_time_limit").text()?.as_deref() != Some("false");
-    Ok(rule)
+    match bounds.as_deref() {
+        Ok([]) => Ok(None),
+        Ok(&[exact]) => Ok(Some([exact, exact])),
+        Ok(&[least, most]) => Ok(Some([least, most])),
+        _ => Err(score.error("expected a number, or a list of two")),
+    }
 }

@@ -1,5 +1,6 @@
 //! The values of a YAML file, with errors that name the file and the key.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{anyhow, ensure, Error, Result};
@@ -22,31 +23,36 @@ impl Value {
         if !path.exists() {
             return Ok(Self { yaml: Yaml::Null, place });
         }
-        let source = constants
-            .iter()
-            .fold(files::read_text(path)?, |source, (from, to)| source.replace(from, to));
-        let located = |error: yaml_rust2::ScanError| {
-            anyhow!(
-                "{place}:{}:{}: {}",
-                error.marker().line(),
-                error.marker().col() + 1,
-                error.info()
-            )
-        };
+        let mut source = files::read_text(path)?;
+        for (from, to) in constants {
+            source = source.replace(from, to);
+        }
         ensure!(is_modest(&source), "{place}: it nests too deep, or its aliases expand too far");
-        let yaml = YamlLoader::load_from_str(&source).map_err(located)?.into_iter().next();
-        let value = Self { yaml: yaml.unwrap_or(Yaml::Null), place };
+        let documents = YamlLoader::load_from_str(&source).map_err(|error| {
+            let at = error.marker();
+            anyhow!("{place}:{}:{}: {}", at.line(), at.col() + 1, error.info())
+        })?;
+        let value = Self { yaml: documents.into_iter().next().unwrap_or(Yaml::Null), place };
+        // This fails unless the file holds keys and values.
         value.entries()?;
         Ok(value)
     }
 
     pub fn get(&self, key: &str) -> Self {
-        Self { yaml: self.yaml[key].clone(), place: format!("{}: {key}", self.place) }
+        self.inner(key, &self.yaml[key])
     }
 
-    /// The first of `keys` that is set. The drafts of the format renamed some.
-    pub fn any_of(&self, keys: [&str; 2]) -> Self {
-        self.get(keys[0]).or(self.get(keys[1]))
+    fn inner(&self, key: &str, yaml: &Yaml) -> Self {
+        Self { yaml: yaml.clone(), place: format!("{}: {key}", self.place) }
+    }
+
+    /// The first of `keys` that is set, or else the last. The drafts of the format renamed some.
+    pub fn any_of(&self, keys: &[&str]) -> Self {
+        let mut value = self.get(keys[0]);
+        for key in &keys[1..] {
+            value = value.or(self.get(key));
+        }
+        value
     }
 
     pub fn or(self, other: Self) -> Self {
@@ -65,51 +71,55 @@ impl Value {
         self.yaml.is_hash()
     }
 
+    /// A remark on it, which says where it stands.
+    pub fn note(&self, remark: &str) -> String {
+        format!("{}: {remark}", self.place)
+    }
+
     pub fn error(&self, why: &str) -> Error {
-        anyhow!("{}: {why}", self.place)
+        anyhow!(self.note(why))
     }
 
     pub fn entries(&self) -> Result<Vec<(String, Self)>> {
-        let Some(map) = self.yaml.as_hash() else {
-            return if self.is_set() {
-                Err(self.error("expected keys and values"))
-            } else {
-                Ok(Vec::new())
-            };
-        };
-        let entry = |(key, yaml): (&Yaml, &Yaml)| {
-            let key = scalar(key)?;
-            Some((
-                key.clone(),
-                Self { yaml: yaml.clone(), place: format!("{}: {key}", self.place) },
-            ))
-        };
-        Ok(map.iter().filter_map(entry).collect())
+        if !self.is_set() {
+            return Ok(Vec::new());
+        }
+        let map = self.yaml.as_hash().ok_or_else(|| self.error("expected keys and values"))?;
+        let mut entries = Vec::new();
+        for (key, yaml) in map {
+            if let Some(key) = scalar(key) {
+                let value = self.inner(&key, yaml);
+                entries.push((key, value));
+            }
+        }
+        Ok(entries)
     }
 
     /// A word or a number, as it is written.
     pub fn text(&self) -> Result<Option<String>> {
-        self.is_set()
-            .then(|| scalar(&self.yaml).ok_or_else(|| self.error("expected a word or a number")))
-            .transpose()
+        match scalar(&self.yaml) {
+            None if self.is_set() => Err(self.error("expected a word or a number")),
+            text => Ok(text),
+        }
+    }
+
+    pub fn is(&self, word: &str) -> Result<bool> {
+        Ok(self.text()?.is_some_and(|text| text == word))
     }
 
     pub fn parse<T>(&self, parse: impl Fn(&str) -> Result<T, &'static str>) -> Result<Option<T>> {
-        self.text()?.map(|text| parse(&text).map_err(|why| self.error(why))).transpose()
+        let Some(text) = self.text()? else { return Ok(None) };
+        parse(&text).map(Some).map_err(|why| self.error(why))
     }
 
     /// A list, or the words of a text.
     pub fn words(&self) -> Result<Vec<String>> {
-        match self.yaml.as_vec() {
-            Some(list) => list
-                .iter()
-                .map(scalar)
-                .collect::<Option<_>>()
-                .ok_or_else(|| self.error("expected a list of words")),
-            None => {
-                Ok(self.text()?.unwrap_or_default().split_whitespace().map(String::from).collect())
-            }
+        if let Some(list) = self.yaml.as_vec() {
+            let words: Option<Vec<_>> = list.iter().map(scalar).collect();
+            return words.ok_or_else(|| self.error("expected a list of words"));
         }
+        let text = self.text()?.unwrap_or_default();
+        Ok(text.split_whitespace().map(String::from).collect())
     }
 }
 
@@ -127,7 +137,10 @@ fn is_modest(source: &str) -> bool {
     const DEEPEST: usize = 50;
     const MOST_VALUES: usize = 100_000;
     let mut parser = Parser::new_from_str(source);
-    let (mut values, mut open, mut anchored) = (0, Vec::new(), std::collections::HashMap::new());
+    let mut values = 0;
+    // For each list or map that is open, its anchor and how many values came before it.
+    let mut open = Vec::new();
+    let mut size_of_anchor = HashMap::new();
     // A syntax error is left for the loader to report.
     while let Ok((event, _)) = parser.next_token() {
         match event {
@@ -136,9 +149,11 @@ fn is_modest(source: &str) -> bool {
                 open.push((anchor, values))
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                anchored.extend(open.pop().map(|(anchor, before)| (anchor, values - before)))
+                if let Some((anchor, before)) = open.pop() {
+                    size_of_anchor.insert(anchor, values - before);
+                }
             }
-            Event::Alias(anchor) => values += anchored.get(&anchor).unwrap_or(&0),
+            Event::Alias(anchor) => values += size_of_anchor.get(&anchor).unwrap_or(&0),
             _ => {}
         }
         values += 1;

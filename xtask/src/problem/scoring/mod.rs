@@ -1,0 +1,45 @@
+//! How the results of the cases make a score.
+
+mod award;
+mod graded;
+mod group;
+
+use anyhow::{bail, Result};
+
+pub use self::award::{Award, Passed};
+pub use self::graded::{Graded, Grader};
+pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
+
+#[derive(Clone, Copy)]
+pub struct Score {
+    pub points: f64,
+    /// `None` if there is no most.
+    pub out_of: Option<f64>,
+}
+
+pub enum Scoring {
+    /// The share of the cases that pass, out of 100.
+    Share,
+    Groups(Group),
+    /// The tree of Kattis's legacy format, and the top of its range.
+    Graded(Graded, Option<f64>),
+    /// Why the problem cannot be scored here.
+    Refused(String),
+}
+
+impl Scoring {
+    /// `total` cases count, of which these `passed`.
+    pub fn score(&self, passed: &Passed, total: usize) -> Result<Score> {
+        match self {
+            Self::Share => {
+                let points = 100.0 * passed.len() as f64 / total.max(1) as f64;
+                Ok(Score { points, out_of: Some(100.0) })
+            }
+            Self::Groups(group) => Ok(Score { points: group.points(passed)?, out_of: group.most }),
+            Self::Graded(tree, out_of) => {
+                Ok(Score { points: tree.points(passed), out_of: *out_of })
+            }
+            Self::Refused(why) => bail!("{why}"),
+        }
+    }
+}
