@@ -227,10 +227,13 @@ fn verify_runs_the_input_validators_that_it_can() {
 const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem><judging input-file="in.txt" output-file=""><testset name="tests">
   <time-limit>1500</time-limit><memory-limit>134217728</memory-limit><test-count>3</test-count>
-  <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
-  <tests><test group="1" points="20"/><test group="2" points="40"/><test group="2" points="40"/></tests>
+  <input-path-pattern>tests/%02d</input-path-pattern>
+  <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+  <tests><test group="1" points="20"/>
+    <test group="2" points="40"/><test group="2" points="40"/></tests>
   <groups><group name="1" points-policy="each-test"/>
-    <group name="2" points-policy="complete-group"><dependencies><dependency group="1"/></dependencies></group></groups>
+    <group name="2" points-policy="complete-group">
+      <dependencies><dependency group="1"/></dependencies></group></groups>
 </testset></judging><assets>
   <checker type="testlib"><source path="files/check.sh"/></checker>
   <validators><validator><source path="files/valid.sh"/></validator></validators>

@@ -12,16 +12,24 @@ use common::{Ran, Scratch, ADD, SHELL, SUMS};
 fn each_language_is_built_and_run_whatever_the_file_is_called() {
     let scratch = Scratch::with(&SUMS);
     let java = "package a; // é\npublic class Sum { public static void main(String[] x) {
-        var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
+        var in = new java.util.Scanner(System.in);
+        System.out.println(in.nextInt() + in.nextInt()); } }";
     let rust =
         "mod add;\nfn main() { let line = std::io::read_to_string(std::io::stdin()).unwrap();
         println!(\"{}\", add::all(&line)); }";
-    scratch.write("add.rs", "pub fn all(s: &str) -> i32 { s.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum() }");
+    let rust_module = "pub fn all(s: &str) -> i32 {
+        s.split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum() }";
+    let c = r#"#include <stdio.h>
+        int main() { int a, b; scanf("%d%d", &a, &b); printf("%d", a + b); }"#;
+    let cpp = r#"#include <cstdio>
+        #include "../lib/add.h"
+        int main() { int a, b; scanf("%d%d", &a, &b); printf("%d", ADD(a, b)); }"#;
+    scratch.write("add.rs", rust_module);
     scratch.write("lib/add.h", "#define ADD(a, b) a + b");
     scratch.write("add.py", "def all(line): return sum(map(int, line.split()))");
     for (name, source) in [
-        ("./-é 1.c", "#include <stdio.h>\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", a + b); }"),
-        ("s/a.CPP", "#include <cstdio>\n#include \"../lib/add.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", ADD(a, b)); }"),
+        ("./-é 1.c", c),
+        ("s/a.CPP", cpp),
         ("zoé 2.java", &format!("\u{FEFF}{java}")),
         ("a.py", "import add\nprint(add.all(input()))"),
         ("1 a.rs", rust),
@@ -66,7 +74,10 @@ fn a_compile_error_is_a_verdict_that_is_shown_once() {
 fn builds_are_cached_by_content_and_a_language_can_have_more_room() {
     let scratch = Scratch::with(&[&SUMS[..], &[("a.sh", ADD)]].concat());
     let count = format!("sh -c \"echo >> {}\"", scratch.path("builds").display());
-    let row = format!("[sh]\nextensions = ['sh']\nbuild = '{count}'\nrun = 'sh {{main}}'\ntime-factor = 3\nextra-memory = 10");
+    let row = format!(
+        "[sh]\nextensions = ['sh']\nbuild = '{count}'\nrun = 'sh {{main}}'\n\
+         time-factor = 3\nextra-memory = 10"
+    );
     scratch.write("languages.toml", row);
     for (source, builds) in [(ADD, 1), (ADD, 1), ("echo 3", 2), (ADD, 2)] {
         scratch.write("a.sh", source);
@@ -107,8 +118,10 @@ fn a_solution_may_open_named_files() {
 #[test]
 fn java_has_a_heap_that_fits_the_memory_limit() {
     let java = "public class Main { static byte[][] kept = new byte[400][];
-        public static void main(String[] a) { int slots = new java.util.Scanner(System.in).nextInt();
-        for (int i = 0; i < 2000; i++) kept[i % slots] = new byte[400_000]; System.out.println(1); } }";
+        public static void main(String[] a) {
+        int slots = new java.util.Scanner(System.in).nextInt();
+        for (int i = 0; i < 2000; i++) kept[i % slots] = new byte[400_000];
+        System.out.println(1); } }";
     let scratch = Scratch::with(&[
         ("p/1.in", "9\n"),
         ("p/1.ans", "1"),
@@ -118,7 +131,9 @@ fn java_has_a_heap_that_fits_the_memory_limit() {
     ]);
     let limits = "--memory-limit 64 --time-limit 30";
     assert_eq!(scratch.verdicts(&format!("--data p --source Main.java {limits}")), "AC MLE");
-    scratch.write("Big.java", "class Big { public static void main(String[] a) { System.out.println((new byte[52 << 20])[9] + 1); } }");
+    let big = "class Big { public static void main(String[] a) {
+        System.out.println((new byte[52 << 20])[9] + 1); } }";
+    scratch.write("Big.java", big);
     assert_eq!(scratch.verdicts(&format!("1 --data p --source Big.java {limits}")), "AC");
     scratch.judge("java Main.java", &format!("2 {limits}")).exits(1).says("MLE").says("-Xmx");
 }

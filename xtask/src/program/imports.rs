@@ -71,60 +71,62 @@ pub fn imported(file: &Path, source: &str) -> Vec<PathBuf> {
 
 /// What is compiled beside `file`: the Java classes that it names, or the bodies of its headers.
 fn linked(file: &Path, source: &str, imported: &[PathBuf]) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
+    let mut paths = bodies_of_headers(file, imported);
     if file.extension().is_some_and(|extension| extension == "java") {
-        let own = words::defined_names(source);
-        let names: BTreeSet<_> = words(source)
-            .into_iter()
-            .filter(|word| word.len() > 1 || word.starts_with(char::is_alphabetic))
-            .collect();
-        paths.extend(
-            names.difference(&own).map(|class| file.with_file_name(format!("{class}.java"))),
-        );
+        paths.extend(named_classes(file, source));
     }
-    let is_header = |path: &&PathBuf| {
-        path.extension().is_some_and(|it| ["h", "hh", "hpp"].iter().any(|header| it == *header))
-    };
-    for header in imported.iter().filter(is_header) {
-        let body = header.with_extension(file.extension().unwrap_or_default());
-        paths.extend([file.with_file_name(body.file_name().unwrap_or_default()), body]);
-    }
+    paths.retain(|path| path != file && !imported.contains(path) && path.is_file());
     // With a `main` of its own, it is another program that happens to have the name.
-    paths.retain(|path| {
-        path != file
-            && !imported.contains(path)
-            && path.is_file()
-            && !words::defines(&read(path), "main")
-    });
+    paths.retain(|path| !words::defines(&read(path), "main"));
+    paths
+}
+
+/// Where each name that a Java file does not define would lie, if it were a class.
+fn named_classes(file: &Path, source: &str) -> Vec<PathBuf> {
+    let mut names = BTreeSet::from_iter(words(source));
+    names.retain(|word| word.len() > 1 || word.starts_with(char::is_alphabetic));
+    let own = words::defined_names(source);
+    names.difference(&own).map(|class| file.with_file_name(format!("{class}.java"))).collect()
+}
+
+/// Where the body of each header may lie: beside `file`, or beside the header.
+fn bodies_of_headers(file: &Path, imported: &[PathBuf]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for header in imported {
+        if matches!(header.extension().unwrap_or_default().to_str(), Some("h" | "hh" | "hpp")) {
+            let body = header.with_extension(file.extension().unwrap_or_default());
+            paths.push(file.with_file_name(body.file_name().unwrap_or_default()));
+            paths.push(body);
+        }
+    }
     paths
 }
 
 /// From `#include "name"` or `#include <name>`.
 fn included(line: &str) -> Vec<String> {
-    let rest = line.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include"));
-    match rest.and_then(|rest| rest.split(['"', '<', '>']).nth(1)) {
-        Some(name) if name.contains('.') => HEADER_FOLDERS
-            .iter()
-            .map(|folder| Path::new(folder).join(name).to_string_lossy().into())
-            .collect(),
-        _ => Vec::new(),
-    }
+    let Some(name) = included_name(line) else { return Vec::new() };
+    let in_folder = |folder| Path::new(folder).join(name).to_string_lossy().into();
+    HEADER_FOLDERS.map(in_folder).into()
+}
+
+fn included_name(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix('#')?.trim_start().strip_prefix("include")?;
+    // A name with no extension is one of the standard library's.
+    rest.split(['"', '<', '>']).nth(1).filter(|name| name.contains('.'))
 }
 
 /// From `import a, b.c as d`, `from a import b` or `from . import a`.
 fn python(line: &str) -> Vec<String> {
-    let modules = match line.split_once(' ') {
-        Some(("import" | "from", modules)) => {
-            modules.trim_start_matches(". import").split([',', ';'])
+    let Some(("import" | "from", modules)) = line.split_once(' ') else { return Vec::new() };
+    let mut names = Vec::new();
+    for module in modules.trim_start_matches(". import").split([',', ';']) {
+        let module = module.trim_start_matches([' ', '.']);
+        let name = module.split([' ', '.']).next().unwrap_or_default();
+        if !name.is_empty() {
+            names.extend([format!("{name}.py"), name.into()]);
         }
-        _ => return Vec::new(),
-    };
-    let names =
-        modules.filter_map(|module| module.trim_start_matches([' ', '.']).split([' ', '.']).next());
+    }
     names
-        .filter(|name| !name.is_empty())
-        .flat_map(|name| [format!("{name}.py"), name.into()])
-        .collect()
 }
 
 /// From `mod name;`, `#[path = "name"]` or `include!("name")`, in the file `own.rs`.
@@ -144,9 +146,14 @@ fn rust(line: &str, own: &str) -> Vec<String> {
 
 /// From `require("./name")` or `import a from "./name.js"`.
 fn javascript(line: &str) -> Vec<String> {
-    let is_import = line.contains("require(") || line.starts_with("import");
-    let names = line
-        .split(['"', '\''])
-        .filter(|part| is_import && (part.starts_with("./") || part.starts_with("../")));
-    names.flat_map(|name| [name.into(), format!("{name}.js")]).collect()
+    if !line.contains("require(") && !line.starts_with("import") {
+        return Vec::new();
+    }
+    let mut names = Vec::new();
+    for name in line.split(['"', '\'']) {
+        if name.starts_with("./") || name.starts_with("../") {
+            names.extend([name.into(), format!("{name}.js")]);
+        }
+    }
+    names
 }

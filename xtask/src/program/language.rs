@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{ensure, Result};
+use anyhow::{bail, Result};
 use toml::de::DeValue;
 
 use crate::files;
@@ -12,6 +12,7 @@ use crate::home::Home;
 use crate::toml_file::{number_text, TomlFile};
 
 pub const FILE_NAME: &str = "languages.toml";
+const BUILT_IN: &str = include_str!("languages.toml");
 
 #[derive(Clone, Debug, Default)]
 pub struct Language {
@@ -44,64 +45,68 @@ impl Languages {
     /// Ours, then the workspace's, and then those of the current folder.
     pub fn load(home: &Home) -> Result<Self> {
         let mut table = Self(Vec::new());
-        table.apply(&TomlFile {
-            path: Path::new(FILE_NAME),
-            source: include_str!("languages.toml"),
-        })?;
-        let of_workspace = home.workspace().ok().map(|workspace| workspace.root.join(FILE_NAME));
-        for path in of_workspace.into_iter().chain([FILE_NAME.into()]).filter(|path| path.exists())
-        {
-            table.apply(&TomlFile { path: &path, source: &files::read_text(&path)? })?;
+        table.apply(&TomlFile { path: Path::new(FILE_NAME), source: BUILT_IN })?;
+        if let Ok(workspace) = home.workspace() {
+            table.apply_if_there(&workspace.root.join(FILE_NAME))?;
         }
+        table.apply_if_there(Path::new(FILE_NAME))?;
         Ok(table)
+    }
+
+    fn apply_if_there(&mut self, path: &Path) -> Result<()> {
+        if path.exists() {
+            self.apply(&TomlFile { path, source: &files::read_text(path)? })?;
+        }
+        Ok(())
     }
 
     /// Adds the languages of `file`, or changes them key by key. They then come first.
     fn apply(&mut self, file: &TomlFile) -> Result<()> {
         for (name, row) in &file.parse()? {
-            let error = |why| file.error(name.span().start, why);
-            let keys = row
-                .get_ref()
-                .as_table()
-                .ok_or_else(|| error("expected a language's table, such as [cpp]"))?;
-            let known = self.0.iter().position(|language| language.name == *name.get_ref());
-            let new = || Language { name: name.get_ref().to_string(), ..Language::default() };
-            let mut language = known.map_or_else(new, |at| self.0.remove(at));
+            let at = name.span().start;
+            let Some(keys) = row.get_ref().as_table() else {
+                bail!(file.error(at, "expected a language's table, such as [cpp]"));
+            };
+            let mut language = self.take(name.get_ref());
             file.each_key(keys, |key, value| language.set(key, value))?;
-            ensure!(
-                !language.run.is_empty() && !language.extensions.is_empty(),
-                error("a language needs the keys extensions and run")
-            );
+            if language.run.is_empty() || language.extensions.is_empty() {
+                bail!(file.error(at, "a language needs the keys extensions and run"));
+            }
             self.0.insert(0, language);
         }
         Ok(())
     }
 
+    /// Takes a language out of the table, or starts a new one.
+    fn take(&mut self, name: &str) -> Language {
+        match self.0.iter().position(|language| language.name == name) {
+            Some(index) => self.0.remove(index),
+            None => Language { name: name.into(), ..Language::default() },
+        }
+    }
+
     /// The language of a source file.
     pub fn of(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
-        let claiming = |extension: &str| {
-            Vec::from_iter(
-                self.0.iter().filter(|it| it.extensions.iter().any(|own| own == extension)),
-            )
-        };
         // `.C` is C++ and `.c` is C, but `.CPP` can only be one thing.
-        let fitting = Some(claiming(extension)).filter(|all| !all.is_empty());
-        let fitting = fitting.unwrap_or_else(|| claiming(&extension.to_ascii_lowercase()));
-        let is_named = |word: &String| shebang(path).is_some_and(|line| line.contains(word));
-        let named = fitting.iter().find(|language| language.shebang.as_ref().is_some_and(is_named));
-        named
-            .or(fitting.iter().find(|language| language.shebang.is_none()))
-            .or(fitting.first())
-            .copied()
+        let mut fitting = self.with_extension(extension);
+        if fitting.is_empty() {
+            fitting = self.with_extension(&extension.to_ascii_lowercase());
+        }
+        let named = fitting.iter().find(|language| language.is_named_in_shebang_of(path));
+        let usual = fitting.iter().find(|language| language.shebang.is_none());
+        named.or(usual).or(fitting.first()).copied()
+    }
+
+    fn with_extension(&self, extension: &str) -> Vec<&Language> {
+        let has_it = |language: &&Language| language.extensions.iter().any(|own| own == extension);
+        self.0.iter().filter(has_it).collect()
     }
 
     pub fn is_header(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
-        self.0
-            .iter()
-            .flat_map(|language| &language.headers)
-            .any(|header| extension == header.as_str())
+        let mut headers = self.0.iter().flat_map(|language| &language.headers);
+        headers.any(|header| extension == header.as_str())
     }
 
     /// For messages.
@@ -121,43 +126,60 @@ impl Language {
         Self { name: "scripts".into(), build, run: vec!["{main}".into()], ..Self::default() }
     }
 
+    fn is_named_in_shebang_of(&self, path: &Path) -> bool {
+        let Some(word) = &self.shebang else { return false };
+        shebang(path).is_some_and(|line| line.contains(word))
+    }
+
     fn set(&mut self, key: &str, value: &DeValue) -> Result<(), &'static str> {
-        let text = || value.as_str().map(String::from).ok_or("expected a text in quotes");
-        let words = || shlex::split(&text()?).ok_or("a quote is not closed");
-        let number =
-            |least: f64| number_text(value).parse().ok().filter(|it| (least..=1e5).contains(it));
-        let list = || {
-            let names = value
-                .as_array()?
-                .iter()
-                .map(|name| Some(name.get_ref().as_str()?.trim_start_matches('.').into()));
-            names.collect::<Option<_>>()
-        };
         match key {
-            "extensions" => self.extensions = list().ok_or(r#"expected a list, such as ["go"]"#)?,
-            "headers" => self.headers = list().ok_or(r#"expected a list, such as ["h"]"#)?,
-            "shebang" => self.shebang = Some(text()?),
-            "entry" => self.entry = Some(text()?),
-            "build" => self.build = words()?,
-            "run" => self.run = words()?,
+            "extensions" => {
+                self.extensions = extensions(value).ok_or(r#"expected a list, such as ["go"]"#)?;
+            }
+            "headers" => {
+                self.headers = extensions(value).ok_or(r#"expected a list, such as ["h"]"#)?;
+            }
+            "shebang" => self.shebang = Some(text(value)?),
+            "entry" => self.entry = Some(text(value)?),
+            "build" => self.build = command(value)?,
+            "run" => self.run = command(value)?,
             "time-factor" => {
-                self.allowance.time_factor =
-                    Some(number(0.01).ok_or("expected a number above 0, such as 2")?)
+                let factor = number(value, 0.01).ok_or("expected a number above 0, such as 2")?;
+                self.allowance.time_factor = Some(factor);
             }
             "extra-memory" => {
-                let mib = number(0.0).ok_or("expected a number of MiB")?;
+                let mib = number(value, 0.0).ok_or("expected a number of MiB")?;
                 self.allowance.extra_memory = (mib * f64::from(1 << 20)) as u64;
             }
-            "out-of-memory" => self.allowance.out_of_memory = Some(text()?),
+            "out-of-memory" => self.allowance.out_of_memory = Some(text(value)?),
             _ => {
-                return Err(
-                    "unknown key; expected extensions, headers, shebang, entry, build, run, \
-                            time-factor, extra-memory or out-of-memory",
-                )
+                return Err("unknown key; expected extensions, headers, shebang, entry, build, \
+                            run, time-factor, extra-memory or out-of-memory")
             }
         }
         Ok(())
     }
+}
+
+fn text(value: &DeValue) -> Result<String, &'static str> {
+    value.as_str().map(String::from).ok_or("expected a text in quotes")
+}
+
+fn command(value: &DeValue) -> Result<Vec<String>, &'static str> {
+    shlex::split(&text(value)?).ok_or("a quote is not closed")
+}
+
+fn number(value: &DeValue, least: f64) -> Option<f64> {
+    number_text(value).parse().ok().filter(|number| (least..=1e5).contains(number))
+}
+
+/// Each may be written with its dot.
+fn extensions(value: &DeValue) -> Option<Vec<String>> {
+    let mut extensions = Vec::new();
+    for item in value.as_array()?.iter() {
+        extensions.push(item.get_ref().as_str()?.trim_start_matches('.').into());
+    }
+    Some(extensions)
 }
 
 /// What follows `#!` on a file's first line.

@@ -54,18 +54,25 @@ impl Program {
 
     /// Its command, where a problem's limits are `limits`.
     pub fn command(&self, limits: Limits) -> Vec<OsString> {
-        let mib = (limits.memory >> 20).max(1).to_string();
-        let fill = |word: &OsString| match word.to_str().filter(|_| self.is_from_source()) {
-            Some(text) => text.replace(MEMORY, &mib).into(),
-            None => word.clone(),
-        };
-        self.words.iter().map(fill).collect()
+        let mut command = self.words.clone();
+        if self.is_from_source() {
+            let mib = (limits.memory >> 20).max(1).to_string();
+            for word in &mut command {
+                if let Some(text) = word.to_str() {
+                    *word = text.replace(MEMORY, &mib).into();
+                }
+            }
+        }
+        command
     }
 
     /// The same for another folder, in which the files `local` are to be found.
     pub fn command_elsewhere(&self, limits: Limits, local: &[&str]) -> Vec<OsString> {
         let mut command = self.command(limits);
-        for (index, word) in command.iter_mut().enumerate().filter(|_| !self.is_from_source()) {
+        if self.is_from_source() {
+            return command;
+        }
+        for (index, word) in command.iter_mut().enumerate() {
             let path = Path::new(word);
             // A bare first word is looked for in PATH.
             let is_file = path.is_file() && (index > 0 || path.components().count() > 1);

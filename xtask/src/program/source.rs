@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 
 use super::imports::{located, parts, read, Parts};
 use super::language::{self, Language, Languages};
@@ -45,44 +45,34 @@ impl Source {
 
     /// As [`Source::at`], but a folder may also have scripts to `build` and `run` it.
     pub fn of_tool(path: &Path, languages: &Languages) -> Result<Self> {
-        if !(path.join("build").is_file() || path.join("run").is_file()) {
-            let mut source = Self::at(path, languages)?;
-            if path.is_dir() {
-                // It may read data that lies beside its sources.
-                source.files.extend(files::below(&fs::canonicalize(path)?)?);
-                source.files.sort();
-                source.files.dedup();
-            }
-            return Ok(source);
+        let has_build = path.join("build").is_file();
+        if has_build || path.join("run").is_file() {
+            let full = fs::canonicalize(path)?;
+            let language = Language::of_scripts(has_build);
+            return Ok(Self::of(path, language, full.join("run"), &files::below(&full)?));
         }
-        let full = fs::canonicalize(path)?;
-        let language = Language::of_scripts(path.join("build").is_file());
-        Ok(Self::of(path, language, full.join("run"), &files::below(&full)?))
+        let mut source = Self::at(path, languages)?;
+        if path.is_dir() {
+            // It may read data that lies beside its sources.
+            source.files.extend(files::below(&fs::canonicalize(path)?)?);
+            source.files.sort();
+            source.files.dedup();
+        }
+        Ok(source)
     }
 
     fn in_folder(path: &Path, languages: &Languages) -> Result<Self> {
         let project = Project::read(path, languages)?;
-        let mut starts: Vec<_> = project.starts().collect();
-        for usual in ["__main__", "main", "Main"] {
-            let is_usual = |file: &&SourceFile| file.path.file_stem() == Some(usual.as_ref());
-            if starts.iter().any(is_usual) {
-                starts.retain(is_usual);
-            }
-        }
-        let names = || text::some_of(starts.iter().map(|file| text::path(&file.path)));
-        ensure!(starts.len() < 2, "{} holds more than one program: {}", text::path(path), names());
-        // With no start, the compiler is the one to say what is wrong.
-        let Some(main) = starts.first().copied().or(project.files.first()) else {
-            bail!("{} holds no source in a known language", text::path(path));
-        };
-        // What is included must not be compiled a second time.
-        let is_unit = |file: &&SourceFile| {
+        let main = main_file(&project, path)?;
+        let mut units = Vec::new();
+        for file in project.files.iter().filter(|file| file.language.name == main.language.name) {
+            // What is included must not be compiled a second time.
             let is_included =
                 file.language.entry.is_some() && project.imported.contains(&file.path);
-            file.path == main.path || (file.language.name == main.language.name && !is_included)
-        };
-        let units: Vec<_> =
-            project.files.iter().filter(is_unit).map(|file| file.path.clone()).collect();
+            if file.path == main.path || !is_included {
+                units.push(file.path.clone());
+            }
+        }
         Ok(Self::of(path, main.language.clone(), main.path.clone(), &units))
     }
 
@@ -101,4 +91,23 @@ impl Source {
     pub fn has_entry(&self) -> bool {
         self.language.entry.as_ref().is_none_or(|entry| defines(&read(&self.main), entry))
     }
+}
+
+/// The file in which the project in `folder` starts. Of several, one with a usual name is taken.
+fn main_file<'a>(project: &'a Project, folder: &Path) -> Result<&'a SourceFile<'a>> {
+    let mut starts: Vec<_> = project.starts().collect();
+    for usual in ["__main__", "main", "Main"] {
+        let is_usual = |file: &&SourceFile| file.path.file_stem() == Some(usual.as_ref());
+        if starts.iter().any(is_usual) {
+            starts.retain(is_usual);
+        }
+    }
+    let shown = text::path(folder);
+    if starts.len() > 1 {
+        let names = text::some_of(starts.iter().map(|file| text::path(&file.path)));
+        bail!("{shown} holds more than one program: {names}");
+    }
+    // With no start, the compiler is the one to say what is wrong.
+    let main = starts.first().copied().or(project.files.first());
+    main.with_context(|| format!("{shown} holds no source in a known language"))
 }

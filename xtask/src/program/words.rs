@@ -7,10 +7,9 @@ pub fn words(source: &str) -> Vec<&str> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let (mut words, mut rest) = (Vec::new(), source);
     while let Some(first) = rest.chars().next() {
-        let through = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
         let (length, is_word) = match first {
-            '/' if rest.starts_with("//") => (through("\n"), false),
-            '/' if rest.starts_with("/*") => (through("*/"), false),
+            '/' if rest.starts_with("//") => (comment_length(rest, "\n"), false),
+            '/' if rest.starts_with("/*") => (comment_length(rest, "*/"), false),
             '"' | '\'' => (quoted_length(rest, first), false),
             _ if is_in_name(first) => (rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()), true),
             _ => (first.len_utf8(), !first.is_whitespace()),
@@ -21,6 +20,14 @@ pub fn words(source: &str) -> Vec<&str> {
         rest = &rest[length..];
     }
     words
+}
+
+/// `text` starts with the two marks that open a comment.
+fn comment_length(text: &str, end: &str) -> usize {
+    match text[2..].find(end) {
+        Some(at) => 2 + at + end.len(),
+        None => text.len(),
+    }
 }
 
 /// A quote that is not closed on its line, as in Rust's `'a`, stands alone.
@@ -43,7 +50,10 @@ pub fn defines(source: &str, name: &str) -> bool {
 /// The classes that `source` defines, and the functions outside any class.
 pub fn defined_names(source: &str) -> BTreeSet<&str> {
     let words = words(source);
-    let (mut names, mut depth, mut function) = (BTreeSet::new(), 0_usize, None);
+    let mut names = BTreeSet::new();
+    let mut depth = 0_usize;
+    // The function whose body may be about to open.
+    let mut function = None;
     for pair in words.windows(2) {
         match *pair {
             ["class" | "interface" | "enum" | "record" | "struct", name] => names.extend([name]),
@@ -73,29 +83,33 @@ pub struct JavaClasses {
 
 pub fn java_classes(source: &str) -> JavaClasses {
     let words = words(source);
-    let (mut classes, mut package) = (JavaClasses::default(), String::new());
+    let mut classes = JavaClasses::default();
+    // With its final dot.
+    let mut package = String::new();
     // For each open brace, the class that it opens, if any.
-    let (mut open, mut next_class, mut is_public) = (Vec::new(), None, false);
+    let mut open = Vec::new();
+    let mut next_class = None;
+    let mut is_public = false;
     for (at, &word) in words.iter().enumerate() {
         let next = words.get(at + 1).copied();
         match word {
             "package" => {
-                package = words[at + 1..]
-                    .iter()
-                    .take_while(|&&word| word != ";")
-                    .copied()
-                    .chain(["."])
-                    .collect()
+                let name = words[at + 1..].iter().take_while(|&&word| word != ";");
+                package = name.copied().collect();
+                package.push('.');
             }
             "public" if open.is_empty() => is_public = true,
             "class" | "interface" | "enum" | "record" if at == 0 || words[at - 1] != "." => {
                 next_class = next;
-                if std::mem::take(&mut is_public) {
+                if is_public {
                     classes.public = next.map(String::from);
                 }
+                is_public = false;
             }
             "{" => open.push(next_class.take()),
-            "}" => drop(open.pop()),
+            "}" => {
+                open.pop();
+            }
             "void" if next == Some("main") => {
                 let names: Vec<_> = open.iter().flatten().copied().collect();
                 if classes.main.is_none() || names.first().copied() == classes.public.as_deref() {
@@ -116,7 +130,8 @@ mod tests {
     fn java_classes_are_found_past_comments_strings_and_helpers() {
         let source = r#"package a.b; // public class No {
             class Io { char c = '{'; String s = "\" class Nor {"; Object o = Io.class; }
-            /* void main( */ public final class Sum { static class In { public static void main (String[] a) {} } }"#;
+            /* void main( */ public final class Sum {
+                static class In { public static void main (String[] a) {} } }"#;
         let JavaClasses { public, main } = java_classes(source);
         assert_eq!((public.unwrap(), main.unwrap()), ("Sum".into(), "a.b.Sum$In".into()));
         assert_eq!(java_classes("/*"), JavaClasses::default());
