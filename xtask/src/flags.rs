@@ -19,7 +19,8 @@ pub struct Selection {
     /// A problem, or a path prefix such as PROBLEM/sample [default: all]
     #[arg(value_name = "FILTER")]
     pub filters: Vec<PathBuf>,
-    /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's judge-data]
+    /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's
+    /// judge-data]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
 }
@@ -49,8 +50,11 @@ pub struct SolutionFlags {
 
 impl SolutionFlags {
     pub fn get(&self) -> Solution {
-        let (source, cmd) = (self.source.clone(), self.cmd.clone());
-        source.map(Solution::Source).or(cmd.map(Solution::Command)).unwrap_or(Solution::Binary)
+        match (&self.source, &self.cmd) {
+            (Some(path), _) => Solution::Source(path.clone()),
+            (None, Some(command)) => Solution::Command(command.clone()),
+            (None, None) => Solution::Binary,
+        }
     }
 }
 
@@ -73,9 +77,13 @@ impl Solution {
         }
     }
 
+    /// The flag that names it, after a space.
     pub fn flag(&self) -> String {
-        let name = if matches!(self, Self::Source(_)) { "source" } else { "cmd" };
-        self.typed().map_or(String::new(), |typed| flag(name, typed))
+        match self {
+            Self::Binary => String::new(),
+            Self::Command(command) => flag("cmd", &command.typed),
+            Self::Source(path) => flag("source", path),
+        }
     }
 }
 
@@ -176,8 +184,8 @@ pub struct Rerun<'a> {
 impl Rerun<'_> {
     pub fn of(&self, filter: &Path) -> String {
         let data = self.data.map(|data| flag("data", data)).unwrap_or_default();
-        let (command, flags) =
-            (self.command, data + &self.solution.flag() + &self.overrides.flags());
+        let flags = data + &self.solution.flag() + &self.overrides.flags();
+        let command = self.command;
         if filter.to_string_lossy().starts_with('-') {
             format!("{command} judge{flags} -- {}", quote(filter))
         } else {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::evaluate::clean_form;
 use crate::parallel::Jobs;
-use crate::present::explain::{ending, titled};
+use crate::present::explain::{end_of_stderr, ending};
 use crate::problem::{Case, Problem, Validator, EXTRA};
 use crate::program::{missing_compiler, Built, Program, Source};
 use crate::run::{End, Job, Limits, Run, Runner};
@@ -33,7 +33,10 @@ pub fn validate(
     findings: &mut Findings,
 ) -> Result<()> {
     let cases: Vec<_> = cases.iter().copied().filter(|case| !case.is_in(EXTRA)).collect();
-    let validators = problem.package.as_ref().map_or(&[][..], |package| &package.validators);
+    let validators = match &problem.package {
+        Some(package) => package.validators.as_slice(),
+        None => &[],
+    };
     let mut has_run = false;
     for validator in validators {
         if let Some(program) = build(validator, problem, setup, findings)? {
@@ -41,20 +44,28 @@ pub fn validate(
             has_run = true;
         }
     }
-    if let Some(binary) = binary.and_then(Built::program).filter(|_| validators.is_empty()) {
-        has_run = by_binary(binary, &cases, findings)?;
+    if validators.is_empty() {
+        if let Some(Built::Ready(binary, _)) = binary {
+            has_run = by_binary(binary, &cases, findings)?;
+        }
     }
     if has_run {
         findings.validated += cases.len();
     } else if !cases.is_empty() {
         let lack = if binary.is_some() { "validate" } else { "validator that runs here" };
-        findings
-            .unchecked
-            .push(format!("{} has no {lack}, so its inputs were not checked", problem.name));
+        let name = &problem.name;
+        findings.unchecked.push(format!("{name} has no {lack}, so its inputs were not checked"));
     }
     Ok(())
 }
 
+/// Whether a binary of the workspace ended because it has no subcommand of this `name`.
+pub fn lacks_subcommand(run: &Run, name: &str) -> bool {
+    run.end == End::Exit(2)
+        && String::from_utf8_lossy(&run.stderr).contains(&format!("has no {name}"))
+}
+
+/// `None` if there is nothing to run, and then `findings` say why.
 fn build(
     validator: &Validator,
     problem: &Problem,
@@ -72,15 +83,14 @@ fn build(
         findings.unchecked.push(format!("{shown} cannot be run: {why}"));
         return Ok(None);
     }
-    Ok(match setup.tool("input validator", &validator.path, problem)? {
-        Built::Ready(program, _) => Some(program),
+    match setup.tool("input validator", &validator.path, problem)? {
+        Built::Ready(program, _) => Ok(Some(program)),
         Built::Failed(message) => {
-            findings
-                .faults
-                .push(format!("{shown} does not build:\n{}", text::preview(&message).join("\n")));
-            None
+            let message = text::preview(&message).join("\n");
+            findings.faults.push(format!("{shown} does not build:\n{message}"));
+            Ok(None)
         }
-    })
+    }
 }
 
 fn by_package(
@@ -91,82 +101,83 @@ fn by_package(
     findings: &mut Findings,
 ) -> Result<()> {
     let name = text::visible(validator.path.file_name().unwrap_or_default().as_encoded_bytes());
-    let run = |runner: &mut Runner, case: &Case| {
-        let (scratch, mut input) = (Scratch::new(cache)?, case.input.clone());
+    Jobs::default().each(
+        cases,
+        |runner, case| run_validator(runner, validator, program, case, cache),
+        |case, run| match run {
+            Ok(run) if run.end == End::Exit(validator.accepts) => {}
+            Ok(run) => findings.faults.push(refusal_by_package(&name, case, &run)),
+            Err(error) => findings.faults.push(format!("{error:#}")),
+        },
+    )
+}
+
+fn run_validator(
+    runner: &mut Runner,
+    validator: &Validator,
+    program: &Program,
+    case: &Case,
+    cache: &Path,
+) -> Result<Run> {
+    let scratch = Scratch::new(cache)?;
+    let mut input = case.input.clone();
+    if let Some((tidy, untidy)) = clean_form(&input)? {
         // Polygon's validators were written for the line ends of the machine that runs them.
-        if let Some((tidy, _)) =
-            clean_form(&input)?.filter(|(_, untidy)| validator.accepts == 0 && untidy.has_crlf)
-        {
+        let is_polygons = validator.accepts == 0;
+        if is_polygons && untidy.has_crlf {
             input = scratch.path().join("input");
             files::put(&input, &tidy)?;
         }
-        if let Some(given) = &case.files {
-            files::copy_all(given, scratch.path())?;
-        }
-        let args = validator.args.get(&case.name).into_iter().flatten().map(OsString::from);
-        let command = program.command(Limits::TOOL).into_iter().chain(args).collect();
-        runner.run(&Job {
-            command,
-            input: Some(input),
-            folder: Some(scratch.path().into()),
-            limits: program.limits(Limits::TOOL),
-        })
-    };
-    each(cases, run, findings, |case, run| {
-        let why = || {
-            [
-                vec![ending(&run.end, Limits::TOOL)],
-                text::tail(&[&run.stdout[..], &run.stderr].concat()),
-            ]
-            .concat()
-        };
-        (run.end != End::Exit(validator.accepts)).then(|| {
-            format!("{}: {name} refuses it\n  {}", text::path(&case.input), why().join("\n  "))
-        })
+    }
+    if let Some(given) = &case.files {
+        files::copy_all(given, scratch.path())?;
+    }
+    let mut command = program.command(Limits::TOOL);
+    if let Some(args) = validator.args.get(&case.name) {
+        command.extend(args.iter().map(OsString::from));
+    }
+    runner.run(&Job {
+        command,
+        input: Some(input),
+        folder: Some(scratch.path().into()),
+        limits: program.limits(Limits::TOOL),
     })
+}
+
+fn refusal_by_package(validator: &str, case: &Case, run: &Run) -> String {
+    let printed = [run.stdout.as_slice(), &run.stderr].concat();
+    let mut why = vec![ending(&run.end, Limits::TOOL)];
+    why.extend(text::tail(&printed));
+    format!("{}: {validator} refuses it\n  {}", text::path(&case.input), why.join("\n  "))
 }
 
 /// Returns whether the binary has the subcommand.
 fn by_binary(binary: &Program, cases: &[&Case], findings: &mut Findings) -> Result<bool> {
-    let command = [binary.command(Limits::TOOL), vec!["validate".into()]].concat();
-    let run = |runner: &mut Runner, case: &Case| {
-        runner.run(&Job {
-            command: command.clone(),
-            input: Some(case.input.clone()),
-            folder: None,
-            limits: Limits::TOOL,
-        })
-    };
     let mut has_validate = true;
-    each(cases, run, findings, |case, run| {
-        has_validate &= !(run.end == End::Exit(2)
-            && String::from_utf8_lossy(&run.stderr).contains("has no validate"));
-        let file = text::path(&case.input);
-        let why = [
-            vec![ending(&run.end, Limits::TOOL)],
-            titled("standard error ends with:", text::tail(&run.stderr)),
-        ];
-        let why = why.concat().join("\n  ").replace("<stdin>", &file);
-        (has_validate && run.end != End::Exit(0)).then(|| {
-            format!("{file}: validate refuses it, so mend it or move it to extra/\n  {why}")
-        })
-    })?;
+    Jobs::default().each(
+        cases,
+        |runner, case| run_binary(runner, binary, case),
+        |case, run| match run {
+            Ok(run) if lacks_subcommand(&run, "validate") => has_validate = false,
+            Ok(run) if !has_validate || run.end == End::Exit(0) => {}
+            Ok(run) => findings.faults.push(refusal_by_binary(case, &run)),
+            Err(error) => findings.faults.push(format!("{error:#}")),
+        },
+    )?;
     Ok(has_validate)
 }
 
-fn each(
-    cases: &[&Case],
-    run: impl Fn(&mut Runner, &Case) -> Result<Run> + Sync,
-    findings: &mut Findings,
-    mut fault: impl FnMut(&Case, &Run) -> Option<String>,
-) -> Result<()> {
-    Jobs::default().each(
-        cases,
-        |runner, case| run(runner, case),
-        |case, run| {
-            findings.faults.extend(
-                run.map_or_else(|error| Some(format!("{error:#}")), |run| fault(case, &run)),
-            )
-        },
-    )
+fn run_binary(runner: &mut Runner, binary: &Program, case: &Case) -> Result<Run> {
+    let mut command = binary.command(Limits::TOOL);
+    command.push("validate".into());
+    let input = Some(case.input.clone());
+    runner.run(&Job { command, input, folder: None, limits: Limits::TOOL })
+}
+
+fn refusal_by_binary(case: &Case, run: &Run) -> String {
+    let file = text::path(&case.input);
+    let mut why = vec![ending(&run.end, Limits::TOOL)];
+    why.extend(end_of_stderr(&run.stderr));
+    let why = why.join("\n  ").replace("<stdin>", &file);
+    format!("{file}: validate refuses it, so mend it or move it to extra/\n  {why}")
 }

@@ -1,7 +1,7 @@
 //! `cargo xtask verify`: checks the cases themselves.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -13,6 +13,7 @@ use crate::hash::Hasher;
 use crate::home::Home;
 use crate::parallel::Jobs;
 use crate::present::explain;
+use crate::problem::settings::Tool;
 use crate::problem::{Case, Data, Place, Purpose};
 use crate::run::Runner;
 use crate::setup::{settle, Setup};
@@ -33,110 +34,138 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let mut findings = Findings { faults: data.faults.clone(), ..Findings::default() };
     findings.faults.extend(data.cases.iter().filter_map(Case::unanswered));
     findings.faults.extend(orphans(&data, &setup));
+    check_inputs(&data, &setup, &mut findings)?;
+    let tools = setup.tools(&data)?;
+    findings.unchecked.extend(untried_interactors(&data.cases));
+    let answers = check_answers(&data.cases, &tools, &mut findings)?;
 
-    let solved: Vec<_> = data.names().into_iter().filter(|name| home.solves(name)).collect();
-    let binaries = if solved.is_empty() { Default::default() } else { setup.binaries(solved)? };
-    for problem in &data.problems {
-        let cases: Vec<_> = data.cases.iter().filter(|case| case.problem == problem.name).collect();
-        match &problem.package {
-            Some(package) => findings
-                .unchecked
-                .extend(package.unchecked.iter().map(|tests| format!("{tests} is not checked"))),
-            // In a package, groups share cases on purpose.
-            None => findings.faults.extend(duplicates(&cases)),
+    for finding in findings.faults.iter().chain(&findings.unchecked) {
+        for line in finding.lines() {
+            console.say(text::visible(line))?;
         }
-        validate(problem, &cases, binaries.get(&problem.name), &setup, &mut findings)?;
     }
-    let answers = check_answers(&data.cases, &setup.tools(&data)?, &mut findings)?;
+    let is_sound = findings.faults.is_empty();
+    let style = if is_sound { GOOD } else { BAD };
+    console.say(console.paint(style.bold(), summary(data.cases.len(), answers, &findings)))?;
+    Ok(is_sound)
+}
 
-    let lines =
-        findings.faults.iter().chain(&findings.unchecked).flat_map(|finding| finding.lines());
-    lines.into_iter().try_for_each(|line| console.say(text::visible(line)))?;
-    let answers = if answers > 0 {
-        format!("{} held to the checker, ", counted(answers, "answer"))
-    } else {
-        String::new()
-    };
-    let (cases, faults) =
-        (counted(data.cases.len(), "case"), counted(findings.faults.len(), "fault"));
-    let summary = format!("{cases} checked, {} validated, {answers}{faults}", findings.validated);
-    console
-        .say(console.paint(if findings.faults.is_empty() { GOOD } else { BAD }.bold(), summary))?;
-    Ok(findings.faults.is_empty())
+fn summary(cases: usize, answers: usize, findings: &Findings) -> String {
+    let mut parts = vec![
+        format!("{} checked", counted(cases, "case")),
+        format!("{} validated", findings.validated),
+    ];
+    if answers > 0 {
+        parts.push(format!("{} held to the checker", counted(answers, "answer")));
+    }
+    parts.push(counted(findings.faults.len(), "fault"));
+    parts.join(", ")
 }
 
 /// Files that are no part of a case, no note and no program.
 fn orphans(data: &Data, setup: &Setup) -> Vec<String> {
-    let is_tool = |path: &PathBuf| {
-        data.cases
-            .iter()
-            .flat_map(|case| case.settings.tools())
-            .any(|tool| path.starts_with(&tool.path))
-    };
-    let is_source =
-        |path: &PathBuf| setup.languages.of(path).is_some() || setup.languages.is_header(path);
-    let is_note = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
-    let strays =
-        data.others.iter().filter(|path| !is_note(path) && !is_source(path) && !is_tool(path));
-    strays.map(|path| format!("{}: orphaned; it is no part of a case", text::path(path))).collect()
-}
-
-/// Cases with the same input, byte for byte, and the same arguments.
-fn duplicates(cases: &[&Case]) -> Vec<String> {
-    let (mut seen, mut faults) = (HashMap::new(), Vec::new());
-    for case in cases {
-        match Hasher::default().add_file(&case.input) {
-            Ok(hasher) => {
-                let first = *seen.entry((&case.args, hasher.finish())).or_insert(&case.input);
-                if *first != case.input {
-                    faults.push(format!(
-                        "{}: a duplicate of {}",
-                        text::path(&case.input),
-                        text::path(first)
-                    ));
-                }
-            }
-            Err(error) => faults.push(format!("{error:#}")),
+    let tools: Vec<_> = data.cases.iter().flat_map(|case| case.settings.tools()).collect();
+    let mut faults = Vec::new();
+    for path in &data.others {
+        let is_note = path.extension().is_some_and(|extension| extension == "md");
+        let is_source = setup.languages.of(path).is_some() || setup.languages.is_header(path);
+        let is_tool = tools.iter().any(|tool| path.starts_with(&tool.path));
+        if !is_note && !is_source && !is_tool {
+            faults.push(format!("{}: orphaned; it is no part of a case", text::path(path)));
         }
     }
     faults
 }
 
+fn check_inputs(data: &Data, setup: &Setup, findings: &mut Findings) -> Result<()> {
+    let mut solved = data.names();
+    solved.retain(|name| setup.home.solves(name));
+    let binaries = if solved.is_empty() { BTreeMap::new() } else { setup.binaries(solved)? };
+    for problem in &data.problems {
+        let cases: Vec<_> = data.cases.iter().filter(|case| case.problem == problem.name).collect();
+        if let Some(package) = &problem.package {
+            for tests in &package.unchecked {
+                findings.unchecked.push(format!("{tests} is not checked"));
+            }
+        } else {
+            // Only here, since the groups of a package share cases on purpose.
+            findings.faults.extend(duplicates(&cases));
+        }
+        validate(problem, &cases, binaries.get(&problem.name), setup, findings)?;
+    }
+    Ok(())
+}
+
+/// Cases with the same input, byte for byte, and the same arguments.
+fn duplicates(cases: &[&Case]) -> Vec<String> {
+    let mut seen = HashMap::new();
+    let mut faults = Vec::new();
+    for case in cases {
+        let mut hasher = Hasher::default();
+        if let Err(error) = hasher.add_file(&case.input) {
+            faults.push(format!("{error:#}"));
+            continue;
+        }
+        let first = *seen.entry((&case.args, hasher.finish())).or_insert(&case.input);
+        if *first != case.input {
+            let (copy, first) = (text::path(&case.input), text::path(first));
+            faults.push(format!("{copy}: a duplicate of {first}"));
+        }
+    }
+    faults
+}
+
+fn untried_interactors(cases: &[Case]) -> Vec<String> {
+    let interactive = cases.iter().filter(|case| case.settings.interactor.is_some());
+    let mut problems: Vec<_> = interactive.map(|case| &case.problem).collect();
+    problems.dedup();
+    let why = "is interactive, so only a solution can try its interactor; use mark";
+    problems.iter().map(|problem| format!("{problem} {why}")).collect()
+}
+
 /// A checker must accept the stored answer as an output. Returns how many it was asked about.
 fn check_answers(cases: &[Case], tools: &Tools, findings: &mut Findings) -> Result<usize> {
-    let (interactive, batch): (Vec<_>, Vec<_>) =
-        cases.iter().partition(|case| case.settings.interactor.is_some());
-    let mut problems: Vec<_> = interactive.iter().map(|case| &case.problem).collect();
-    problems.dedup();
-    findings.unchecked.extend(problems.iter().map(|problem| {
-        format!("{problem} is interactive, so only a solution can try its interactor; use mark")
-    }));
-    let broken = cases.iter().find_map(|case| {
-        Some(Outcome::without_run(tools.first_broken(&case.settings)?, case.settings.limits))
-    });
-    if let Some(outcome) = broken {
-        findings.faults.push(explain::details(&outcome, None, &Console::plain()).join("\n"));
-        return Ok(0);
+    let mut questions = Vec::new();
+    for case in cases {
+        let settings = &case.settings;
+        if let Some(reason) = tools.first_broken(settings) {
+            let outcome = Outcome::without_run(reason, settings.limits);
+            findings.faults.push(explain::details(&outcome, None, &Console::plain()).join("\n"));
+            return Ok(0);
+        }
+        if settings.interactor.is_some() {
+            continue;
+        }
+        if let (Some(checker), Some(answer)) = (&settings.checker, case.answer_file()) {
+            questions.push(Question { case, checker, answer });
+        }
     }
-    let asked: Vec<_> = batch
-        .into_iter()
-        .filter_map(|case| Some((case, case.settings.checker.as_ref()?, case.answer_file()?)))
-        .collect();
     Jobs::default().each(
-        &asked,
-        |runner: &mut Runner, &(case, checker, answer)| {
-            tools.check(runner, checker, case, &text::decode(files::read(answer)?))
-        },
-        |(case, _, answer), reason| {
-            let fault = match reason
-                .map(|reason| Outcome::without_run(reason, case.settings.limits))
-            {
-                Ok(outcome) if outcome.passed() => return,
-                Ok(outcome) => format!("{}: {}", text::path(answer), explain::summary(&outcome)),
-                Err(error) => format!("{error:#}"),
-            };
-            findings.faults.push(fault);
+        &questions,
+        |runner, question| question.ask(runner, tools),
+        |question, outcome| match outcome {
+            Ok(outcome) if outcome.passed() => {}
+            Ok(outcome) => {
+                let why = explain::summary(&outcome);
+                findings.faults.push(format!("{}: {why}", text::path(question.answer)));
+            }
+            Err(error) => findings.faults.push(format!("{error:#}")),
         },
     )?;
-    Ok(asked.len())
+    Ok(questions.len())
+}
+
+/// Whether the checker of a case accepts its stored answer.
+struct Question<'a> {
+    case: &'a Case,
+    checker: &'a Tool,
+    answer: &'a Path,
+}
+
+impl Question<'_> {
+    fn ask(&self, runner: &mut Runner, tools: &Tools) -> Result<Outcome> {
+        let answer = text::decode(files::read(self.answer)?);
+        let reason = tools.check(runner, self.checker, self.case, &answer)?;
+        Ok(Outcome::without_run(reason, self.case.settings.limits))
+    }
 }

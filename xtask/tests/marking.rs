@@ -39,7 +39,8 @@ fn no_solution_spoils_another_row_and_the_cores_change_no_verdict() {
 
 #[test]
 fn a_folder_with_one_program_in_several_files_is_one_solution() {
-    let main = "#include <stdio.h>\n#include \"add.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
+    let main = "#include <stdio.h>\n#include \"add.h\"\n\
+        int main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
     let scratch = class(&[
         ("in/ann/main.c", main),
         ("in/ann/add.h", "int add(int, int);"),
@@ -247,8 +248,10 @@ fn a_problem_of_the_workspace_needs_no_crate() {
 #[test]
 fn a_broken_hand_in_is_no_part_of_its_neighbours_and_tools_leave_no_rows() {
     let java = "public class Main { public static void main(String[] a) {
-        var in = new java.util.Scanner(System.in); System.out.println(Add.two(in.nextInt(), in.nextInt())); } }";
-    let c = "#include <stdio.h>\n#include \"add.h\"\nint main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
+        var in = new java.util.Scanner(System.in);
+        System.out.println(Add.two(in.nextInt(), in.nextInt())); } }";
+    let c = "#include <stdio.h>\n#include \"add.h\"\n\
+        int main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
     let scratch = class(&[
         ("in/c/src/main.c", c),
         ("in/c/src/add.c", "int add(int a, int b) { return a + b; }"),

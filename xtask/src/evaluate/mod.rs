@@ -25,13 +25,15 @@ pub fn evaluate(
     case: &Case,
     tools: &Tools,
 ) -> Result<Outcome> {
-    let without_run = |reason| Ok(Outcome::without_run(reason, case.settings.limits));
-    let program = match (tools.first_broken(&case.settings), solution) {
-        (Some(reason), _) => return without_run(reason),
-        (None, Built::Failed(message)) => {
-            return without_run(Reason::DoesNotCompile(message.clone()))
+    let limits = case.settings.limits;
+    if let Some(reason) = tools.first_broken(&case.settings) {
+        return Ok(Outcome::without_run(reason, limits));
+    }
+    let program = match solution {
+        Built::Ready(program, _) => program,
+        Built::Failed(message) => {
+            return Ok(Outcome::without_run(Reason::DoesNotCompile(message.clone()), limits));
         }
-        (None, Built::Ready(program, _)) => program,
     };
     files::check_readable(&case.input)?;
     let as_stored = attempt(runner, program, case, tools)?;
@@ -40,6 +42,7 @@ pub fn evaluate(
         return Ok(as_stored);
     }
     let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(as_stored) };
+    // Its output may be huge, so it goes before the next run makes another.
     drop(as_stored);
     let scratch = Scratch::new(&tools.cache)?;
     let case = Case { input: scratch.path().join("input"), ..case.clone() };

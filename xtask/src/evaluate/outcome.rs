@@ -127,13 +127,12 @@ pub struct Outcome {
 impl Outcome {
     /// For a solution that never ran.
     pub fn without_run(reason: Reason, limits: Limits) -> Self {
-        let (output, stderr) = (Vec::new(), Vec::new());
         Self {
             reason,
             usage: Usage::default(),
             limits,
-            output,
-            stderr,
+            output: Vec::new(),
+            stderr: Vec::new(),
             stray_file: None,
             exchange: None,
             cleaned: None,

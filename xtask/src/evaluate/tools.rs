@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::{self, PathBuf};
+use std::ops::RangeInclusive;
+use std::path::{self, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{bail, Result};
 
 use super::outcome::{Reason, Role, ToolFault};
 use crate::problem::settings::{Convention, Settings, Tool};
@@ -32,15 +33,21 @@ pub struct Tools {
 }
 
 impl Tools {
+    /// With none built yet.
+    pub fn new(cache: &Path) -> Self {
+        Self { built: BTreeMap::new(), cache: cache.into() }
+    }
+
     /// The failure of a tool that `settings` name and that did not build.
     pub fn first_broken(&self, settings: &Settings) -> Option<Reason> {
         let roles = [(Role::Interactor, &settings.interactor), (Role::Checker, &settings.checker)];
-        roles.into_iter().find_map(|(role, tool)| match self.built.get(&tool.as_ref()?.path)? {
-            Built::Failed(message) => {
-                Some(Reason::ToolFailed(role, ToolFault::DoesNotBuild, message.clone()))
+        for (role, tool) in roles {
+            let Some(tool) = tool else { continue };
+            if let Some(Built::Failed(message)) = self.built.get(&tool.path) {
+                return Some(Reason::ToolFailed(role, ToolFault::DoesNotBuild, message.clone()));
             }
-            Built::Ready(..) => None,
-        })
+        }
+        None
     }
 
     /// Has the case's `checker` look at `output`.
@@ -78,26 +85,28 @@ pub(super) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn new(tools: &'a Tools, role: Role, tool: &Tool, case: &Case) -> Result<Self> {
-        let program = tools.built.get(&tool.path).and_then(Built::program);
-        let program =
-            program.ok_or_else(|| anyhow::anyhow!("{} was not built", text::path(&tool.path)))?;
-        let scratch = Scratch::new(&tools.cache)?;
-        let (input, output) = (path::absolute(&case.input)?, scratch.path().join(OUTPUT));
-        let answer = match case.answer_file() {
-            Some(answer) => path::absolute(answer)?,
-            None => files::put(&scratch.path().join(NO_ANSWER), b"")
-                .map(|()| scratch.path().join(NO_ANSWER))?,
+        let Some(Built::Ready(program, _)) = tools.built.get(&tool.path) else {
+            bail!("{} was not built", text::path(&tool.path));
         };
+        let scratch = Scratch::new(&tools.cache)?;
+        let input = path::absolute(&case.input)?;
+        let output = scratch.path().join(OUTPUT);
+        let answer = answer_or_empty_file(case, &scratch)?;
         // A tool that cannot read these would blame the solution.
-        [&input, &answer].into_iter().try_for_each(|path| files::check_readable(path))?;
+        files::check_readable(&input)?;
+        files::check_readable(&answer)?;
+
         let convention = tool.convention.unwrap_or(case.settings.convention);
+        // Joining nothing gives the final slash that Kattis's tools count on.
+        let feedback_folder = scratch.path().join("");
         let (paths, stdin) = match convention {
             Convention::Testlib => ([input, output, answer], None),
-            Convention::Kattis => ([input, answer, scratch.path().join("")], Some(output)),
+            Convention::Kattis => ([input, answer, feedback_folder], Some(output)),
         };
         let limits = case.settings.tool_limits();
-        let args = paths.into_iter().map(OsString::from).chain(tool.args.iter().map(Into::into));
-        let command = program.command(limits).into_iter().chain(args).collect();
+        let mut command = program.command(limits);
+        command.extend(paths.map(OsString::from));
+        command.extend(tool.args.iter().map(OsString::from));
         let job = Job {
             command,
             input: stdin,
@@ -127,9 +136,10 @@ impl<'a> Call<'a> {
         };
         let failed = |fault| Reason::ToolFailed(self.role, fault, self.message(&run, true));
         match run.end {
-            End::Exit(status) if status == self.accepts() => {
-                self.award().map_or_else(failed, Reason::Passed)
-            }
+            End::Exit(status) if status == self.accepts() => match self.award() {
+                Ok(award) => Reason::Passed(award),
+                Err(fault) => failed(fault),
+            },
             End::Exit(1) if threw(&run.stderr) => failed(ToolFault::Threw),
             End::Exit(status) if rejects.contains(&status) => {
                 Reason::Rejected(self.role, self.message(&run, false))
@@ -140,39 +150,56 @@ impl<'a> Call<'a> {
 
     /// Its feedback files or, if there are none or it has `failed`, what it printed.
     fn message(&self, run: &Run, failed: bool) -> Vec<u8> {
-        let mut parts = ["judgemessage.txt", "teammessage.txt"]
-            .map(|name| self.feedback(name).unwrap_or_default())
-            .to_vec();
+        let mut parts = vec![
+            self.feedback("judgemessage.txt").unwrap_or_default(),
+            self.feedback("teammessage.txt").unwrap_or_default(),
+        ];
         parts.dedup();
         if failed || parts.iter().all(Vec::is_empty) {
-            parts.extend([run.stdout.clone(), self.program.without_build_folder(&run.stderr)]);
+            parts.push(run.stdout.clone());
+            parts.push(self.program.without_build_folder(&run.stderr));
         }
-        let parts: Vec<_> = parts
-            .iter()
-            .map(|part| part.trim_ascii_end())
-            .filter(|part| !part.is_empty())
-            .collect();
-        parts.join(&b'\n')
+        let mut trimmed: Vec<_> = parts.iter().map(|part| part.trim_ascii_end()).collect();
+        trimmed.retain(|part| !part.is_empty());
+        trimmed.join(&b'\n')
     }
 
+    /// A file that it wrote for the judge.
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
-        fs::read(self.scratch.path().join(name))
-            .ok()
-            .filter(|_| self.convention == Convention::Kattis)
+        match self.convention {
+            Convention::Testlib => None,
+            Convention::Kattis => fs::read(self.scratch.path().join(name)).ok(),
+        }
     }
 
     fn award(&self) -> Result<Option<Award>, ToolFault> {
-        let number = |name: &'static str, is_legal: fn(&f64) -> bool| {
-            let parse = |text: Vec<u8>| {
-                compare::number(text.trim_ascii()).filter(is_legal).ok_or(ToolFault::BadScore(name))
-            };
-            self.feedback(name).map(parse).transpose()
-        };
-        let points = number("score.txt", |_| true)?.map(Award::Points);
-        let share =
-            number("score_multiplier.txt", |share| (0.0..=1.0).contains(share))?.map(Award::Share);
-        Ok(points.or(share))
+        let points = self.number_in("score.txt", f64::MIN..=f64::MAX)?;
+        let share = self.number_in("score_multiplier.txt", 0.0..=1.0)?;
+        Ok(points.map(Award::Points).or(share.map(Award::Share)))
     }
+
+    /// The number in a feedback file. `None` if there is no such file.
+    fn number_in(
+        &self,
+        name: &'static str,
+        legal: RangeInclusive<f64>,
+    ) -> Result<Option<f64>, ToolFault> {
+        let Some(text) = self.feedback(name) else { return Ok(None) };
+        match compare::number(text.trim_ascii()) {
+            Some(number) if legal.contains(&number) => Ok(Some(number)),
+            _ => Err(ToolFault::BadScore(name)),
+        }
+    }
+}
+
+/// A tool is always given an answer file, even for a case that has none.
+fn answer_or_empty_file(case: &Case, scratch: &Scratch) -> Result<PathBuf> {
+    if let Some(answer) = case.answer_file() {
+        return Ok(path::absolute(answer)?);
+    }
+    let empty = scratch.path().join(NO_ANSWER);
+    files::put(&empty, b"")?;
+    Ok(empty)
 }
 
 fn threw(stderr: &[u8]) -> bool {

@@ -1,6 +1,7 @@
 //! `cargo xtask judge`: runs a solution on the cases, and reports.
 
 mod watch;
+mod watched;
 
 use std::path::PathBuf;
 
@@ -48,30 +49,36 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     files::check_apart(&[&args.json, &args.junit])?;
     files::check_report(args.json.as_deref(), "json", "{")?;
     files::check_report(args.junit.as_deref(), "xml", "<?xml")?;
-    let Args { selection, overrides, verbose, fail_fast, bless, .. } = args;
     let request = &Request {
-        selection,
+        selection: &args.selection,
         solution: args.solution.get(),
-        overrides,
+        overrides: &args.overrides,
         jobs: args.jobs.get(),
-        verbose: *verbose,
-        fail_fast: *fail_fast,
-        bless: *bless,
-    };
-    let once = |home: &Home| {
-        // An earlier run's report must not pass for this one's.
-        let give_up =
-            |error: &anyhow::Error| drop(write_reports(args, &[], &[format!("{error:#}")]));
-        let judged = batch::judge(request, home, console).inspect_err(give_up)?;
-        let written = write_reports(args, &judged.entries, &judged.faults);
-        let passed = judged.conclude(*verbose, console);
-        written.and(passed)
+        verbose: args.verbose,
+        fail_fast: args.fail_fast,
+        bless: args.bless,
     };
     if args.watch {
-        watch::forever(request, once, console)
+        watch::forever(request, |home| judge_once(args, request, home, console), console)
     } else {
-        once(home)
+        judge_once(args, request, home, console)
     }
+}
+
+fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) -> Result<bool> {
+    let judged = match batch::judge(request, home, console) {
+        Ok(judged) => judged,
+        Err(error) => {
+            // An earlier run's report must not pass for this one's. If writing fails too, the
+            // first error is still the one to tell.
+            let _ = write_reports(args, &[], &[format!("{error:#}")]);
+            return Err(error);
+        }
+    };
+    // Each of the two is done even if the other fails.
+    let written = write_reports(args, &judged.entries, &judged.faults);
+    let passed = judged.conclude(args.verbose, console);
+    written.and(passed)
 }
 
 fn write_reports(args: &Args, entries: &[Entry], faults: &[String]) -> Result<()> {

@@ -2,44 +2,72 @@
 
 use anyhow::Result;
 
+use super::gather::Entrant;
 use crate::evaluate::Verdict;
 use crate::present::sheet::{Mark, Row};
 use crate::problem::{Case, Class, Passed, Rule, Score, Scoring, STRESS};
 
-/// `None` if a case could not be judged.
-pub fn score(marks: &[Mark], cases: &[Case], scoring: &Scoring) -> Result<Option<Score>> {
-    if marks.iter().any(|mark| mark.verdict == Verdict::JudgeError) {
-        return Ok(None);
-    }
-    let scored = || cases.iter().zip(marks).filter(|(case, _)| !case.is_in(STRESS));
-    let passed: Passed = scored()
-        .filter(|(_, mark)| mark.passed())
-        .map(|(case, mark)| (case.name.as_path(), mark.award))
-        .collect();
-    scoring.score(&passed, scored().count()).map(Some)
+pub struct Assessor<'a> {
+    pub cases: &'a [Case],
+    /// Unless `cases` are all that the problem has, nobody gets a score.
+    pub are_all: bool,
+    pub scoring: &'a Scoring,
 }
 
-/// How `row` breaks one of its `rules`, if it does. Of a row that was not judged, nobody can say.
-pub fn breach(row: &Row, rules: &[&Rule], cases: &[Case]) -> Option<String> {
-    match row.verdict() {
-        Verdict::JudgeError => return None,
-        Verdict::CompileError => return rules.first().map(|_| "it does not compile".into()),
-        _ => {}
+impl Assessor<'_> {
+    /// Adds to `faults` if the entrant could not be judged or scored.
+    pub fn row(&self, entrant: &Entrant, marks: Vec<Mark>, faults: &mut Vec<String>) -> Row {
+        let mut row = Row::new(entrant.name.clone(), marks);
+        row.expected = entrant.rules.first().map(|rule| rule.name.clone());
+        // Then nobody can say what it scores, or whether it is as expected.
+        if let Some(unjudged) = row.marks.iter().find(|mark| mark.verdict == Verdict::JudgeError) {
+            faults.push(format!("{}: {}", row.label(), unjudged.summary));
+            return row;
+        }
+        match self.score(&row.marks) {
+            Ok(score) if self.are_all => row.score = Some(score),
+            Ok(_) => {}
+            Err(error) => faults.push(format!("{} could not be scored: {error:#}", row.label())),
+        }
+        row.breach = entrant.rules.iter().find_map(|rule| self.breach(&row, rule));
+        row
     }
-    rules.iter().find_map(|rule| {
-        let class = |mark: &Mark| match mark.verdict {
-            Verdict::Accepted => Class::Accepted,
-            Verdict::WrongAnswer => Class::Wrong,
-            Verdict::TimeLimit => Class::TooSlow,
-            // The format gives too much output no verdict of its own, and judges differ.
-            Verdict::OutputLimit if !rule.permitted.contains(&Class::Crash) => Class::Wrong,
-            _ => Class::Crash,
-        };
-        let classes: Vec<_> = cases
-            .iter()
-            .zip(&row.marks)
-            .map(|(case, mark)| (case.name.as_path(), class(mark), mark.verdict.code()))
-            .collect();
-        rule.breach(&classes, row.score)
-    })
+
+    fn score(&self, marks: &[Mark]) -> Result<Score> {
+        let mut passed = Passed::new();
+        let mut total = 0;
+        for (case, mark) in self.cases.iter().zip(marks) {
+            if case.is_in(STRESS) {
+                continue;
+            }
+            total += 1;
+            if mark.passed() {
+                passed.insert(&case.name, mark.award);
+            }
+        }
+        self.scoring.score(&passed, total)
+    }
+
+    /// How `row` breaks `rule`, if it does.
+    fn breach(&self, row: &Row, rule: &Rule) -> Option<String> {
+        if row.verdict() == Verdict::CompileError {
+            return Some("it does not compile".into());
+        }
+        let mut verdicts = Vec::new();
+        for (case, mark) in self.cases.iter().zip(&row.marks) {
+            verdicts.push((case.name.as_path(), class(mark.verdict, rule), mark.verdict.code()));
+        }
+        rule.breach(&verdicts, row.score)
+    }
+}
+
+fn class(verdict: Verdict, rule: &Rule) -> Class {
+    match verdict {
+        Verdict::Accepted => Class::Accepted,
+        Verdict::WrongAnswer => Class::Wrong,
+        Verdict::TimeLimit => Class::TooSlow,
+        // The format gives too much output no verdict of its own, and judges differ.
+        Verdict::OutputLimit if !rule.permitted.contains(&Class::Crash) => Class::Wrong,
+        _ => Class::Crash,
+    }
 }

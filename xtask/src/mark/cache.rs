@@ -12,13 +12,15 @@ use crate::evaluate::{Tools, Verdict};
 use crate::files;
 use crate::hash::Hasher;
 use crate::present::sheet::Mark;
+use crate::problem::settings::{Convention, Tool};
 use crate::problem::{Award, Case, EXTRA};
 use crate::program::Built;
 use crate::run::Usage;
 
 /// A name for all of a case that bears on a verdict.
 pub fn case_key(case: &Case, tools: &Tools) -> Result<String> {
-    let (settings, mut hasher) = (&case.settings, Hasher::default());
+    let settings = &case.settings;
+    let mut hasher = Hasher::default();
     hasher.add_file(&case.input)?;
     if let Some(answer) = case.answer_file() {
         hasher.add("answer").add_file(answer)?;
@@ -28,28 +30,22 @@ pub fn case_key(case: &Case, tools: &Tools) -> Result<String> {
             hasher.add_path(file.strip_prefix(folder)?).add_file(&file)?;
         }
     }
-    for (role, tool) in [("checker", &settings.checker), ("interactor", &settings.interactor)] {
-        if let Some((tool, Built::Ready(_, name))) =
-            tool.as_ref().and_then(|tool| Some((tool, tools.built.get(&tool.path)?)))
-        {
-            hasher.add(format!(
-                "{role} {name} {:?} {:?}",
-                tool.convention.unwrap_or(settings.convention),
-                tool.args
-            ));
-        } else {
-            hasher.add(format!("{role} {}", tool.is_some()));
-        }
+    for tool in [&settings.checker, &settings.interactor] {
+        let key = tool.as_ref().map(|tool| tool_key(tool, settings.convention, tools));
+        hasher.add(key.unwrap_or_default());
     }
-    let own = (&case.complaints, &case.args, case.is_in(EXTRA));
-    let rest = (
-        settings.limits,
-        settings.tool_time,
-        settings.rules(),
-        &settings.input_file,
-        &settings.output_file,
-    );
-    Ok(hasher.add(format!("{own:?} {rest:?}")).finish())
+    hasher.add(format!("{:?} {:?} {}", case.complaints, case.args, case.is_in(EXTRA)));
+    hasher.add(format!("{:?} {:?} {:?}", settings.limits, settings.tool_time, settings.rules()));
+    hasher.add(format!("{:?} {:?}", settings.input_file, settings.output_file));
+    Ok(hasher.finish())
+}
+
+/// Which build of the tool it is, and how it is called.
+fn tool_key(tool: &Tool, usual: Convention, tools: &Tools) -> String {
+    let Some(Built::Ready(_, name)) = tools.built.get(&tool.path) else {
+        return "not built".into();
+    };
+    format!("{name} {:?} {:?}", tool.convention.unwrap_or(usual), tool.args)
 }
 
 /// The marks of one solution.
@@ -65,74 +61,72 @@ impl Store {
 
     /// By the key of each case. Whatever cannot be read is run again.
     pub fn load(&self) -> BTreeMap<String, Mark> {
-        let text = fs::read_to_string(&self.0).unwrap_or_default();
-        let entry = |line: &str| {
-            let (key, mark) = line.split_once(' ')?;
-            Some((key.into(), decode(&serde_json::from_str(mark).ok()?)?))
-        };
-        text.lines().filter_map(entry).collect()
+        let mut marks = BTreeMap::new();
+        for (key, entry) in self.entries() {
+            if let Some(mark) = decode(&entry) {
+                marks.insert(key, mark);
+            }
+        }
+        marks
     }
 
     /// Adds `marks`, apart from those that may be the machine's doing.
     pub fn save<'a>(&self, marks: impl Iterator<Item = (&'a str, &'a Mark)>) -> Result<()> {
-        let old = fs::read_to_string(&self.0).unwrap_or_default();
-        let mut entries: BTreeMap<_, _> = old
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .map(|(key, mark)| (key, mark.to_owned()))
-            .collect();
+        let mut entries = self.entries();
         for (key, mark) in marks {
             match mark.verdict {
                 Verdict::TimeLimit | Verdict::JudgeError => entries.remove(key),
-                _ => entries.insert(key, encode(mark).to_string()),
+                _ => entries.insert(key.into(), encode(mark)),
             };
         }
-        let text: String = entries.iter().map(|(key, mark)| format!("{key} {mark}\n")).collect();
+        let text: String = entries.iter().map(|(key, entry)| format!("{key} {entry}\n")).collect();
         files::replace(&self.0, text.as_bytes())
+    }
+
+    /// Each line of the file has a key, a space and an encoded mark.
+    fn entries(&self) -> BTreeMap<String, String> {
+        let text = fs::read_to_string(&self.0).unwrap_or_default();
+        let entries = text.lines().filter_map(|line| line.split_once(' '));
+        entries.map(|(key, entry)| (key.into(), entry.into())).collect()
     }
 }
 
-fn encode(mark: &Mark) -> Value {
-    let [cpu, wall, limit] =
-        [mark.usage.cpu, mark.usage.wall, mark.limit].map(|time| time.as_micros() as u64);
+fn encode(mark: &Mark) -> String {
+    let micros = |time: Duration| time.as_micros() as u64;
+    // As bits, so that they come back exactly.
     let (points, share) = match mark.award {
         Some(Award::Points(points)) => (Some(points.to_bits()), None),
         Some(Award::Share(share)) => (None, Some(share.to_bits())),
         None => (None, None),
     };
-    json!([
+    let fields = json!([
         mark.verdict.code(),
-        cpu,
-        wall,
-        limit,
+        micros(mark.usage.cpu),
+        micros(mark.usage.wall),
+        micros(mark.limit),
         mark.usage.peak,
         points,
         share,
         mark.is_cleaned,
         mark.summary,
         mark.details
-    ])
+    ]);
+    fields.to_string()
 }
 
-fn decode(entry: &Value) -> Option<Mark> {
-    let [verdict, cpu, wall, limit, peak, points, share, is_cleaned, summary, details] =
-        &entry.as_array()?[..]
-    else {
-        return None;
-    };
-    let time = |micros: &Value| micros.as_u64().map(Duration::from_micros);
-    let number = |bits: &Value| bits.as_u64().map(f64::from_bits);
+fn decode(entry: &str) -> Option<Mark> {
+    let fields: [Value; 10] = serde_json::from_str(entry).ok()?;
+    let [verdict, cpu, wall, limit, peak, points, share, is_cleaned, summary, details] = fields;
+    let time = |micros: Value| micros.as_u64().map(Duration::from_micros);
+    let points = points.as_u64().map(f64::from_bits).map(Award::Points);
+    let share = share.as_u64().map(f64::from_bits).map(Award::Share);
     Some(Mark {
         verdict: Verdict::ALL.into_iter().find(|own| verdict == own.code())?,
         usage: Usage { cpu: time(cpu)?, wall: time(wall)?, peak: peak.as_u64()? },
         limit: time(limit)?,
-        award: number(points).map(Award::Points).or(number(share).map(Award::Share)),
+        award: points.or(share),
         is_cleaned: is_cleaned.as_bool()?,
         summary: summary.as_str()?.into(),
-        details: details
-            .as_array()?
-            .iter()
-            .map(|line| line.as_str().map(String::from))
-            .collect::<Option<_>>()?,
+        details: serde_json::from_value(details).ok()?,
     })
 }

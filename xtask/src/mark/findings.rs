@@ -8,34 +8,51 @@ use crate::text;
 
 pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<String> {
     let mut lines = Vec::new();
-    let in_parts = entrants.iter().zip(rows).filter(|(entrant, _)| entrant.source.files.len() > 1);
-    for (entrant, row) in in_parts {
-        let names = entrant.source.files.iter().filter_map(|file| file.file_name());
-        let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
-        lines.push(format!("{} is one program, made of {names}", row.label()));
+    for (entrant, row) in entrants.iter().zip(rows) {
+        lines.extend(parts(entrant, row));
     }
-
-    // Among others that have one, this is most likely a slip in a folder's name.
-    let without_rule = rows.iter().filter(|row| row.expected.is_none()).map(Row::label);
-    let without_rule = text::some_of(without_rule);
-    if !without_rule.is_empty() && rows.iter().any(|row| row.expected.is_some()) {
-        lines.push(format!("no verdict is expected of {without_rule}"));
+    lines.extend(without_rule(rows));
+    lines.extend(cleaned_inputs(rows, cases));
+    for (entrant, row) in entrants.iter().zip(rows) {
+        lines.extend(weakness(entrant, row, cases));
     }
-
-    let is_cleaned = |&case: &usize| rows.iter().any(|row| row.marks[case].is_cleaned);
-    let cleaned = (0..cases.len()).filter(is_cleaned).map(|case| text::path(&cases[case].name));
-    let cleaned = text::some_of(cleaned);
-    if !cleaned.is_empty() {
-        lines.push(format!(
-            "a solution that failed on CRLF, a byte order mark or no final newline was judged on \
-             the clean form of {cleaned}"
-        ));
-    }
-
-    lines.extend(
-        entrants.iter().zip(rows).filter_map(|(entrant, row)| weakness(entrant, row, cases)),
-    );
     lines
+}
+
+/// A line on a solution that has several files.
+fn parts(entrant: &Entrant, row: &Row) -> Option<String> {
+    if entrant.source.files.len() < 2 {
+        return None;
+    }
+    let names = entrant.source.files.iter().filter_map(|file| file.file_name());
+    let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
+    Some(format!("{} is one program, made of {names}", row.label()))
+}
+
+/// Among others that have a rule, one without is most likely a slip in a folder's name.
+fn without_rule(rows: &[Row]) -> Option<String> {
+    let names: Vec<_> = rows.iter().filter(|row| row.expected.is_none()).map(Row::label).collect();
+    if names.is_empty() || names.len() == rows.len() {
+        return None;
+    }
+    Some(format!("no verdict is expected of {}", text::some_of(names)))
+}
+
+fn cleaned_inputs(rows: &[Row], cases: &[Case]) -> Option<String> {
+    let mut names = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        if rows.iter().any(|row| row.marks[index].is_cleaned) {
+            names.push(text::path(&case.name));
+        }
+    }
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "a solution that failed on CRLF, a byte order mark or no final newline was judged on the \
+         clean form of {}",
+        text::some_of(names)
+    ))
 }
 
 /// A line on a wrong solution that the cases do not catch, or only just.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::present::sheet::PassedOver;
 use crate::problem::{Problem, Rule, SUBMISSIONS};
 use crate::program::{by_product, Languages, Project, Source};
 use crate::{files, text};
@@ -23,8 +24,7 @@ pub struct Entrant<'a> {
 #[derive(Default)]
 pub struct Gathered<'a> {
     pub entrants: Vec<Entrant<'a>>,
-    /// Each name with why.
-    pub passed_over: Vec<(String, String)>,
+    pub passed_over: Vec<PassedOver>,
     /// Solutions that cannot be marked.
     pub faults: Vec<String>,
 }
@@ -71,6 +71,12 @@ enum Kind {
     Other(&'static str),
 }
 
+/// What is no solution, though it may yet turn out to be part of one.
+struct Stray {
+    path: PathBuf,
+    why: &'static str,
+}
+
 struct Search<'a, 'b> {
     problem: &'a Problem,
     languages: &'b Languages,
@@ -80,8 +86,7 @@ struct Search<'a, 'b> {
     top: PathBuf,
     seen: BTreeSet<PathBuf>,
     found: Gathered<'a>,
-    /// What is no solution, and why. Some may yet turn out to be part of one.
-    strays: Vec<(PathBuf, String)>,
+    strays: Vec<Stray>,
 }
 
 impl<'a> Search<'a, '_> {
@@ -93,32 +98,36 @@ impl<'a> Search<'a, '_> {
         }
         match self.classify(path) {
             Kind::Solution => self.enter(path),
-            Kind::Other(what) => self.strays.push((path.into(), what.into())),
-            Kind::Folder => match files::children(path) {
-                Ok(children) if children.is_empty() => {
-                    self.strays.push((path.into(), "an empty folder".into()))
-                }
-                Ok(children) => children.iter().for_each(|child| self.visit(child)),
-                Err(error) => self.found.faults.push(format!("{error:#}")),
-            },
+            Kind::Other(what) => self.pass_over(path, what),
+            Kind::Folder => self.visit_children(path),
+        }
+    }
+
+    fn visit_children(&mut self, folder: &Path) {
+        match files::children(folder) {
+            Ok(children) if children.is_empty() => self.pass_over(folder, "an empty folder"),
+            Ok(children) => children.iter().for_each(|child| self.visit(child)),
+            Err(error) => self.found.faults.push(format!("{error:#}")),
         }
     }
 
     fn classify(&self, path: &Path) -> Kind {
-        let is_expected = |path: &Path| !self.rules(path).is_empty();
+        match by_product(path) {
+            Some(what) if !self.has_rules(path) => Kind::Other(what),
+            _ if path.is_dir() && !self.is_one_program(path) => Kind::Folder,
+            _ if path.is_file() && self.languages.of(path).is_none() => Kind::Other(NO_SOURCE),
+            _ => Kind::Solution,
+        }
+    }
+
+    fn is_one_program(&self, folder: &Path) -> bool {
         // By Kattis's rule, whatever lies directly in `accepted/` and its like is one solution.
-        let depth = files::path_below(path, &self.own_folder).map(|name| name.iter().count());
-        let is_one_program = || match depth {
-            Some(1) if is_expected(path) => false,
-            Some(2) if is_expected(path) => true,
-            _ if files::is_same(path, &self.own_folder) => false,
-            _ => Project::read(path, self.languages).is_ok_and(|it| it.is_one_program()),
-        };
-        match by_product(path).filter(|_| !is_expected(path)) {
-            Some(what) => Kind::Other(what),
-            None if path.is_dir() && !is_one_program() => Kind::Folder,
-            None if path.is_file() && self.languages.of(path).is_none() => Kind::Other(NO_SOURCE),
-            None => Kind::Solution,
+        let depth = files::path_below(folder, &self.own_folder).map(|name| name.iter().count());
+        match depth {
+            Some(1) if self.has_rules(folder) => false,
+            Some(2) if self.has_rules(folder) => true,
+            _ if files::is_same(folder, &self.own_folder) => false,
+            _ => Project::read(folder, self.languages).is_ok_and(|it| it.is_one_program()),
         }
     }
 
@@ -127,41 +136,51 @@ impl<'a> Search<'a, '_> {
         let (sources, others): (Vec<_>, Vec<_>) =
             inner.into_iter().partition(|file| self.languages.of(file).is_some());
         if path.is_dir() && sources.is_empty() {
-            return self.strays.push((path.into(), NO_SOURCE.into()));
+            self.pass_over(path, NO_SOURCE);
+            return;
         }
-        let source = match Source::at(path, self.languages) {
-            Ok(source) => source,
-            Err(error) => return self.found.faults.push(format!("{error:#}")),
-        };
-        self.strays.extend(others.into_iter().map(|file| (file, NO_SOURCE.into())));
-        let entrant = Entrant { name: self.name(path), source, rules: self.rules(path) };
-        self.found.entrants.push(entrant);
+        match Source::at(path, self.languages) {
+            Ok(source) => {
+                for file in &others {
+                    self.pass_over(file, NO_SOURCE);
+                }
+                let entrant = Entrant { name: self.name(path), source, rules: self.rules(path) };
+                self.found.entrants.push(entrant);
+            }
+            Err(error) => self.found.faults.push(format!("{error:#}")),
+        }
+    }
+
+    fn pass_over(&mut self, path: &Path, why: &'static str) {
+        self.strays.push(Stray { path: path.into(), why });
     }
 
     /// A header or a helper class is neither a solution nor a stray, if a solution needs it.
     fn finish(mut self) -> Gathered<'a> {
-        let needed = |source: &Source| {
-            Vec::from_iter(source.files.iter().filter(|file| **file != source.main).cloned())
-        };
-        let parts: BTreeSet<_> =
-            self.found.entrants.iter().flat_map(|it| needed(&it.source)).collect();
+        let mut parts = BTreeSet::new();
+        for Entrant { source, .. } in &self.found.entrants {
+            parts.extend(source.files.iter().filter(|file| **file != source.main).cloned());
+        }
         self.found.entrants.retain(|it| !parts.contains(&it.source.main) || it.source.has_entry());
-        for (path, why) in &self.strays {
+        for Stray { path, why } in &self.strays {
             let is_part = fs::canonicalize(path).is_ok_and(|full| parts.contains(&full));
             if !is_part && *path != self.own_folder.join("submissions.yaml") {
-                let name = text::slashed(&self.name(path));
-                self.found.passed_over.push((text::visible(name), text::visible(why)));
+                let name = text::visible(text::slashed(&self.name(path)));
+                self.found.passed_over.push(PassedOver { name, why: text::visible(why) });
             }
         }
         self.found
     }
 
     fn name(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.top)
-            .ok()
-            .filter(|name| name.iter().count() > 0)
-            .unwrap_or(path)
-            .into()
+        match path.strip_prefix(&self.top) {
+            Ok(name) if !name.as_os_str().is_empty() => name.into(),
+            _ => path.into(),
+        }
+    }
+
+    fn has_rules(&self, path: &Path) -> bool {
+        !self.rules(path).is_empty()
     }
 
     fn rules(&self, path: &Path) -> Vec<&'a Rule> {

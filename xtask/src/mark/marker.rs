@@ -1,14 +1,15 @@
 //! Builds solutions and runs them on cases, on all cores, unless the marks are known already.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::cache::{case_key, Store};
 use super::gather::Entrant;
 use crate::console::Console;
-use crate::evaluate::{evaluate, Reason, Tools, Verdict};
+use crate::evaluate::{evaluate, Outcome, Reason, Tools, Verdict};
 use crate::parallel::Jobs;
 use crate::present::explain;
 use crate::present::sheet::Mark;
@@ -34,7 +35,8 @@ pub type Build = Result<Built>;
 
 impl Marker<'_> {
     pub fn build(&self, entrants: &[Entrant], problem: &Problem) -> Result<Vec<Build>> {
-        let (bar, mut builds) = (progress("building", entrants.len()), Vec::new());
+        let bar = progress("building", entrants.len());
+        let mut builds = Vec::new();
         self.jobs.each(
             entrants,
             |runner, Entrant { source, .. }| {
@@ -58,79 +60,88 @@ impl Marker<'_> {
             let mut marks = self.recall(build, &keys);
             trim(&mut marks, &lengths);
             let unknown: Vec<_> = (0..cases.len()).filter(|&case| marks[case].is_none()).collect();
-            runs.extend(unknown.iter().map(|&case| (row, case)));
+            runs.extend(unknown.iter().map(|&case| Cell { row, case }));
             rows.push(PendingRow { marks, unknown });
         }
 
         let bar = progress("marking", runs.len());
-        let work = |runner: &mut Runner, &(row, case): &(usize, usize)| {
+        let work = |runner: &mut Runner, &Cell { row, case }: &Cell| {
             let mark = self.run(runner, &builds[row], &cases[case]);
             bar.inc(1);
             mark
         };
-        self.jobs.each(&runs, work, |&(row, case), mark| {
+        self.jobs.each(&runs, work, |&Cell { row, case }, mark| {
             let pending = &mut rows[row];
             pending.marks[case] = Some(mark);
             // Results come in order, so this one completes its row.
             if pending.unknown.last() == Some(&case) {
-                let saved =
-                    self.store(&builds[row]).map(|store| store.save(pending.new_marks(&keys)));
-                if let Some(Err(error)) = saved {
+                if let Err(error) = self.remember(&builds[row], pending, &keys) {
                     bar.suspend(|| Console::note(&format!("{error:#}")));
                 }
                 trim(&mut pending.marks, &lengths);
             }
         })?;
-        let marks = rows.into_iter().map(|row| row.marks.into_iter().flatten().collect());
-        Ok((marks.collect(), builds.len() * cases.len() - runs.len()))
+        let reused = builds.len() * cases.len() - runs.len();
+        Ok((rows.into_iter().map(PendingRow::finish).collect(), reused))
     }
 
-    fn store(&self, build: &Build) -> Option<Store> {
-        match build {
-            Ok(Built::Ready(_, name)) => Some(Store::of(name, self.cache)),
-            _ => None,
-        }
-    }
-
+    /// The marks that earlier runs have left, in the order of `keys`.
     fn recall(&self, build: &Build, keys: &[Option<String>]) -> Vec<Option<Mark>> {
-        let store = self.store(build).filter(|_| !self.fresh);
-        let known = store.map(|store| store.load()).unwrap_or_default();
+        let known = match build {
+            Ok(Built::Ready(_, name)) if !self.fresh => Store::of(name, self.cache).load(),
+            _ => BTreeMap::new(),
+        };
         keys.iter().map(|key| known.get(key.as_ref()?).cloned()).collect()
+    }
+
+    /// Keeps the new marks of `row` for later runs.
+    fn remember(&self, build: &Build, row: &PendingRow, keys: &[Option<String>]) -> Result<()> {
+        let Ok(Built::Ready(_, name)) = build else { return Ok(()) };
+        let with_key = |&case: &usize| keys[case].as_deref().zip(row.marks[case].as_ref());
+        Store::of(name, self.cache).save(row.unknown.iter().filter_map(with_key))
     }
 
     /// Whatever goes wrong is this mark's alone.
     pub fn run(&self, runner: &mut Runner, build: &Build, case: &Case) -> Mark {
-        let outcome = match build {
-            Ok(built) => {
-                evaluate(runner, built, case, self.tools).map_err(|error| format!("{error:#}"))
-            }
-            Err(error) => Err(format!("{error:#}")),
+        let built = match build {
+            Ok(built) => built,
+            Err(error) => return unjudged(error, case),
         };
-        match outcome {
-            Ok(outcome) => Mark {
-                verdict: outcome.verdict(),
-                usage: outcome.usage,
-                limit: outcome.limits.time,
-                award: if let Reason::Passed(award) = outcome.reason { award } else { None },
-                is_cleaned: outcome.cleaned.is_some(),
-                summary: explain::summary(&outcome),
-                details: explain::details(
-                    &outcome,
-                    build.as_ref().ok().and_then(Built::program),
-                    &Console::plain(),
-                ),
-            },
-            Err(fault) => Mark {
-                verdict: Verdict::JudgeError,
-                usage: Usage::default(),
-                limit: case.settings.limits.time,
-                award: None,
-                is_cleaned: false,
-                summary: text::visible(fault),
-                details: Vec::new(),
-            },
+        match evaluate(runner, built, case, self.tools) {
+            Ok(outcome) => judged(&outcome, built),
+            Err(error) => unjudged(&error, case),
         }
     }
+}
+
+fn judged(outcome: &Outcome, built: &Built) -> Mark {
+    Mark {
+        verdict: outcome.verdict(),
+        usage: outcome.usage,
+        limit: outcome.limits.time,
+        award: if let Reason::Passed(award) = outcome.reason { award } else { None },
+        is_cleaned: outcome.cleaned.is_some(),
+        summary: explain::summary(outcome),
+        details: explain::details(outcome, built.program(), &Console::plain()),
+    }
+}
+
+fn unjudged(error: &Error, case: &Case) -> Mark {
+    Mark {
+        verdict: Verdict::JudgeError,
+        usage: Usage::default(),
+        limit: case.settings.limits.time,
+        award: None,
+        is_cleaned: false,
+        summary: text::visible(format!("{error:#}")),
+        details: Vec::new(),
+    }
+}
+
+/// One solution on one case, by their indices.
+struct Cell {
+    row: usize,
+    case: usize,
 }
 
 /// A solution's marks, while some are still being run.
@@ -141,11 +152,8 @@ struct PendingRow {
 }
 
 impl PendingRow {
-    fn new_marks<'a>(
-        &'a self,
-        keys: &'a [Option<String>],
-    ) -> impl Iterator<Item = (&'a str, &'a Mark)> {
-        self.unknown.iter().filter_map(|&case| keys[case].as_deref().zip(self.marks[case].as_ref()))
+    fn finish(self) -> Vec<Mark> {
+        self.marks.into_iter().flatten().collect()
     }
 }
 

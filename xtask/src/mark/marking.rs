@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
 
+use super::assess::Assessor;
 use super::gather::{gather, Entrant, Gathered};
 use super::marker::{Build, Marker};
-use super::{assess, findings, timing};
+use super::{findings, timing};
 use crate::console::Console;
-use crate::evaluate::Verdict;
 use crate::flags::{Overrides, Rerun, Solution};
-use crate::present::sheet::{Row, Sheet};
+use crate::present::sheet::{PassedOver, Sheet};
 use crate::problem::{Case, Problem, Scoring, STRESS};
 use crate::program::NoCompiler;
 use crate::setup::Setup;
@@ -44,99 +44,112 @@ impl Marking<'_> {
         // What `stress` found against one student must not change what another is told.
         cases.retain(|case| self.paths.is_empty() || !case.is_in(STRESS));
         ensure!(!cases.is_empty(), "it has no cases to mark on");
-        let Gathered { mut entrants, mut passed_over, faults: unfit } =
-            gather(self.paths, problem, &self.setup.languages)?;
-        let is_open = cases.iter().any(|case| case.settings.time_limit_is_open);
-        if problem.package.is_some() && (self.paths.is_empty() || is_open) {
-            let name = &problem.name;
-            Console::note(&format!("the solutions in the package {name} are built and run as you"));
-        }
-        let mut builds = self.marker.build(&entrants, problem)?;
-        if self.paths.is_empty() {
-            passed_over.extend(remove_foreign(&mut entrants, &mut builds));
-        }
-        if entrants.is_empty() {
-            let strays =
-                passed_over.iter().map(|(name, why)| format!("\n  passed over {name}: {why}"));
-            let unfit = unfit.iter().map(|fault| format!("\n  {fault}"));
-            bail!("found no solution to mark{}", strays.chain(unfit).collect::<String>());
-        }
-        faults.extend(unfit);
+        let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
+        let Field { entrants, builds, passed_over } = self.field(problem, is_limit_open, faults)?;
 
-        let (mut findings, mut overrides) = (Vec::new(), self.overrides.clone());
-        if is_open {
+        let mut findings = Vec::new();
+        let mut overrides = self.overrides.clone();
+        if is_limit_open {
             let (limit, how) =
                 timing::work_out_limit(problem, &cases, &self.setup.languages, self.marker)?;
-            cases.iter_mut().for_each(|case| case.settings.set_time_limit(limit));
+            for case in &mut cases {
+                case.settings.set_time_limit(limit);
+            }
             overrides.time_limit = Some(limit);
             findings.push(how);
         }
 
         let (marks, reused) = self.marker.mark(&builds, &cases)?;
-        if reused > 0 {
-            let all = builds.len() * cases.len();
-            Console::note(&format!(
-                "{reused} of {all} results were known; --fresh runs them again"
-            ));
-        }
+        note_reused(reused, builds.len() * cases.len());
+        let assessor = Assessor { cases: &cases, are_all, scoring: &problem.scoring };
         let mut rows = Vec::new();
         for (entrant, marks) in entrants.iter().zip(marks) {
-            let mut row = Row::new(entrant.name.clone(), marks);
-            match assess::score(&row.marks, &cases, &problem.scoring) {
-                Ok(score) => row.score = score.filter(|_| are_all),
-                Err(error) => {
-                    faults.push(format!("{} could not be scored: {error:#}", row.label()))
-                }
-            }
-            row.expected = entrant.rules.first().map(|rule| rule.name.clone());
-            row.breach = assess::breach(&row, &entrant.rules, &cases);
-            row.rerun =
-                row.first_failure().map(|case| self.rerun(entrant, &cases[case], &overrides));
-            if let Some(case) = row.first_failure().filter(|_| row.verdict() == Verdict::JudgeError)
-            {
-                faults.push(format!("{}: {}", row.label(), row.marks[case].summary));
+            let mut row = assessor.row(entrant, marks, faults);
+            if let Some(case) = row.first_failure() {
+                row.rerun = Some(self.rerun(entrant, &cases[case], &overrides));
             }
             rows.push(row);
         }
 
+        let wanted = problem.timing();
+        let too_slow = timing::too_slow(&entrants, &builds, &rows, &cases);
         findings.extend(findings::findings(&entrants, &rows, &cases));
-        findings.extend(timing::room_above_accepted(&rows, &cases, problem.timing()));
-        findings.extend(timing::room_below_too_slow(
-            &entrants,
-            &builds,
-            &rows,
-            &cases,
-            problem.timing(),
-            self.marker,
-        )?);
+        findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
+        findings.extend(timing::room_below_too_slow(&too_slow, wanted, self.marker)?);
         if rows.iter().any(|row| row.expected.is_some()) {
             findings.extend(problem.expectations.notes.iter().map(text::visible));
         }
         Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })
     }
 
+    /// Finds and builds the solutions. There is at least one.
+    fn field<'p>(
+        &self,
+        problem: &'p Problem,
+        is_limit_open: bool,
+        faults: &mut Vec<String>,
+    ) -> Result<Field<'p>> {
+        let Gathered { entrants, passed_over, faults: unfit } =
+            gather(self.paths, problem, &self.setup.languages)?;
+        let are_its_own = self.paths.is_empty();
+        // An open limit is worked out by running the package's own solutions.
+        if problem.package.is_some() && (are_its_own || is_limit_open) {
+            let name = &problem.name;
+            Console::note(&format!("the solutions in the package {name} are built and run as you"));
+        }
+        let builds = self.marker.build(&entrants, problem)?;
+        let mut field = Field { entrants, builds, passed_over };
+        if are_its_own {
+            field.pass_over_foreign();
+        }
+        if field.entrants.is_empty() {
+            let mut lines = vec!["found no solution to mark".to_owned()];
+            lines.extend(field.passed_over.iter().map(|file| format!("passed over {file}")));
+            lines.extend(unfit);
+            bail!("{}", lines.join("\n  "));
+        }
+        faults.extend(unfit);
+        Ok(field)
+    }
+
     /// The command that shows how `entrant` fails `case`.
     fn rerun(&self, entrant: &Entrant, case: &Case, overrides: &Overrides) -> String {
-        let (path, here) = (&entrant.source.path, std::env::current_dir().unwrap_or_default());
+        let path = &entrant.source.path;
+        let here = std::env::current_dir().unwrap_or_default();
         let solution = &Solution::Source(path.strip_prefix(here).unwrap_or(path).into());
         let command = self.setup.home.command;
         Rerun { command, data: self.data, solution, overrides }.of(&case.filter())
     }
 }
 
-/// Removes the solutions in languages that only other machines have. Returns each name with why.
-fn remove_foreign(entrants: &mut Vec<Entrant>, builds: &mut Vec<Build>) -> Vec<(String, String)> {
-    let mut removed = Vec::new();
-    for (entrant, build) in zip(take(entrants), take(builds)) {
-        match build {
-            Err(why) if why.is::<NoCompiler>() => {
-                removed.push((text::path(&entrant.name), text::visible(why.to_string())))
-            }
-            build => {
-                entrants.push(entrant);
-                builds.push(build);
+/// The solutions that take part.
+struct Field<'a> {
+    entrants: Vec<Entrant<'a>>,
+    /// One for each entrant.
+    builds: Vec<Build>,
+    passed_over: Vec<PassedOver>,
+}
+
+impl Field<'_> {
+    /// Leaves out the solutions in languages that only other machines have.
+    fn pass_over_foreign(&mut self) {
+        for (entrant, build) in zip(take(&mut self.entrants), take(&mut self.builds)) {
+            match build {
+                Err(why) if why.is::<NoCompiler>() => self.passed_over.push(PassedOver {
+                    name: text::path(&entrant.name),
+                    why: text::visible(why.to_string()),
+                }),
+                build => {
+                    self.entrants.push(entrant);
+                    self.builds.push(build);
+                }
             }
         }
     }
-    removed
+}
+
+fn note_reused(reused: usize, all: usize) {
+    if reused > 0 {
+        Console::note(&format!("{reused} of {all} results were known; --fresh runs them again"));
+    }
 }

@@ -11,7 +11,7 @@ mod timing;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 
 use self::marker::Marker;
 use self::marking::Marking;
@@ -28,10 +28,12 @@ use crate::text;
 #[derive(clap::Args)]
 #[command(override_usage = "cargo xtask mark [OPTIONS] [PROBLEM] [PATH]...")]
 pub struct Args {
-    /// The problem, unless --data holds only one; then source files, or folders of them [default: the problem's submissions/]
+    /// The problem, unless --data holds only one; then source files, or folders of them
+    /// [default: the problem's submissions/]
     #[arg(value_name = "PATH")]
     names: Vec<PathBuf>,
-    /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's judge-data]
+    /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's
+    /// judge-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Run every case again, even if its result is known
@@ -45,36 +47,38 @@ pub struct Args {
     overrides: Overrides,
 }
 
+/// What has been done so far, which outlasts an error.
+#[derive(Default)]
+struct Marked {
+    sheets: Vec<Sheet>,
+    faults: Vec<String>,
+}
+
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     args.reports.check_paths()?;
-    let (mut sheets, mut faults) = (Vec::new(), Vec::new());
-    let result = mark(args, home, console, &mut sheets, &mut faults);
+    let mut marked = Marked::default();
+    let result = mark(args, home, console, &mut marked);
+    let Marked { sheets, mut faults } = marked;
+
     // The reports are written even after an error, so that no earlier one passes for this run's.
-    let reported: Vec<_> = faults
-        .iter()
-        .cloned()
-        .chain(result.as_ref().err().map(|error| format!("{error:#}")))
-        .collect();
-    faults.extend(args.reports.write(&sheets, &reported));
+    if let Err(error) = &result {
+        faults.push(format!("{error:#}"));
+    }
+    let unwritten = args.reports.write(&sheets, &faults);
     result?;
+    faults.extend(unwritten);
     ensure!(faults.is_empty(), "not all could be done:\n  {}", faults.join("\n  "));
     Ok(sheets.iter().flat_map(|sheet| &sheet.rows).all(|row| row.breach.is_none()))
 }
 
-fn mark(
-    args: &Args,
-    home: &Home,
-    console: &Console,
-    sheets: &mut Vec<Sheet>,
-    faults: &mut Vec<String>,
-) -> Result<()> {
+fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Result<()> {
     let mut place = Place::open(args.data.as_deref(), Purpose::Solution, home)?;
     let (problem, paths) = split_names(&args.names, &place);
     place.hand_ins = paths.into();
     let mut data = place.discover(problem, Purpose::Solution, home)?;
     settle(&mut data, &args.overrides);
     data.require_answers(|_| false);
-    faults.extend(data.faults.iter().cloned());
+    marked.faults.extend(data.faults.iter().cloned());
     note_caveats(data.cases.iter().map(|case| &case.settings), false);
 
     let problems = chosen(&data, paths)?;
@@ -91,19 +95,17 @@ fn mark(
         let cases =
             data.cases.iter().filter(|case| case.problem == problem.name).cloned().collect();
         let folder = text::path(&problem.folder);
-        let are_all =
-            !data.faults.iter().any(|fault| problems.len() == 1 || fault.contains(&folder));
-        match marking
-            .sheet(problem, cases, are_all, faults)
-            .with_context(|| format!("cannot mark {}", problem.name))
-        {
+        let is_about_it = |fault: &String| problems.len() == 1 || fault.contains(&folder);
+        let are_all = !data.faults.iter().any(is_about_it);
+        let sheet = marking.sheet(problem, cases, are_all, &mut marked.faults);
+        match sheet.with_context(|| format!("cannot mark {}", problem.name)) {
             Ok(sheet) => {
-                let gap = if sheets.is_empty() { "" } else { "\n" };
+                let gap = if marked.sheets.is_empty() { "" } else { "\n" };
                 let text = terminal(&sheet, console.width(), console);
-                sheets.push(sheet);
+                marked.sheets.push(sheet);
                 console.say(format_args!("{gap}{text}"))?;
             }
-            Err(error) if problems.len() > 1 => faults.push(format!("{error:#}")),
+            Err(error) if problems.len() > 1 => marked.faults.push(format!("{error:#}")),
             Err(error) => return Err(error),
         }
     }
@@ -112,41 +114,41 @@ fn mark(
 
 /// The problem's name, if the first of `names` is that, and the paths.
 fn split_names<'a>(names: &'a [PathBuf], place: &Place) -> (&'a [PathBuf], &'a [PathBuf]) {
-    let is_problem = |first: &PathBuf| match &place.lone {
-        Some(problem) => {
-            first == Path::new(problem) && (!first.exists() || files::is_same(first, &place.folder))
-        }
-        // A name that is nothing at all is more likely a slip in the problem's.
-        None => {
-            (first.iter().count() == 1
-                && first.is_relative()
-                && first != Path::new(".")
-                && place.folder.join(first).is_dir())
-                || !first.exists()
-        }
-    };
-    names.split_at(names.first().is_some_and(is_problem).into())
+    match names.first() {
+        Some(first) if names_a_problem(first, place) => names.split_at(1),
+        _ => (&[], names),
+    }
+}
+
+fn names_a_problem(name: &Path, place: &Place) -> bool {
+    if let Some(problem) = &place.lone {
+        let is_another_file = name.exists() && !files::is_same(name, &place.folder);
+        return name == Path::new(problem) && !is_another_file;
+    }
+    // A name that is nothing at all is more likely a slip in the problem's.
+    if !name.exists() {
+        return true;
+    }
+    let is_one_word = name.iter().count() == 1 && name.is_relative() && name != Path::new(".");
+    is_one_word && place.folder.join(name).is_dir()
 }
 
 /// The one problem that `paths` solve or, with no paths, each that has solutions of its own.
 fn chosen<'a>(data: &'a Data, paths: &[PathBuf]) -> Result<Vec<&'a Problem>> {
     let names = data.names();
-    ensure!(
-        paths.is_empty() || names.len() < 2,
-        "name the problem before the solutions: one of {}",
-        names.join(", ")
-    );
-    let has_own = |problem: &&Problem| {
-        problem.folder.join(SUBMISSIONS).is_dir()
-            || problem.package.as_ref().is_some_and(|package| package.solutions.is_some())
-    };
-    let problems = names.iter().filter_map(|name| data.problem(name));
-    let problems: Vec<_> =
-        problems.filter(|problem| !paths.is_empty() || has_own(problem)).collect();
-    ensure!(
-        names.is_empty() || !problems.is_empty(),
-        "{} has no {SUBMISSIONS}/ folder; name the solutions to mark",
-        names.join(" or ")
-    );
+    let mut problems: Vec<_> = names.iter().filter_map(|name| data.problem(name)).collect();
+    if paths.is_empty() {
+        problems.retain(|problem| has_own_solutions(problem));
+    } else if names.len() > 1 {
+        bail!("name the problem before the solutions: one of {}", names.join(", "));
+    }
+    if problems.is_empty() && !names.is_empty() {
+        bail!("{} has no {SUBMISSIONS}/ folder; name the solutions to mark", names.join(" or "));
+    }
     Ok(problems)
+}
+
+fn has_own_solutions(problem: &Problem) -> bool {
+    problem.folder.join(SUBMISSIONS).is_dir()
+        || problem.package.as_ref().is_some_and(|package| package.solutions.is_some())
 }

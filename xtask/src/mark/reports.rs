@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{anyhow, Result};
+use anyhow::{bail, Result};
 
 use crate::hash::Hasher;
 use crate::present::sheet::{self, Sheet, CSV_START, PAGE_START};
@@ -62,34 +62,42 @@ impl Reports {
 
 /// The texts lie in `folder` as the solutions lie in theirs.
 fn write_feedback(folder: &Path, sheets: &[Sheet]) -> Vec<Result<()>> {
-    let name_of = |text: &[u8]| Hasher::default().add(text).finish();
     let log = folder.join(WRITTEN);
-    let mut written: BTreeSet<String> =
-        fs::read_to_string(&log).unwrap_or_default().lines().map(Into::into).collect();
-    let (mut taken, mut results) = (BTreeSet::new(), Vec::new());
+    let logged = fs::read_to_string(&log).unwrap_or_default();
+    let mut written: BTreeSet<String> = logged.lines().map(String::from).collect();
+    let mut taken = BTreeSet::new();
+    let mut results = Vec::new();
     for sheet in sheets {
         let folder = if sheets.len() > 1 { folder.join(&sheet.problem) } else { folder.into() };
         for row in &sheet.rows {
-            let (path, text) =
-                (free_path(&folder, &row.name, &mut taken), sheet::feedback(sheet, row));
-            written.insert(name_of(text.as_bytes()));
-            results.push(match fs::read(&path) {
-                Ok(old) if !written.contains(&name_of(&old)) => {
-                    Err(anyhow!("{} is not as `mark` left it, so it stays", text::path(&path)))
-                }
-                _ => files::replace(&path, text.as_bytes()),
-            });
+            let path = free_path(&folder, &row.name, &mut taken);
+            let text = sheet::feedback(sheet, row);
+            written.insert(hash(text.as_bytes()));
+            results.push(replace_unless_edited(&path, &text, &written));
         }
     }
     results.push(files::replace(&log, Vec::from_iter(written).join("\n").as_bytes()));
     results
 }
 
+/// `written` holds the hash of each text that `mark` has made.
+fn replace_unless_edited(path: &Path, text: &str, written: &BTreeSet<String>) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| !written.contains(&hash(&old))) {
+        bail!("{} is not as `mark` left it, so it stays", text::path(path));
+    }
+    files::replace(path, text.as_bytes())
+}
+
+fn hash(text: &[u8]) -> String {
+    Hasher::default().add(text).finish()
+}
+
 /// A path within `folder` for the text on `solution`, which no other text has `taken`.
 fn free_path(folder: &Path, solution: &Path, taken: &mut BTreeSet<PathBuf>) -> PathBuf {
     let inside = solution.components().filter(|part| matches!(part, Component::Normal(_)));
     let stem = folder.join(inside.collect::<PathBuf>());
-    let (mut path, mut copy) = (files::named(&stem, "txt"), 1);
+    let mut path = files::named(&stem, "txt");
+    let mut copy = 1;
     while !taken.insert(path.clone()) {
         copy += 1;
         path = files::named(&stem, &format!("{copy}.txt"));

@@ -26,7 +26,9 @@ pub fn work_out_limit(
     marker: &Marker,
 ) -> Result<(Duration, String)> {
     let mut cases = cases.to_vec();
-    cases.iter_mut().for_each(|case| case.settings.set_time_limit(GENEROUS));
+    for case in &mut cases {
+        case.settings.set_time_limit(GENEROUS);
+    }
     let mut entrants = gather(&[], problem, languages)?.entrants;
     entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
     let (marks, _) = marker.mark(&marker.build(&entrants, problem)?, &cases)?;
@@ -59,49 +61,77 @@ pub fn room_above_accepted(rows: &[Row], cases: &[Case], timing: Timing) -> Opti
     let mut runs = Vec::new();
     for row in rows {
         if row.expected.as_deref() == Some("accepted") && row.verdict() == Verdict::Accepted {
-            runs.extend(cases.iter().zip(&row.marks).map(|(case, mark)| (row, case, mark)));
+            for (case, mark) in cases.iter().zip(&row.marks) {
+                runs.push(AcceptedRun { row, case, mark, share: share_of_limit(mark) });
+            }
         }
     }
-    let (row, case, mark) =
-        runs.into_iter().max_by(|a, b| share_of_limit(a.2).total_cmp(&share_of_limit(b.2)))?;
-    let (room, wanted) = (1.0 / share_of_limit(mark).max(1e-6), timing.above_accepted);
-    let advice = if room < wanted { format!("; aim for {wanted}") } else { String::new() };
-    Some(format!(
-        "margin: the limit of {} is {room:.1} times the slowest accepted run, {} of {} on {}{advice}",
-        seconds(mark.limit),
-        millis(mark.usage.cpu),
-        row.label(),
-        text::path(&case.name),
-    ))
+    let slowest = runs.iter().max_by(|a, b| a.share.total_cmp(&b.share))?;
+    let room = 1.0 / slowest.share.max(1e-6);
+    let mut line = format!(
+        "margin: the limit of {} is {room:.1} times the slowest accepted run, {} of {} on {}",
+        seconds(slowest.mark.limit),
+        millis(slowest.mark.usage.cpu),
+        slowest.row.label(),
+        text::path(&slowest.case.name),
+    );
+    if room < timing.above_accepted {
+        line += &format!("; aim for {}", timing.above_accepted);
+    }
+    Some(line)
+}
+
+struct AcceptedRun<'a> {
+    row: &'a Row,
+    case: &'a Case,
+    mark: &'a Mark,
+    /// How much of the limit it took.
+    share: f64,
+}
+
+/// A solution that is meant to be too slow, and is.
+pub struct TooSlow<'a> {
+    name: String,
+    build: &'a Build,
+    timed_out: Vec<&'a Case>,
+}
+
+pub fn too_slow<'a>(
+    entrants: &'a [Entrant],
+    builds: &'a [Build],
+    rows: &'a [Row],
+    cases: &'a [Case],
+) -> Vec<TooSlow<'a>> {
+    let mut too_slow = Vec::new();
+    for ((entrant, build), row) in entrants.iter().zip(builds).zip(rows) {
+        let mut timed_out = Vec::new();
+        for (case, mark) in runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks) {
+            if mark.verdict == Verdict::TimeLimit {
+                timed_out.push(case);
+            }
+        }
+        if !timed_out.is_empty() {
+            too_slow.push(TooSlow { name: row.label(), build, timed_out });
+        }
+    }
+    too_slow
 }
 
 /// A line on the room between the limit and the fastest solution that is too slow.
 pub fn room_below_too_slow(
-    entrants: &[Entrant],
-    builds: &[Build],
-    rows: &[Row],
-    cases: &[Case],
+    too_slow: &[TooSlow],
     timing: Timing,
     marker: &Marker,
 ) -> Result<Option<String>> {
-    let mut too_slow = Vec::new();
-    for ((entrant, build), row) in entrants.iter().zip(builds).zip(rows) {
-        let runs = runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks);
-        let timed_out = runs.filter(|(_, mark)| mark.verdict == Verdict::TimeLimit);
-        let timed_out: Vec<_> = timed_out.map(|(case, _)| case).collect();
-        if !timed_out.is_empty() {
-            too_slow.push((row.label(), build, timed_out));
-        }
-    }
-    let (wanted, mut overshoots) = (timing.below_too_slow, Vec::new());
+    let wanted = timing.below_too_slow;
+    let mut overshoots = Vec::new();
     marker.jobs.each(
-        &too_slow,
-        |runner, (_, build, cases)| overshoot(runner, build, cases, wanted, marker),
-        |(name, ..), times| overshoots.push((times, name)),
+        too_slow,
+        |runner, solution| overshoot(runner, solution, wanted, marker),
+        |solution, times| overshoots.push((times, &solution.name)),
     )?;
-    let Some((times, name)) = overshoots.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return Ok(None);
-    };
+    let fastest = overshoots.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b));
+    let Some((times, name)) = fastest else { return Ok(None) };
     let takes = if times.is_finite() {
         format!("only {times:.1} times the limit; aim for {wanted}")
     } else {
@@ -110,22 +140,16 @@ pub fn room_below_too_slow(
     Ok(Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}")))
 }
 
-/// How many times the limit a solution takes on the slowest of `cases`; infinity if over `most`.
+/// How many times the limit a solution takes on its slowest case; infinity if over `most`.
 ///
 /// Its runs were ended at the limit, so only new ones can tell.
-fn overshoot(
-    runner: &mut Runner,
-    build: &Build,
-    cases: &[&Case],
-    most: f64,
-    marker: &Marker,
-) -> f64 {
-    let mut cases: Vec<_> = cases.iter().map(|&case| case.clone()).collect();
+fn overshoot(runner: &mut Runner, solution: &TooSlow, most: f64, marker: &Marker) -> f64 {
+    let mut cases: Vec<_> = solution.timed_out.iter().map(|&case| case.clone()).collect();
     cases.sort_by_key(|case| Reverse(files::length(&case.input)));
     let mut times = 1.0_f64;
     for case in &mut cases {
         case.settings.limits.time = case.settings.limits.time.mul_f64(most);
-        let mark = marker.run(runner, build, case);
+        let mark = marker.run(runner, solution.build, case);
         if mark.verdict == Verdict::TimeLimit {
             return f64::INFINITY;
         }

@@ -13,11 +13,19 @@ use crate::text::{self, excerpt, mib, millis, prose};
 
 /// Why it failed, in one line. Empty if it passed.
 pub fn summary(outcome: &Outcome) -> String {
-    let quoted = match &outcome.reason {
-        Reason::Differs { answer, rules, at } => {
-            let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
-            return Difference { expected, actual, at: *at, rules: *rules }.summary();
-        }
+    if let Reason::Differs { answer, rules, at } = &outcome.reason {
+        let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
+        return Difference { expected, actual, at: *at, rules: *rules }.summary();
+    }
+    match telling_line(outcome) {
+        Some(line) => format!("{}: {}", headline(outcome), prose(line)),
+        None => headline(outcome),
+    }
+}
+
+/// The line of a program's own message that is most likely to say what went wrong.
+fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
+    match &outcome.reason {
         Reason::Rejected(_, message) => solid_lines(message).next(),
         Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
             solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
@@ -27,8 +35,7 @@ pub fn summary(outcome: &Outcome) -> String {
             solid_lines(end).filter(names_an_error).last()
         }
         _ => None,
-    };
-    headline(outcome) + &quoted.map_or(String::new(), |line| format!(": {}", prose(line)))
+    }
 }
 
 fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -53,27 +60,31 @@ fn headline(outcome: &Outcome) -> String {
         }
         Reason::OutOfMemory => "its heap, which is as large as the memory limit, is full".into(),
         Reason::Ended(End::OutputLimit) => {
-            let place = if outcome.output.len() as u64 > outcome.limits.output {
-                " on standard output"
-            } else if outcome.exchange.is_none() {
-                " on standard error or in a file"
-            } else {
-                ""
-            };
-            ending(&End::OutputLimit, outcome.limits) + place
+            ending(&End::OutputLimit, outcome.limits) + where_it_overflowed(outcome)
         }
         Reason::Ended(end) => ending(end, outcome.limits),
         Reason::DoesNotCompile(_) => "it does not compile".into(),
-        Reason::ToolFailed(role, fault, _) => {
-            let how = match fault {
-                ToolFault::DoesNotBuild => "does not build".into(),
-                ToolFault::CannotStart => "does not start".into(),
-                ToolFault::Threw => "crashed".into(),
-                ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
-                ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
-            };
-            format!("the {} {how}", role.name())
-        }
+        Reason::ToolFailed(role, fault, _) => format!("the {} {}", role.name(), tool_fault(fault)),
+    }
+}
+
+fn where_it_overflowed(outcome: &Outcome) -> &'static str {
+    if outcome.output.len() as u64 > outcome.limits.output {
+        " on standard output"
+    } else if outcome.exchange.is_none() {
+        " on standard error or in a file"
+    } else {
+        ""
+    }
+}
+
+fn tool_fault(fault: &ToolFault) -> String {
+    match fault {
+        ToolFault::DoesNotBuild => "does not build".into(),
+        ToolFault::CannotStart => "does not start".into(),
+        ToolFault::Threw => "crashed".into(),
+        ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
+        ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
     }
 }
 
@@ -114,11 +125,11 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         _ => vec![headline(outcome)],
     };
     if matches!(outcome.reason, Reason::Rejected(..)) && outcome.exchange.is_none() {
-        lines.extend(match &outcome.output[..] {
-            [] => vec!["the output is empty".into()],
-            output if is_short(output) => titled("output:", text::preview(output)),
-            _ => Vec::new(),
-        });
+        if outcome.output.is_empty() {
+            lines.push("the output is empty".into());
+        } else if is_short(&outcome.output) {
+            lines.extend(titled("output:", text::preview(&outcome.output)));
+        }
     }
     lines.extend(advice(outcome, program).map(String::from));
     if let Some(name) = &outcome.stray_file {
@@ -128,7 +139,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         ));
     }
     lines.extend(outcome.exchange.iter().flat_map(exchange));
-    lines.extend(titled("standard error ends with:", text::tail(&outcome.stderr)));
+    lines.extend(end_of_stderr(&outcome.stderr));
     lines.extend(outcome.cleaned.map(cleaning));
     lines
 }
@@ -139,9 +150,12 @@ fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> 
             "the interactor was waiting for it; flush the output after each line"
         }
         Reason::Ended(End::MemoryLimit) if program?.is_java_with_no_heap_limit() => {
-            "Java keeps garbage until its heap is full; give it -Xmx below the limit, or use --source"
+            "Java keeps garbage until its heap is full; give it -Xmx below the limit, or use \
+             --source"
         }
-        Reason::NoOutputFile(_) if !outcome.output.is_empty() => "it printed to standard output instead",
+        Reason::NoOutputFile(_) if !outcome.output.is_empty() => {
+            "it printed to standard output instead"
+        }
         Reason::ToolFailed(_, ToolFault::Ended(End::Exit(42 | 43), _), _) => {
             "that is how Kattis's tools answer; if this is one, set --convention kattis"
         }
@@ -154,21 +168,25 @@ fn exchange(exchange: &Exchange) -> Vec<String> {
     let mut lines = Vec::new();
     for (speaker, turn) in &exchange.turns {
         let mark = if *speaker == Speaker::Solution { '>' } else { '<' };
-        lines.extend(
-            text::lines(&text::normalise(turn)).map(|line| format!("  {mark} {}", prose(line))),
-        );
+        for line in text::lines(&text::normalise(turn)) {
+            lines.push(format!("  {mark} {}", prose(line)));
+        }
     }
     let shown = lines.split_off(lines.len().saturating_sub(LINES));
     titled("the exchange ends with (< interactor, > solution):", shown)
 }
 
 fn cleaning(untidy: Untidy) -> String {
-    let faults = [
-        (untidy.has_byte_order_mark, "a byte order mark"),
-        (untidy.has_crlf, "CRLF line ends"),
-        (untidy.lacks_final_newline, "no final newline"),
-    ];
-    let faults: Vec<_> = faults.iter().filter(|fault| fault.0).map(|fault| fault.1).collect();
+    let mut faults = Vec::new();
+    if untidy.has_byte_order_mark {
+        faults.push("a byte order mark");
+    }
+    if untidy.has_crlf {
+        faults.push("CRLF line ends");
+    }
+    if untidy.lacks_final_newline {
+        faults.push("no final newline");
+    }
     format!(
         "it failed on the stored input, which has {}; this run is on the clean form",
         faults.join(" and ")
@@ -186,9 +204,9 @@ pub fn input(path: &Path) -> Vec<String> {
 
 /// The same, but only if all of it takes little room.
 pub fn short_input(path: &Path) -> Vec<String> {
-    let is_short = (1..=SHORT_BYTES as u64).contains(&files::length(path))
-        && files::read(path).is_ok_and(|it| is_short(&it));
-    if is_short {
+    // The length comes first, so that a large file is never read.
+    let may_be_short = (1..=SHORT_BYTES as u64).contains(&files::length(path));
+    if may_be_short && files::read(path).is_ok_and(|bytes| is_short(&bytes)) {
         input(path)
     } else {
         Vec::new()
@@ -201,6 +219,11 @@ fn is_short(bytes: &[u8]) -> bool {
     bytes.len() <= SHORT_BYTES && text::count_lines(&text::normalise(bytes)) <= 12
 }
 
+pub fn end_of_stderr(stderr: &[u8]) -> Vec<String> {
+    titled("standard error ends with:", text::tail(stderr))
+}
+
+/// No lines need no title.
 pub fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
     if lines.is_empty() {
         lines
@@ -223,16 +246,17 @@ pub fn block(
     lines: &[String],
     console: &Console,
 ) -> String {
-    let usage = match usage.wall.is_zero() {
-        true => String::new(),
-        false => console
-            .paint(FAINT, format_args!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(usage.peak))),
-    };
-    let body: String =
-        lines.iter().map(|line| format!("\n    {line}").trim_end_matches(' ').to_owned()).collect();
-    format!(
-        "{} {label}{usage}{body}{}",
-        code(verdict, console),
-        if lines.is_empty() { "" } else { "\n" }
-    )
+    let mut block = format!("{} {label}", code(verdict, console));
+    let has_run = !usage.wall.is_zero();
+    if has_run {
+        let used = format!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(usage.peak));
+        block += &console.paint(FAINT, used);
+    }
+    for line in lines {
+        block += format!("\n    {line}").trim_end_matches(' ');
+    }
+    if !lines.is_empty() {
+        block += "\n";
+    }
+    block
 }

@@ -42,43 +42,46 @@ pub fn json_case(
 }
 
 pub fn junit(entries: &[Entry], faults: &[String]) -> String {
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n",
-        totals(entries, faults.len())
-    );
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += &format!("<testsuites {}>\n", totals(entries, faults.len()));
     for suite in entries.chunk_by(|a, b| a.problem == b.problem) {
         let problem = markup(&suite[0].problem);
         xml += &format!("  <testsuite name=\"{problem}\" {}>\n", totals(suite, 0));
         for entry in suite {
-            let (name, time) = (markup(&slashed(&entry.name)), entry.usage.wall.as_secs_f64());
-            xml += &format!(
-                "    <testcase classname=\"{problem}\" name=\"{name}\" time=\"{time:.3}\">"
-            );
-            if !entry.passed() {
-                let tag = if entry.verdict == Verdict::JudgeError { "error" } else { "failure" };
-                let (code, message) = (entry.verdict.code(), markup(&entry.summary));
-                let body = entry
-                    .plain_lines
-                    .iter()
-                    .map(|line| markup(line))
-                    .collect::<Vec<_>>()
-                    .join("\n");
-                xml += &format!("<{tag} type=\"{code}\" message=\"{message}\">{body}</{tag}>");
-            }
-            xml += "</testcase>\n";
+            let name = markup(&slashed(&entry.name));
+            xml += &testcase(&problem, &name, entry.usage.wall, &failure(entry));
         }
         xml += "  </testsuite>\n";
     }
     if !faults.is_empty() {
         xml += &format!("  <testsuite name=\"not judged\" {}>\n", totals(&[], faults.len()));
-        for fault in faults.iter().map(|fault| markup(fault)) {
-            xml +=
-                &format!("    <testcase classname=\"not judged\" name=\"{fault}\" time=\"0.000\">");
-            xml += &format!("<error type=\"fault\" message=\"{fault}\"/></testcase>\n");
+        for fault in faults {
+            let fault = markup(fault);
+            let error = format!(r#"<error type="fault" message="{fault}"/>"#);
+            xml += &testcase("not judged", &fault, Duration::ZERO, &error);
         }
         xml += "  </testsuite>\n";
     }
     xml + "</testsuites>\n"
+}
+
+/// All three texts must be markup already.
+fn testcase(class: &str, name: &str, time: Duration, body: &str) -> String {
+    let time = time.as_secs_f64();
+    let attributes = format!(r#"classname="{class}" name="{name}" time="{time:.3}""#);
+    format!("    <testcase {attributes}>{body}</testcase>\n")
+}
+
+/// The element that says why `entry` failed. Empty if it passed.
+fn failure(entry: &Entry) -> String {
+    let tag = match entry.verdict {
+        Verdict::Accepted => return String::new(),
+        Verdict::JudgeError => "error",
+        _ => "failure",
+    };
+    let (code, message) = (entry.verdict.code(), markup(&entry.summary));
+    let lines: Vec<_> = entry.plain_lines.iter().map(|line| markup(line)).collect();
+    format!(r#"<{tag} type="{code}" message="{message}">{}</{tag}>"#, lines.join("\n"))
 }
 
 fn totals(entries: &[Entry], faults: usize) -> String {

@@ -1,4 +1,5 @@
-//! Turns outcomes into text: diffs, reports, tables and files. It knows nothing of how they were got.
+//! Turns outcomes into text: diffs, reports, tables and files. It knows nothing of how they were
+//! got.
 
 mod diff;
 mod entry;

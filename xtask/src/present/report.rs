@@ -25,12 +25,8 @@ pub fn failures(entries: &[Entry], console: &Console) -> Vec<String> {
             if chosen.contains(&index) {
                 blocks.push(in_full(entry, console));
             } else if entry.verdict != Verdict::CompileError {
-                report.push(format!(
-                    "{} {}: {}",
-                    code(entry.verdict, console),
-                    entry.label(),
-                    entry.summary
-                ));
+                let code = code(entry.verdict, console);
+                report.push(format!("{code} {}: {}", entry.label(), entry.summary));
             }
         }
     }
@@ -45,38 +41,55 @@ fn smallest(failed: &[&Entry]) -> BTreeSet<usize> {
     let mut order: Vec<_> = (0..failed.len()).collect();
     order.sort_by_key(|&index| failed[index].input_length);
     let (mut causes, mut verdicts) = (BTreeSet::new(), BTreeSet::new());
-    order.retain(|&index| failed[index].cause.as_ref().is_none_or(|cause| causes.insert(cause)));
-    let (first_of_kind, others): (Vec<_>, Vec<_>) =
-        order.iter().partition(|&&index| verdicts.insert(failed[index].verdict));
+    let (mut first_of_kind, mut others) = (Vec::new(), Vec::new());
+    for index in order {
+        let entry = failed[index];
+        if let Some(cause) = &entry.cause {
+            if !causes.insert(cause) {
+                continue;
+            }
+        }
+        if verdicts.insert(entry.verdict) {
+            first_of_kind.push(index);
+        } else {
+            others.push(index);
+        }
+    }
     first_of_kind.into_iter().chain(others).take(IN_FULL).collect()
 }
 
 /// `skipped` more cases were to run, and `faults` more could not.
 pub fn summary(entries: &[Entry], skipped: usize, faults: usize, console: &Console) -> String {
-    let count =
-        |is_counted: fn(&Entry) -> bool| entries.iter().filter(|entry| is_counted(entry)).count();
     let mut lines: Vec<_> =
         entries.chunk_by(|a, b| a.problem == b.problem).map(of_problem).collect();
     let cleaned = entries.iter().filter(|entry| entry.is_cleaned && entry.passed());
-    if let Some(names) =
-        Some(text::some_of(cleaned.map(Entry::label))).filter(|names| !names.is_empty())
-    {
-        lines.push(format!("passed only on the clean form of the input, with no CRLF or byte order mark and a final newline: {names}"));
+    let cleaned = text::some_of(cleaned.map(Entry::label));
+    if !cleaned.is_empty() {
+        lines.push(format!(
+            "passed only on the clean form of the input, with no CRLF or byte order mark and a \
+             final newline: {cleaned}"
+        ));
     }
-    if let blessed @ 1.. = count(|entry| entry.is_blessed) {
+    let blessed = entries.iter().filter(|entry| entry.is_blessed).count();
+    if blessed > 0 {
         lines.push(format!("{} written", counted(blessed, "answer file")));
     }
-    let (passed, unjudged) =
-        (count(Entry::passed), count(|entry| entry.verdict == Verdict::JudgeError));
-    let mut total = format!("{passed} passed, {} failed", entries.len() - passed - unjudged);
-    for (count, what) in [(skipped, "skipped"), (faults + unjudged, "not judged")] {
-        if count > 0 {
-            total += &format!(", {count} {what}");
-        }
-    }
-    let is_green = passed == entries.len() && faults == 0;
-    lines.push(console.paint(if is_green { GOOD } else { BAD }.bold(), total));
+    lines.push(total(entries, skipped, faults, console));
     lines.join("\n")
+}
+
+fn total(entries: &[Entry], skipped: usize, faults: usize, console: &Console) -> String {
+    let passed = entries.iter().filter(|entry| entry.passed()).count();
+    let unjudged = entries.iter().filter(|entry| entry.verdict == Verdict::JudgeError).count();
+    let mut total = format!("{passed} passed, {} failed", entries.len() - passed - unjudged);
+    if skipped > 0 {
+        total += &format!(", {skipped} skipped");
+    }
+    if faults + unjudged > 0 {
+        total += &format!(", {} not judged", faults + unjudged);
+    }
+    let style = if passed == entries.len() && faults == 0 { GOOD } else { BAD };
+    console.paint(style.bold(), total)
 }
 
 /// How many there are of each failure, such as `2 WA`.

@@ -12,10 +12,12 @@ pub struct Args {
     pub problem: Option<String>,
     #[command(flatten)]
     pub solution: SolutionFlags,
-    /// The solution whose answers are trusted: a source file or a command [default: the workspace's binary, which is otherwise the one on trial]
+    /// The solution whose answers are trusted: a source file or a command [default: the workspace's
+    /// binary, which is otherwise the one on trial]
     #[arg(long, value_name = "PROGRAM")]
     pub reference: Option<String>,
-    /// A source file or a command that prints an input. It gets a seed as its first argument, unless {seed} and {size} say otherwise [default: the workspace binary's generate]
+    /// A source file or a command that prints an input. It gets a seed as its first argument,
+    /// unless {seed} and {size} say otherwise [default: the workspace binary's generate]
     #[arg(long = "gen", value_name = "PROGRAM")]
     pub generator: Option<String>,
     /// How long to look for a failure; looking for a smaller one comes on top

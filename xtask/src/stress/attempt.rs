@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{anyhow, Context, Error, Result};
+use anyhow::{anyhow, bail, Context, Error, Result};
 
-use super::roles::Generator;
+use super::generator::Generator;
+use super::roles::Reference;
 use crate::console::Console;
 use crate::evaluate::{evaluate, Outcome, Tools, Verdict};
 use crate::hash::Hasher;
@@ -14,7 +15,7 @@ use crate::program::Built;
 use crate::run::{End, Job, Limits, Runner};
 use crate::scratch::Scratch;
 use crate::setup::Setup;
-use crate::validation::{validate, Findings};
+use crate::validation::{lacks_subcommand, validate, Findings};
 use crate::{files, text};
 
 pub struct Counterexample {
@@ -29,8 +30,7 @@ pub struct Counterexample {
 pub struct Attempts<'a> {
     pub problem: &'a Problem,
     pub generator: &'a Generator,
-    /// With what reports call it.
-    pub reference: Option<(Built, String)>,
+    pub reference: Option<Reference>,
     pub solution: &'a Built,
     pub tools: &'a Tools,
 }
@@ -51,8 +51,8 @@ impl Attempts<'_> {
             self.mishap(headline, &input, explain::details(outcome, None, &Console::plain()))
         };
         let mut answer = None;
-        if let Some((reference, name)) = &self.reference {
-            let outcome = self.ask(runner, reference, &mut case).context("the reference failed")?;
+        if let Some(Reference { built, name }) = &self.reference {
+            let outcome = self.ask(runner, built, &mut case).context("the reference failed")?;
             if !outcome.passed() {
                 return Err(failed(&format!("the reference, {name}, failed"), &outcome));
             }
@@ -79,15 +79,17 @@ impl Attempts<'_> {
 
     /// Fails if the problem's validators refuse the input, which then proves nothing.
     pub fn validate(&self, found: &Counterexample, setup: &Setup) -> Result<()> {
-        let (scratch, name) = (Scratch::new(&self.tools.cache)?, self.problem.name.as_str());
+        let scratch = Scratch::new(&self.tools.cache)?;
+        let name = self.problem.name.as_str();
         let case = self.case(&found.input, &scratch)?;
         let binary =
             if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
         let mut findings = Findings::default();
         validate(self.problem, &[&case], binary.as_ref(), setup, &mut findings)?;
-        let Some(refusal) = findings.faults.first().filter(|_| findings.validated > 0) else {
+        if findings.validated == 0 {
             return Ok(());
-        };
+        }
+        let Some(refusal) = findings.faults.first() else { return Ok(()) };
         let recipe = self.generator.recipe(found.seed, found.size);
         let why = refusal.replace(&text::path(&case.input), "input");
         let headline = format!("the generator made an illegal input: {recipe}");
@@ -96,7 +98,8 @@ impl Attempts<'_> {
 
     /// A case in `scratch` that has no answer yet.
     fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
-        let [path, answer] = ["input", "answer"].map(|name| scratch.path().join(name));
+        let path = scratch.path().join("input");
+        let answer = scratch.path().join("answer");
         files::put(&path, input)?;
         let Problem { name, settings, .. } = self.problem;
         Ok(Case::plain(name, STRESS.into(), path, Answer::Missing(answer), settings.clone()))
@@ -106,7 +109,8 @@ impl Attempts<'_> {
     fn ask(&self, runner: &mut Runner, reference: &Built, case: &mut Case) -> Result<Outcome> {
         // It is often a brute force, which no contest limit is about.
         let mut unchecked = case.clone();
-        (unchecked.settings.limits, unchecked.settings.checker) = (Limits::TOOL, None);
+        unchecked.settings.limits = Limits::TOOL;
+        unchecked.settings.checker = None;
         let outcome = evaluate(runner, reference, &unchecked, self.tools)?;
         let answer = case.input.with_file_name("answer");
         files::put(&answer, &outcome.output)?;
@@ -123,25 +127,28 @@ impl Attempts<'_> {
     ) -> Result<Vec<u8>> {
         let program = &self.generator.program;
         let command = [program.command(Limits::TOOL), self.generator.args(seed, size)].concat();
-        let folder = program.is_from_source().then(|| scratch.into());
+        let folder = if program.is_from_source() { Some(scratch.into()) } else { None };
         let job = Job { command, input: None, folder, limits: program.limits(Limits::TOOL) };
         let run = runner.run(&job).context("the generator failed")?;
-        match run.end {
-            End::Exit(0) if run.stdout.is_empty() => {
-                Err(anyhow!("the generator printed nothing: {}", self.generator.recipe(seed, size)))
-            }
-            End::Exit(0) => Ok(run.stdout),
-            End::Exit(2) if String::from_utf8_lossy(&run.stderr).contains("has no generate") => Err(anyhow!(
-                "{} has no generate; name a generator with --gen, a source file or a command that prints \
-                 an input for the seed in its first argument, or add the tools that `new --tools` writes",
-                self.problem.name
-            )),
-            end => {
-                let said = explain::titled("standard error ends with:", text::tail(&program.without_build_folder(&run.stderr)));
-                let headline = format!("the generator failed: {}", self.generator.recipe(seed, size));
-                Err(self.mishap(headline, &run.stdout, [vec![explain::ending(&end, job.limits)], said].concat()))
-            }
+        if run.end == End::Exit(0) && !run.stdout.is_empty() {
+            return Ok(run.stdout);
         }
+
+        let recipe = self.generator.recipe(seed, size);
+        if run.end == End::Exit(0) {
+            bail!("the generator printed nothing: {recipe}");
+        }
+        if lacks_subcommand(&run, "generate") {
+            bail!(
+                "{} has no generate; name a generator with --gen, a source file or a command that \
+                 prints an input for the seed in its first argument, or add the tools that \
+                 `new --tools` writes",
+                self.problem.name
+            );
+        }
+        let mut why = vec![explain::ending(&run.end, job.limits)];
+        why.extend(explain::end_of_stderr(&program.without_build_folder(&run.stderr)));
+        Err(self.mishap(format!("the generator failed: {recipe}"), &run.stdout, why))
     }
 
     /// Keeps the input, away from the cases, since nobody knows its answer.

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::attempt::{Attempts, Counterexample};
 use crate::parallel::Jobs;
+use crate::run::Runner;
 use crate::text::counted;
 
 /// How many inputs are tried in each look for a smaller failure, at most.
@@ -20,6 +21,13 @@ pub struct Hunt<'a> {
     pub jobs: Jobs,
 }
 
+/// What came of a look for a failure.
+pub struct Look {
+    /// How many inputs it took.
+    pub tried: usize,
+    pub found: Option<Counterexample>,
+}
+
 /// Says which failures are wanted.
 type Wanted<'a> = &'a (dyn Fn(&Counterexample) -> bool + Sync);
 
@@ -30,8 +38,8 @@ enum Goal {
 }
 
 impl Hunt<'_> {
-    /// Returns how many inputs were tried, and the failure that ended it.
-    pub fn first(&self) -> Result<(usize, Option<Counterexample>)> {
+    /// Looks until any input fails, or the time is up.
+    pub fn first(&self) -> Result<Look> {
         self.look(&self.attempts.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
     }
 
@@ -42,31 +50,38 @@ impl Hunt<'_> {
         let smaller: Vec<_> =
             sizes.iter().copied().filter(|&size| Some(size) < found.size).collect();
         let time = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
-        let improve = |found: &mut Counterexample, sizes: &[u64], goal, is_better: Wanted| {
-            let (_, better) = self.look(sizes, SHRINK_TRIES, time, goal, is_better)?;
-            anyhow::Ok(better.map(|better| *found = better).is_some())
+        let find = |sizes: &[u64], goal, is_wanted: Wanted| -> Result<Option<Counterexample>> {
+            Ok(self.look(sizes, SHRINK_TRIES, time, goal, is_wanted)?.found)
         };
 
         let length = found.input.len();
         for size in smaller {
-            if improve(found, &[size], Goal::First, &|other| other.input.len() <= length)? {
+            if let Some(better) = find(&[size], Goal::First, &|other| other.input.len() <= length)?
+            {
+                *found = better;
                 break;
             }
         }
         // With no size to ask for, the shortest of many inputs has to do.
         if sizes.is_empty() {
-            improve(found, &[], Goal::Shortest, &|other| other.input.len() < length)?;
+            if let Some(better) = find(&[], Goal::Shortest, &|other| other.input.len() < length)? {
+                *found = better;
+            }
         }
         if !is_new(found) {
             let (size, length) = (found.size, found.input.len());
-            let is_as_small =
-                |other: &Counterexample| size.is_some() || other.input.len() <= length;
-            improve(found, size.as_slice(), Goal::First, &|it| is_as_small(it) && is_new(it))?;
+            let is_better = |other: &Counterexample| {
+                let is_as_small = size.is_some() || other.input.len() <= length;
+                is_as_small && is_new(other)
+            };
+            if let Some(better) = find(size.as_slice(), Goal::First, &is_better)? {
+                *found = better;
+            }
         }
         Ok(())
     }
 
-    /// Takes `sizes` in turn. Returns how many inputs that was, and the failure that meets `goal`.
+    /// Looks for the wanted failure that meets `goal`, and takes `sizes` in turn.
     fn look(
         &self,
         sizes: &[u64],
@@ -74,33 +89,43 @@ impl Hunt<'_> {
         time: Duration,
         goal: Goal,
         is_wanted: Wanted,
-    ) -> Result<(usize, Option<Counterexample>)> {
+    ) -> Result<Look> {
         let deadline = Instant::now() + time;
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let (mut tried, mut failures) = (0, Vec::new());
-        let result = self.jobs.run(
-            tries,
-            |runner, index| {
-                let seed = self.seed.wrapping_add(index as u64);
-                let size = index.checked_rem(sizes.len()).map(|turn| sizes[turn]);
-                Ok(self.attempts.run(runner, seed, size)?.filter(is_wanted))
-            },
-            |found| (goal == Goal::First && found.is_some()) || Instant::now() >= deadline,
-            |found| {
-                tried += 1;
-                bar.set_message(counted(tried, "input"));
-                failures.extend(found);
-                if goal == Goal::Shortest {
-                    failures.sort_by_key(|found: &Counterexample| found.input.len());
-                }
-                failures.truncate(1);
-                Ok(())
-            },
-        );
+        let mut look = Look { tried: 0, found: None };
+
+        let attempt = |runner: &mut Runner, index: usize| {
+            let seed = self.seed.wrapping_add(index as u64);
+            let size = if sizes.is_empty() { None } else { Some(sizes[index % sizes.len()]) };
+            Ok(self.attempts.run(runner, seed, size)?.filter(is_wanted))
+        };
+        let is_last = |found: &Option<Counterexample>| {
+            (goal == Goal::First && found.is_some()) || Instant::now() >= deadline
+        };
+        let result = self.jobs.run(tries, attempt, is_last, |found| {
+            look.record(found, goal);
+            bar.set_message(counted(look.tried, "input"));
+            Ok(())
+        });
         // A mishap on a later seed, which only another core had reached, takes nothing from this.
-        if failures.is_empty() {
+        if look.found.is_none() {
             result?;
         }
-        Ok((tried, failures.pop()))
+        Ok(look)
+    }
+}
+
+impl Look {
+    /// Counts an input, and keeps its failure if that is the best so far.
+    fn record(&mut self, failure: Option<Counterexample>, goal: Goal) {
+        self.tried += 1;
+        let Some(failure) = failure else { return };
+        let is_best = match &self.found {
+            Some(best) => goal == Goal::Shortest && failure.input.len() < best.input.len(),
+            None => true,
+        };
+        if is_best {
+            self.found = Some(failure);
+        }
     }
 }

@@ -2,39 +2,42 @@
 
 mod args;
 mod attempt;
+mod generator;
 mod hunt;
+mod place;
 mod report;
 mod roles;
 mod save;
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{Context, Result};
 
 pub use self::args::Args;
 use self::attempt::{Attempts, Counterexample};
-use self::hunt::Hunt;
+use self::generator::Generator;
+use self::hunt::{Hunt, Look};
 use self::report::Report;
-use self::roles::{describe, source_or_command, Generator};
+use self::roles::{describe, Reference, Roles};
 use self::save::Store;
 use crate::console::{Console, GOOD};
 use crate::evaluate::{Outcome, Reason, Tools};
 use crate::flags::Solution;
 use crate::home::Home;
 use crate::present::explain;
-use crate::problem::{Case, Problem, Purpose, STRESS};
+use crate::problem::{Purpose, STRESS};
 use crate::program::Built;
 use crate::setup::{note_caveats, settle, Setup};
 use crate::text::{self, counted};
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let name = args.problem.as_deref().map(|problem| problem.trim_end_matches('/'));
-    let place = save::place(name, args.data.as_deref(), home)?;
+    let place = place::find(name, args.data.as_deref(), home)?;
     let mut data = place.survey(&[], Purpose::Checking, home)?;
     settle(&mut data, &args.overrides);
     let problem = data.problems.first().context("found no problem")?;
     let setup = &Setup::new(home)?;
-    let (solution, reference) = cast(args, problem, &data.cases, setup)?;
+    let Roles { solution, reference } = roles::cast(args, problem, &data.cases, setup)?;
     let on_trial = describe(&solution, problem);
     note_caveats([&problem.settings].into_iter(), matches!(solution, Solution::Binary));
 
@@ -49,33 +52,24 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         say(&outcome, &on_trial, &explain::details(&outcome, None, console), console)?;
         return Ok(false);
     }
-    let mut tools = Tools { built: Default::default(), cache: home.cache.clone() };
+    let mut tools = Tools::new(&home.cache);
     setup.add_tools(&mut tools, &problem.settings, problem)?;
-    let mut attempts =
-        Attempts { problem, generator, reference: None, solution: built, tools: &tools };
-    if let Some(reference) = &reference {
-        let program = roles::build("reference", reference, problem, setup)?;
-        attempts.reference =
-            Some((Built::Ready(program, String::new()), describe(reference, problem)));
-    }
+    let trusted = match &reference {
+        Some(reference) => Some(Reference::build(reference, problem, setup)?),
+        None => None,
+    };
+    let attempts =
+        Attempts { problem, generator, reference: trusted, solution: built, tools: &tools };
 
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     let hunt = Hunt { attempts: &attempts, seed, time: args.seconds, jobs: args.jobs.get() };
-    let (tried, found) = hunt.first()?;
+    let Look { tried, found } = hunt.first()?;
     let Some(mut found) = found else {
-        let against = attempts.reference.map(|(_, name)| format!(" against {name}"));
-        console.say(format_args!("{on_trial} was on trial{}", against.unwrap_or_default()))?;
-        let summary = format!("no failure in {}, from seed {seed}", counted(tried, "input"));
-        console.say(console.paint(GOOD.bold(), summary))?;
+        say_that_none_failed(&hunt, tried, &on_trial, console)?;
         return Ok(true);
     };
-
-    // Small inputs are few, and a copy of a stored case would fail `verify`.
     let store = Store { folder: &problem.folder, cases: &data.cases };
-    let is_new = |found: &Counterexample| store.twin(found).is_none_or(|twin| twin.is_in(STRESS));
-    if let Err(error) = hunt.shrink(&mut found, &is_new) {
-        Console::note(&format!("the look for a smaller input ended early, as {error:#}"));
-    }
+    shrink(&hunt, &mut found, &store);
     if args.generator.is_some() {
         attempts.validate(&found, setup)?;
     }
@@ -91,38 +85,29 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     Ok(false)
 }
 
-fn say(outcome: &Outcome, label: &str, lines: &[String], console: &Console) -> Result<()> {
-    console.say(explain::block(outcome.verdict(), label, outcome.usage, lines, console).trim_end())
+/// Prefers an input that is new: small ones are few, and a copy of a stored case fails `verify`.
+fn shrink(hunt: &Hunt, found: &mut Counterexample, store: &Store) {
+    let is_new = |found: &Counterexample| store.twin(found).is_none_or(|twin| twin.is_in(STRESS));
+    if let Err(error) = hunt.shrink(found, &is_new) {
+        Console::note(&format!("the look for a smaller input ended early, as {error:#}"));
+    }
 }
 
-/// The solution on trial, and the one that is trusted, unless the problem's tools need none.
-fn cast(
-    args: &Args,
-    problem: &Problem,
-    cases: &[Case],
-    setup: &Setup,
-) -> Result<(Solution, Option<Solution>)> {
-    let solution = args.solution.get();
-    let is_binary = matches!(solution, Solution::Binary);
-    let has_binary = setup.home.solves(&problem.name);
-    let lacking = format!("no binary of the workspace solves '{}', so name", problem.name);
-    ensure!(has_binary || !is_binary, "{lacking} the solution with --source or --cmd");
-    ensure!(has_binary || args.generator.is_some(), "{lacking} a generator with --gen");
-
-    if problem.settings.interactor.is_some() {
-        ensure!(args.reference.is_none(), "the interactor decides, so leave out --reference");
-        return Ok((solution, None));
-    }
-    // Only cases that have no answers show that a checker can do without.
-    let has_no_answers = !cases.is_empty() && cases.iter().all(|case| case.answer_file().is_none());
-    let reference = match &args.reference {
-        Some(typed) => Some(source_or_command(typed, setup)?),
-        None if has_binary && !is_binary => Some(Solution::Binary),
-        None if problem.settings.checker.is_some() && has_no_answers => None,
-        None if is_binary => {
-            bail!("name a solution to try (--source, --cmd) or to trust (--reference)")
-        }
-        None => bail!("{lacking} a solution to trust with --reference"),
+fn say_that_none_failed(
+    hunt: &Hunt,
+    tried: usize,
+    on_trial: &str,
+    console: &Console,
+) -> Result<()> {
+    let against = match &hunt.attempts.reference {
+        Some(reference) => format!(" against {}", reference.name),
+        None => String::new(),
     };
-    Ok((solution, reference))
+    console.say(format_args!("{on_trial} was on trial{against}"))?;
+    let summary = format!("no failure in {}, from seed {}", counted(tried, "input"), hunt.seed);
+    console.say(console.paint(GOOD.bold(), summary))
+}
+
+fn say(outcome: &Outcome, label: &str, lines: &[String], console: &Console) -> Result<()> {
+    console.say(explain::block(outcome.verdict(), label, outcome.usage, lines, console).trim_end())
 }

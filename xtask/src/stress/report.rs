@@ -44,9 +44,12 @@ impl Report<'_> {
             lines.push(format!("{rival} is another answer to this input; delete the wrong case"));
         }
 
-        let (command, data) = (self.home.command, self.args.data.as_deref());
-        let rerun =
-            Rerun { command, data, solution: self.solution, overrides: &self.args.overrides };
+        let rerun = Rerun {
+            command: self.home.command,
+            data: self.args.data.as_deref(),
+            solution: self.solution,
+            overrides: &self.args.overrides,
+        };
         lines.push(format!("rerun: {}", rerun.of(&Path::new(&self.problem.name).join(&name))));
         if let Some(reference) = self.reference {
             let delete = if name.starts_with(STRESS) { "delete the case and " } else { "" };
@@ -58,16 +61,22 @@ impl Report<'_> {
         Ok(lines)
     }
 
+    /// The same command, with the reference on trial and the solution trusted.
     fn swapped(&self, reference: &Solution) -> String {
-        let Args { problem, data, generator, overrides, .. } = self.args;
-        let parts = [
-            problem.as_ref().map(|problem| format!(" {}", quote(problem))),
-            data.as_ref().map(|data| flag("data", data)),
-            Some(reference.flag()),
-            self.solution.typed().map(|typed| flag("reference", typed)),
-            generator.as_ref().map(|typed| flag("gen", typed)),
-            Some(format!(" --seed {}{}", self.seed, overrides.flags())),
-        ];
-        format!("{} stress{}", self.home.command, parts.into_iter().flatten().collect::<String>())
+        let mut command = format!("{} stress", self.home.command);
+        if let Some(problem) = &self.args.problem {
+            command += &format!(" {}", quote(problem));
+        }
+        if let Some(data) = &self.args.data {
+            command += &flag("data", data);
+        }
+        command += &reference.flag();
+        if let Some(typed) = self.solution.typed() {
+            command += &flag("reference", typed);
+        }
+        if let Some(typed) = &self.args.generator {
+            command += &flag("gen", typed);
+        }
+        format!("{command} --seed {}{}", self.seed, self.args.overrides.flags())
     }
 }

@@ -3,51 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result};
 
 use super::attempt::Counterexample;
-use crate::home::Home;
-use crate::problem::{holds_problems, is_package, looks_like_a_case, Case, Place, Purpose, STRESS};
+use crate::problem::{Case, STRESS};
 use crate::{files, text};
-
-/// The problem's own folder, which need not exist yet.
-///
-/// With a `problem`, `data` holds its folder or, if it has the problem's name, is that folder.
-pub fn place(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<Place> {
-    let Some(problem) = problem else {
-        let data = data.context("name a problem, or its folder with --data")?;
-        if !data.exists() {
-            return Ok(Place::of_problem(
-                &data.file_name().unwrap_or_default().to_string_lossy(),
-                data,
-            ));
-        }
-        let place = Place::open(Some(data), Purpose::Solution, home)?;
-        ensure!(place.lone.is_some(), "{} holds several problems; name one", text::path(data));
-        ensure!(!place.is_archive(), "a case cannot be saved into an archive; unpack it first");
-        return Ok(place);
-    };
-    ensure!(
-        Path::new(problem).file_name() == Some(problem.as_ref()),
-        "'{problem}' is no problem's name; give a folder with --data"
-    );
-    let root = data.map_or_else(
-        || home.workspace().map(|workspace| workspace.data()),
-        |data| Ok(data.into()),
-    )?;
-    if !holds_problems(&root, home) {
-        if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem)) {
-            return Ok(Place::of_problem(problem, &root));
-        }
-        let mut files = walkdir::WalkDir::new(&root).max_depth(2).into_iter().flatten();
-        let is_flat = is_package(&root)
-            || files.any(|file| {
-                looks_like_a_case(file.path()) && !file.path().starts_with(root.join(problem))
-            });
-        ensure!(!is_flat && !root.is_file(), "{} holds cases itself; leave out '{problem}', or name a folder for {problem}/ to go in", text::path(&root));
-    }
-    Ok(Place::of_problem(problem, &root.join(problem)))
-}
 
 pub struct Store<'a> {
     pub folder: &'a Path,
@@ -77,15 +37,7 @@ impl Store<'_> {
 
     /// Returns the case's name.
     pub fn save(&self, found: &Counterexample) -> Result<PathBuf> {
-        let size = found.size.map(|size| format!("size-{size}-")).unwrap_or_default();
-        let suffixes =
-            std::iter::once(String::new()).chain((2..1000).map(|copy| format!("-{copy}")));
-        let mut names = suffixes
-            .map(|suffix| Path::new(STRESS).join(format!("{size}seed-{}{suffix}", found.seed)));
-        let is_free = |name: &PathBuf| {
-            ["in", "ans", "out", "err", "args"].iter().all(|kind| !self.file(name, kind).exists())
-        };
-        let name = names.find(is_free).context("found no free name for the case")?;
+        let name = self.free_name(found).context("found no free name for the case")?;
         files::create(&self.file(&name, "in"), &found.input)?;
         if let Some(answer) = &found.answer {
             files::create(&self.file(&name, "ans"), answer)?;
@@ -93,17 +45,35 @@ impl Store<'_> {
         Ok(name)
     }
 
+    fn free_name(&self, found: &Counterexample) -> Option<PathBuf> {
+        let stem = match found.size {
+            Some(size) => format!("size-{size}-seed-{}", found.seed),
+            None => format!("seed-{}", found.seed),
+        };
+        for copy in 1..1000 {
+            let suffix = if copy == 1 { String::new() } else { format!("-{copy}") };
+            let name = Path::new(STRESS).join(format!("{stem}{suffix}"));
+            let extensions = ["in", "ans", "out", "err", "args"];
+            if !extensions.iter().any(|extension| self.file(&name, extension).exists()) {
+                return Some(name);
+            }
+        }
+        None
+    }
+
     pub fn file(&self, name: &Path, extension: &str) -> PathBuf {
         files::named(&self.folder.join(name), extension)
     }
 }
 
-/// Where a tool decides, two answers may differ and both be right.
+/// Whether the stored answer and the new one can both be right.
 fn agrees(case: &Case, found: &Counterexample) -> bool {
-    let stored = case.answer_file().and_then(|path| fs::read(path).ok()).map(text::decode);
+    // Where a tool decides, even two that differ can.
+    if case.settings.tools().next().is_some() {
+        return true;
+    }
+    let (Some(path), Some(new)) = (case.answer_file(), &found.answer) else { return false };
+    let Ok(stored) = fs::read(path).map(text::decode) else { return false };
     let rules = case.settings.rules();
-    let is_same = |(stored, new): (Vec<u8>, &Vec<u8>)| {
-        rules.first_difference(&rules.prepare(&stored), &rules.prepare(new)).is_none()
-    };
-    case.settings.tools().next().is_some() || stored.zip(found.answer.as_ref()).is_some_and(is_same)
+    rules.first_difference(&rules.prepare(&stored), &rules.prepare(new)).is_none()
 }

@@ -18,16 +18,17 @@ pub enum Row {
 }
 
 pub fn align(old: &[&[u8]], new: &[&[u8]], rules: Rules) -> Vec<Row> {
-    let [old, new] =
-        [old, new].map(|lines| lines.iter().map(|line| rules.key(line)).collect::<Vec<_>>());
+    let old_keys: Vec<_> = old.iter().map(|line| rules.key(line)).collect();
+    let new_keys: Vec<_> = new.iter().map(|line| rules.key(line)).collect();
     let mut rows = Vec::new();
-    for (tag, old, new) in edits(&old, &new).iter().map(DiffOp::as_tag_tuple) {
+    for (tag, old, new) in edits(&old_keys, &new_keys).iter().map(DiffOp::as_tag_tuple) {
         if tag == DiffTag::Equal {
             rows.extend(new.map(Row::Same));
         } else {
             let paired = old.len().min(new.len());
             rows.extend(old.clone().zip(new.clone()).map(|(a, b)| Row::Changed(a, b)));
-            rows.extend(old.skip(paired).map(Row::Missing).chain(new.skip(paired).map(Row::Extra)));
+            rows.extend(old.skip(paired).map(Row::Missing));
+            rows.extend(new.skip(paired).map(Row::Extra));
         }
     }
     rows
@@ -44,7 +45,8 @@ pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     let cost: usize = changes.map(|op| op.old_range().len() + op.new_range().len()).sum();
     let moved = old.len().abs_diff(new.len());
     let misfits = old.iter().zip(new).filter(|(a, b)| a != b).count();
-    if misfits + moved > if moved == 0 { 2 * cost } else { cost } {
+    let most_in_place = if moved == 0 { 2 * cost } else { cost };
+    if misfits + moved > most_in_place {
         return shortest;
     }
     in_place(old, new)
@@ -52,13 +54,15 @@ pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
 
 /// The edits that compare each item with the one at its own index.
 pub fn in_place<T: Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let edit = |at: usize| {
+    let mut edits = Vec::new();
+    for at in 0..old.len().max(new.len()) {
         let (old_index, new_index) = (at.min(old.len()), at.min(new.len()));
-        let (old_len, new_len) = (usize::from(at < old.len()), usize::from(at < new.len()));
-        match old.get(at) == new.get(at) {
-            true => DiffOp::Equal { old_index, new_index, len: 1 },
-            false => DiffOp::Replace { old_index, old_len, new_index, new_len },
+        if old.get(at) == new.get(at) {
+            edits.push(DiffOp::Equal { old_index, new_index, len: 1 });
+        } else {
+            let (old_len, new_len) = (usize::from(at < old.len()), usize::from(at < new.len()));
+            edits.push(DiffOp::Replace { old_index, old_len, new_index, new_len });
         }
-    };
-    (0..old.len().max(new.len())).map(edit).collect()
+    }
+    edits
 }

@@ -15,64 +15,87 @@ pub fn hint(expected: &[u8], actual: &[u8], at: [usize; 2], rules: Rules) -> Opt
     // All before the tokens that differ has passed already.
     let expected = &expected[word_start(expected, at[0])..];
     let actual = &actual[word_start(actual, at[1])..];
-    near_miss(expected, actual, rules).or_else(|| {
-        let same = common_prefix(expected, actual);
-        let solid = |text| <[u8]>::iter(text).skip(same).filter(|byte| !is_space(byte));
+    if let Some(hint) = near_miss(expected, actual, rules) {
+        return Some(hint);
+    }
+    let same = common_prefix(expected, actual);
+    if without_spaces(&expected[same..]).eq(without_spaces(&actual[same..])) {
         let hint = "only white space differs, but within words, so --compare tokens refuses it too";
-        solid(expected).eq(solid(actual)).then(|| hint.into())
-    })
+        return Some(hint.into());
+    }
+    None
 }
 
+fn without_spaces(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter().filter(|byte| !is_space(byte))
+}
+
+/// Names the flags under which the output would pass, if there are any.
 fn near_miss(expected: &[u8], actual: &[u8], rules: Rules) -> Option<String> {
     let passes = |rules: Rules| rules.first_difference(expected, actual).is_none();
     // Start from all that can be forgiven, and take back what is not needed.
     let mut lenient = Rules { compare: Compare::Tokens, ignore_case: true, ..rules };
     let mut tolerance = None;
     if let Some(at) = lenient.first_difference(expected, actual) {
-        let tokens = [token_at(expected, at[0]), token_at(actual, at[1])];
-        if !tokens
-            .iter()
-            .any(|token| token.len() < 400 && token.iter().any(|byte| b".eE".contains(byte)))
-        {
+        if !may_be_real(token_at(expected, at[0])) && !may_be_real(token_at(actual, at[1])) {
             return None;
         }
         let with = |error| Rules { tolerance: Some(Tolerance::either(error)), ..lenient };
-        let &(error, shown) = TOLERANCES.iter().find(|&&(error, _)| passes(with(error)))?;
-        (lenient, tolerance) = (with(error), Some(shown));
+        let (error, shown) = TOLERANCES.into_iter().find(|&(error, _)| passes(with(error)))?;
+        lenient = with(error);
+        tolerance = Some(shown);
     }
-    let mut needed = Vec::new();
+
+    let (mut what, mut flags) = (Vec::new(), Vec::new());
     if !passes(Rules { compare: rules.compare, ..lenient }) {
-        needed.push(("white space", "--compare tokens".to_owned()));
+        what.push("white space");
+        flags.push("--compare tokens");
     }
     if !passes(Rules { ignore_case: rules.ignore_case, ..lenient }) {
-        needed.push(("letter case", "--ignore-case".to_owned()));
+        what.push("letter case");
+        flags.push("--ignore-case");
     }
-    needed.extend(tolerance.map(|shown| ("last digits", format!("--tolerance {shown}"))));
-    let (what, flags): (Vec<_>, Vec<_>) = needed.into_iter().unzip();
+    if let Some(shown) = tolerance {
+        what.push("last digits");
+        flags.extend(["--tolerance", shown]);
+    }
+    if what.is_empty() {
+        return None;
+    }
     let verb = if what.len() > 1 || tolerance.is_some() { "differ" } else { "differs" };
-    (!what.is_empty()).then(|| {
-        format!("only {} {verb}; {} would accept this", what.join(" and "), flags.join(" "))
-    })
+    Some(format!("only {} {verb}; {} would accept this", what.join(" and "), flags.join(" ")))
+}
+
+/// Between whole numbers, a tolerance would be bad advice.
+fn may_be_real(token: &[u8]) -> bool {
+    token.len() < 400 && token.iter().any(|byte| b".eE".contains(byte))
 }
 
 /// By how much a number missed its tolerance.
 pub fn miss([wanted, found]: [&[u8]; 2], tolerance: Tolerance) -> Option<String> {
     let expected = number(wanted)?;
+    if found.is_empty() {
+        return None;
+    }
     let Some(actual) = number(found) else {
-        return (!found.is_empty()).then(|| "expected a number, and this is none".into());
+        return Some("expected a number, and this is none".into());
     };
     let error = (expected - actual).abs();
-    let share = match error / expected.abs() {
-        share if share.is_finite() => format!(", which is {} of the answer", rounded(share)),
-        _ => String::new(),
+    if error == 0.0 {
+        return None;
+    }
+    let mut line = format!("off by {}", rounded(error));
+    let share = error / expected.abs();
+    if share.is_finite() {
+        line += &format!(", which is {} of the answer", rounded(share));
+    }
+    let Tolerance { absolute, relative } = tolerance;
+    let allowed = if absolute == relative {
+        rounded(absolute)
+    } else {
+        format!("{} absolute or {} relative", rounded(absolute), rounded(relative))
     };
-    let allowed = match tolerance {
-        Tolerance { absolute, relative } if absolute == relative => rounded(absolute),
-        Tolerance { absolute, relative } => {
-            format!("{} absolute or {} relative", rounded(absolute), rounded(relative))
-        }
-    };
-    (error > 0.0).then(|| format!("off by {}{share}; the tolerance is {allowed}", rounded(error)))
+    Some(format!("{line}; the tolerance is {allowed}"))
 }
 
 /// To three digits.

@@ -1,6 +1,7 @@
 //! A diff that fits on a screen and points at the fault, however large the output is.
 
 mod align;
+mod cut;
 mod hint;
 mod hunks;
 mod line;

@@ -5,23 +5,43 @@ use serde_json::{json, Value};
 
 use super::row::{Row, Sheet};
 use crate::present::export::json_case;
+use crate::problem::Case;
 use crate::text::{self, slashed};
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
 pub const CSV_START: &str = "\u{FEFF}problem,solution,";
 
+/// A column for each case follows these.
+const CSV_TITLES: [&str; 10] = [
+    "problem",
+    "solution",
+    "verdict",
+    "expected",
+    "score",
+    "passed",
+    "total",
+    "slowest_ms",
+    "peak_mib",
+    "first_failure",
+];
+
 /// It is written a solution at a time, since a tree of them all would take far more memory.
 pub fn json(sheets: &[Sheet], faults: &[String]) -> String {
     let mut text = String::from("{\"solutions\": [");
-    let rows = sheets.iter().flat_map(|sheet| sheet.rows.iter().map(move |row| (sheet, row)));
-    for (index, (sheet, row)) in rows.enumerate() {
-        text += if index == 0 { "\n" } else { ",\n" };
-        text += &solution(sheet, row).to_string();
+    let mut separator = "\n";
+    let mut passed_over = Vec::new();
+    for sheet in sheets {
+        for row in &sheet.rows {
+            text += separator;
+            text += &solution(sheet, row).to_string();
+            separator = ",\n";
+        }
+        for file in &sheet.passed_over {
+            passed_over.push(json!({ "file": file.name, "reason": file.why }));
+        }
     }
-    let passed_over = sheets.iter().flat_map(|sheet| &sheet.passed_over);
-    let passed_over: Value =
-        passed_over.map(|(file, why)| json!({ "file": file, "reason": why })).collect();
-    text + &format!("\n],\n\"passed_over\": {passed_over},\n\"faults\": {}}}\n", json!(faults))
+    let (passed_over, faults) = (json!(passed_over), json!(faults));
+    text + &format!("\n],\n\"passed_over\": {passed_over},\n\"faults\": {faults}}}\n")
 }
 
 fn solution(sheet: &Sheet, row: &Row) -> Value {
@@ -47,51 +67,39 @@ pub fn csv(sheets: &[Sheet]) -> Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from("\u{FEFF}"));
-    // With its problem, a name such as `1-2` cannot be taken for a date.
     let cases: Vec<_> = sheets.iter().flat_map(|sheet| &sheet.cases).collect();
-    let titles = [
-        "problem",
-        "solution",
-        "verdict",
-        "expected",
-        "score",
-        "passed",
-        "total",
-        "slowest_ms",
-        "peak_mib",
-        "first_failure",
-    ];
-    writer.write_record(
-        titles.map(String::from).into_iter().chain(cases.iter().map(|case| inert(&case.label()))),
-    )?;
+    let mut titles = CSV_TITLES.map(String::from).to_vec();
+    // With its problem, a name such as `1-2` cannot be taken for a date.
+    titles.extend(cases.iter().map(|case| inert(&case.label())));
+    writer.write_record(titles)?;
     for sheet in sheets {
         for row in &sheet.rows {
-            let used = row.most_used();
-            let cells = [
-                inert(&sheet.problem),
-                inert(&row.label()),
-                row.verdict().code().into(),
-                inert(row.expected.as_deref().unwrap_or_default()),
-                row.points().map(|points| points.to_string()).unwrap_or_default(),
-                row.passed().to_string(),
-                row.marks.len().to_string(),
-                used.map(|(time, _)| time.as_millis().to_string()).unwrap_or_default(),
-                used.map(|(_, peak)| format!("{:.1}", text::mib(peak))).unwrap_or_default(),
-                sheet.first_failing_case(row).map(|case| inert(&case.label())).unwrap_or_default(),
-            ];
-            let mut marks = row.marks.iter();
-            let verdicts =
-                cases
-                    .iter()
-                    .map(|case| if case.problem == sheet.problem { marks.next() } else { None });
-            writer.write_record(
-                cells
-                    .into_iter()
-                    .chain(verdicts.map(|mark| mark.map_or("", |mark| mark.verdict.code()).into())),
-            )?;
+            writer.write_record(record(sheet, row, &cases))?;
         }
     }
     Ok(writer.into_inner()?)
+}
+
+/// The cells of `row`. Those of `all_cases` that belong to other problems stay empty.
+fn record(sheet: &Sheet, row: &Row, all_cases: &[&Case]) -> Vec<String> {
+    let mut cells = vec![
+        inert(&sheet.problem),
+        inert(&row.label()),
+        row.verdict().code().into(),
+        inert(row.expected.as_deref().unwrap_or_default()),
+        row.points().map(|points| points.to_string()).unwrap_or_default(),
+        row.passed().to_string(),
+        row.marks.len().to_string(),
+        row.most_time().map(|time| time.as_millis().to_string()).unwrap_or_default(),
+        row.most_mib().map(|mib| format!("{mib:.1}")).unwrap_or_default(),
+        sheet.first_failing_case(row).map(|case| inert(&case.label())).unwrap_or_default(),
+    ];
+    let mut marks = row.marks.iter();
+    for case in all_cases {
+        let mark = if case.problem == sheet.problem { marks.next() } else { None };
+        cells.push(mark.map_or("", |mark| mark.verdict.code()).into());
+    }
+    cells
 }
 
 /// `name` as a cell that no spreadsheet takes for a formula, even if it splits cells at `;`.

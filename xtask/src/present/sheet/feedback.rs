@@ -4,46 +4,51 @@ use super::row::{Row, Sheet};
 use crate::evaluate::Verdict;
 use crate::files;
 use crate::present::explain;
+use crate::problem::Score;
 use crate::text;
 
+const NOT_MARKED: &str =
+    "It could not be marked. That is a fault of the judging, and not of the solution.";
+
 pub fn feedback(sheet: &Sheet, row: &Row) -> String {
+    let title = format!("Feedback on {}, for {}", row.label(), text::visible(&sheet.problem));
+    let mut lines = vec![title, String::new()];
+    if let Some(score) = row.score {
+        lines.extend(results(sheet, row, score));
+        lines.extend(smallest_failure(sheet, row));
+    } else {
+        lines.push(NOT_MARKED.into());
+    }
+    lines.join("\n") + "\n"
+}
+
+fn results(sheet: &Sheet, row: &Row, score: Score) -> Vec<String> {
     let verdict = row.verdict();
     let mut lines = vec![
-        format!("Feedback on {}, for {}", row.label(), text::visible(&sheet.problem)),
-        String::new(),
+        format!("Verdict: {} ({})", verdict.in_words(), verdict.code()),
+        format!("Cases passed: {} of {}", row.passed(), row.marks.len()),
     ];
-    if row.score.is_none() {
-        lines.push(
-            "It could not be marked. That is a fault of the judging, and not of the solution."
-                .into(),
-        );
-        return lines.join("\n") + "\n";
-    }
-    lines.push(format!("Verdict: {} ({})", verdict.in_words(), verdict.code()));
-    lines.push(format!("Cases passed: {} of {}", row.passed(), row.marks.len()));
-    let out_of = row
-        .score
-        .and_then(|score| score.out_of)
-        .map_or(String::new(), |most| format!(" of {most}"));
+    let out_of = score.out_of.map(|most| format!(" of {most}")).unwrap_or_default();
     lines.extend(row.points().map(|points| format!("Score: {points}{out_of}")));
     let failed = text::some_of(row.failures().map(|case| text::path(&sheet.cases[case].name)));
     if row.passed() > 0 && !failed.is_empty() {
         lines.push(format!("Cases failed: {failed}"));
     }
-    if let Some(smallest) =
-        row.failures().min_by_key(|&case| files::length(&sheet.cases[case].input))
-    {
-        let (case, mark) = (&sheet.cases[smallest], &row.marks[smallest]);
+    lines
+}
+
+fn smallest_failure(sheet: &Sheet, row: &Row) -> Vec<String> {
+    let smallest = row.failures().min_by_key(|&case| files::length(&sheet.cases[case].input));
+    let Some(smallest) = smallest else { return Vec::new() };
+    let (case, mark) = (&sheet.cases[smallest], &row.marks[smallest]);
+    let mut lines = vec![String::new()];
+    if row.verdict() != Verdict::CompileError {
+        let name = text::path(&case.name);
+        lines
+            .push(format!("The smallest case that fails is {name} ({}).", mark.verdict.in_words()));
         lines.push(String::new());
-        if verdict != Verdict::CompileError {
-            let name = text::path(&case.name);
-            lines.extend([
-                format!("The smallest case that fails is {name} ({}).", mark.verdict.in_words()),
-                String::new(),
-            ]);
-            lines.extend(explain::input(&case.input));
-        }
-        lines.extend(mark.details.iter().cloned());
+        lines.extend(explain::input(&case.input));
     }
-    lines.join("\n") + "\n"
+    lines.extend_from_slice(&mark.details);
+    lines
 }

@@ -1,5 +1,6 @@
 //! The marks of several solutions, in each form that `mark` gives them.
 
+mod column;
 mod data;
 mod feedback;
 mod page;
@@ -9,5 +10,5 @@ mod table;
 pub use self::data::{csv, json, CSV_START};
 pub use self::feedback::feedback;
 pub use self::page::{page, PAGE_START};
-pub use self::row::{Mark, Row, Sheet};
+pub use self::row::{Mark, PassedOver, Row, Sheet};
 pub use self::table::terminal;

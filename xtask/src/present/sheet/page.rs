@@ -1,99 +1,101 @@
 //! Sheets as one HTML page, which needs no other file and runs no script.
 
-use super::row::{Row, Sheet};
+use super::column::Column;
+use super::row::{Mark, Row, Sheet};
 use crate::evaluate::Verdict;
 use crate::present::explain::short_input;
+use crate::problem::Case;
 use crate::text::{self, markup};
 
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Marks -->";
+
+/// Whatever a name or an output holds, the page loads and runs nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 pub fn page(sheets: &[Sheet], faults: &[String]) -> String {
     let problems: Vec<_> = sheets.iter().map(|sheet| markup(&sheet.problem)).collect();
     let mut html = format!(
         "{PAGE_START}\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <title>Marks: {}</title>\n<style>\n{}</style>\n",
         problems.join(", "),
         include_str!("page.css")
     );
-    html += &list("Not judged", faults.iter().cloned());
+    html += &list("Not judged", faults);
     for (number, sheet) in sheets.iter().enumerate() {
-        let id = |row: usize| format!("s{number}-{row}");
-        html += &format!("<h1>{}</h1>\n<p>{}</p>\n", problems[number], sheet.tally());
-        html += &table(sheet, id);
-        html += &list("Remarks", sheet.findings.iter().cloned());
-        html += &list(
-            "Passed over",
-            sheet.passed_over.iter().map(|(name, why)| format!("{name}: {why}")),
-        );
-        let inputs: Vec<_> = sheet.cases.iter().map(|case| short_input(&case.input)).collect();
-        for (index, row) in sheet.rows.iter().enumerate().filter(|(_, row)| has_section(row)) {
-            html += &format!(
-                "<h3 id=\"{}\">{}</h3>\n{}",
-                id(index),
-                markup(&row.label()),
-                failures(sheet, row, &inputs)
-            );
-        }
+        html += &of_sheet(sheet, number);
     }
     html + "</html>\n"
 }
 
-fn has_section(row: &Row) -> bool {
-    row.first_failure().is_some() || row.breach.is_some()
-}
-
-fn list(title: &str, items: impl Iterator<Item = String>) -> String {
-    let items: String = items.map(|item| format!("<li>{}</li>\n", markup(&item))).collect();
-    if items.is_empty() {
-        items
-    } else {
-        format!("<h2>{title}</h2>\n<ul>\n{items}</ul>\n")
+/// The table and its remarks, and then a section for each row that has a flaw.
+fn of_sheet(sheet: &Sheet, number: usize) -> String {
+    let ids: Vec<_> = (0..sheet.rows.len()).map(|row| format!("s{number}-{row}")).collect();
+    let mut html = format!("<h1>{}</h1>\n<p>{}</p>\n", markup(&sheet.problem), sheet.tally());
+    html += &table(sheet, &ids);
+    html += &list("Remarks", &sheet.findings);
+    html += &list("Passed over", &sheet.passed_over);
+    let inputs: Vec<_> = sheet.cases.iter().map(|case| short_input(&case.input)).collect();
+    for (row, id) in sheet.rows.iter().zip(&ids) {
+        if !row.is_flawless() {
+            html += &format!("<h3 id=\"{id}\">{}</h3>\n", markup(&row.label()));
+            html += &failures(sheet, row, &inputs);
+        }
     }
+    html
 }
 
-fn table(sheet: &Sheet, id: impl Fn(usize) -> String) -> String {
-    let titles = sheet.titles();
-    let class = |title: &str| {
-        if ["passed", "score", "slowest", "memory"].contains(&title) {
-            " class=\"number\""
-        } else {
-            ""
-        }
-    };
-    let head: String = titles
-        .iter()
-        .chain(&["cases"])
-        .map(|title| format!("<th{}>{title}</th>", class(title)))
-        .collect();
-    let mut html = format!("<table>\n<tr>{head}</tr>\n");
-    for (index, row) in sheet.rows.iter().enumerate() {
+fn list(title: &str, items: &[impl ToString]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let mut html = format!("<h2>{title}</h2>\n<ul>\n");
+    for item in items {
+        html += &format!("<li>{}</li>\n", markup(&item.to_string()));
+    }
+    html + "</ul>\n"
+}
+
+/// `ids` are those of the sections to which the rows link.
+fn table(sheet: &Sheet, ids: &[String]) -> String {
+    let columns = Column::all_of(sheet);
+    let class = |column: Column| if column.holds_numbers() { " class=\"number\"" } else { "" };
+    let mut html = String::from("<table>\n<tr>");
+    for &column in &columns {
+        html += &format!("<th{}>{}</th>", class(column), column.title());
+    }
+    html += "<th>cases</th></tr>\n";
+    for (row, id) in sheet.rows.iter().zip(ids) {
         html += "<tr>";
-        for (&title, cell) in titles.iter().zip(sheet.cells(row)) {
-            let cell = match (title, markup(&cell)) {
-                ("solution", name) if has_section(row) => {
-                    format!("<a href=\"#{}\">{name}</a>", id(index))
-                }
-                ("verdict", _) => verdict(row.verdict()),
-                ("expected", cell) if row.breach.is_some() => {
-                    format!("<b class=\"bad\">{cell}</b>")
-                }
-                (_, cell) => cell,
-            };
-            html += &format!("<td{}>{cell}</td>", class(title));
+        for &column in &columns {
+            html += &format!("<td{}>{}</td>", class(column), cell(column, sheet, row, id));
         }
-        let marks = sheet.cases.iter().zip(&row.marks).map(|(case, mark)| match mark.passed() {
-            true => "·".into(),
-            false => format!(
-                "<span class=\"bad\" title=\"{}\">{}</span>",
-                markup(&text::path(&case.name)),
-                &mark.verdict.code()[..1]
-            ),
-        });
-        html += &format!("<td class=\"marks good\">{}</td></tr>\n", marks.collect::<String>());
+        html += "<td class=\"marks good\">";
+        for (case, mark) in sheet.cases.iter().zip(&row.marks) {
+            html += &letter(case, mark);
+        }
+        html += "</td></tr>\n";
     }
     html + "</table>\n"
+}
+
+fn cell(column: Column, sheet: &Sheet, row: &Row, id: &str) -> String {
+    let text = markup(&column.cell(sheet, row));
+    match column {
+        Column::Solution if !row.is_flawless() => format!("<a href=\"#{id}\">{text}</a>"),
+        Column::Verdict => verdict(row.verdict()),
+        Column::Expected if row.breach.is_some() => format!("<b class=\"bad\">{text}</b>"),
+        _ => text,
+    }
+}
+
+fn letter(case: &Case, mark: &Mark) -> String {
+    if mark.passed() {
+        return "·".into();
+    }
+    let name = markup(&text::path(&case.name));
+    format!("<span class=\"bad\" title=\"{name}\">{}</span>", &mark.verdict.code()[..1])
 }
 
 fn verdict(verdict: Verdict) -> String {
@@ -103,28 +105,26 @@ fn verdict(verdict: Verdict) -> String {
 
 fn failures(sheet: &Sheet, row: &Row, inputs: &[Vec<String>]) -> String {
     let mut html = String::new();
-    if let Some((expected, breach)) = row.expected.as_ref().zip(row.breach.as_ref()) {
-        html += &format!(
-            "<p class=\"bad\">Expected {}, but {}.</p>\n",
-            markup(expected),
-            markup(breach)
-        );
+    if let (Some(expected), Some(breach)) = (&row.expected, &row.breach) {
+        let (expected, breach) = (markup(expected), markup(breach));
+        html += &format!("<p class=\"bad\">Expected {expected}, but {breach}.</p>\n");
     }
+    let Some(first) = row.first_failure() else { return html };
+    // Every case has the same message from the compiler.
     if row.verdict() == Verdict::CompileError {
-        return html
-            + &row.first_failure().map(|case| lines(&row.marks[case].details)).unwrap_or_default();
+        return html + &lines(&row.marks[first].details);
     }
     for case in row.failures() {
         let mark = &row.marks[case];
         let name = markup(&text::path(&sheet.cases[case].name));
         let headline = format!("{} {name}: {}", verdict(mark.verdict), markup(&mark.summary));
-        html += &if mark.details.is_empty() {
-            format!("<div>{headline}</div>\n")
+        if mark.details.is_empty() {
+            html += &format!("<div>{headline}</div>\n");
         } else {
-            let open = if row.first_failure() == Some(case) { " open" } else { "" };
+            let open = if case == first { " open" } else { "" };
             let body = lines(&[&inputs[case][..], &mark.details].concat());
-            format!("<details{open}><summary>{headline}</summary>{body}</details>\n")
-        };
+            html += &format!("<details{open}><summary>{headline}</summary>{body}</details>\n");
+        }
     }
     html
 }

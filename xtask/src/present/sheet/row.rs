@@ -1,5 +1,6 @@
 //! The marks of several solutions to one problem.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,10 +14,21 @@ pub struct Sheet {
     pub problem: String,
     pub cases: Vec<Case>,
     pub rows: Vec<Row>,
-    /// Files that were not marked, each with why.
-    pub passed_over: Vec<(String, String)>,
+    pub passed_over: Vec<PassedOver>,
     /// What the marks say of the cases and the time limit.
     pub findings: Vec<String>,
+}
+
+/// A file that was not marked.
+pub struct PassedOver {
+    pub name: String,
+    pub why: String,
+}
+
+impl fmt::Display for PassedOver {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.name, self.why)
+    }
 }
 
 pub struct Row {
@@ -77,6 +89,11 @@ impl Row {
         self.first_failure().map_or(Verdict::Accepted, |case| self.marks[case].verdict)
     }
 
+    /// Whether it passed every case, and broke no rule.
+    pub fn is_flawless(&self) -> bool {
+        self.first_failure().is_none() && self.breach.is_none()
+    }
+
     pub fn passed(&self) -> usize {
         self.marks.len() - self.failures().count()
     }
@@ -85,10 +102,18 @@ impl Row {
         self.score.map(|score| (score.points * 100.0).round() / 100.0)
     }
 
-    /// The most time and memory of any case. `None` if it never ran.
-    pub fn most_used(&self) -> Option<(Duration, u64)> {
-        let runs = self.marks.iter().map(|mark| mark.usage).filter(|usage| !usage.wall.is_zero());
-        runs.map(|usage| (usage.cpu, usage.peak)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+    /// The most CPU time of any case. `None` if it never ran.
+    pub fn most_time(&self) -> Option<Duration> {
+        self.runs().map(|usage| usage.cpu).max()
+    }
+
+    /// The most memory of any case. `None` if it never ran.
+    pub fn most_mib(&self) -> Option<f64> {
+        self.runs().map(|usage| usage.peak).max().map(text::mib)
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Usage> + '_ {
+        self.marks.iter().map(|mark| mark.usage).filter(|usage| !usage.wall.is_zero())
     }
 }
 
@@ -100,8 +125,8 @@ impl Sheet {
     /// The whole sheet in one line.
     pub fn tally(&self) -> String {
         let count = |verdict| self.rows.iter().filter(|row| row.verdict() == verdict).count();
-        let (solutions, cases) =
-            (counted(self.rows.len(), "solution"), counted(self.cases.len(), "case"));
+        let solutions = counted(self.rows.len(), "solution");
+        let cases = counted(self.cases.len(), "case");
         let mut line =
             format!("{solutions} marked on {cases}; {} accepted", count(Verdict::Accepted));
         for failure in counts(self.rows.iter().map(Row::verdict)) {
@@ -116,34 +141,11 @@ impl Sheet {
         line
     }
 
-    pub fn titles(&self) -> Vec<&'static str> {
-        let expected = self.has_expectations().then_some("expected");
-        let rest = ["passed", "score", "slowest", "memory", "first failure"];
-        ["solution", "verdict"].into_iter().chain(expected).chain(rest).collect()
-    }
-
-    /// A row as people read it, under the [`titles`](Self::titles).
-    pub fn cells(&self, row: &Row) -> Vec<String> {
-        let mut cells = vec![row.label(), row.verdict().code().into()];
-        if self.has_expectations() {
-            let met = if row.breach.is_some() { "NOT MET" } else { "met" };
-            cells.push(row.expected.as_ref().map_or("", |_| met).into());
-        }
-        let used = row.most_used();
-        cells.extend([
-            format!("{}/{}", row.passed(), row.marks.len()),
-            row.points().map_or("-".into(), |points| points.to_string()),
-            used.map_or("-".into(), |(time, _)| text::millis(time)),
-            used.map_or("-".into(), |(_, peak)| format!("{:.1} MiB", text::mib(peak))),
-            self.first_failing_case(row).map_or(String::new(), |case| text::path(&case.name)),
-        ]);
-        cells
-    }
-
     /// A solution that does not compile fails no case in particular.
     pub fn first_failing_case(&self, row: &Row) -> Option<&Case> {
-        row.first_failure()
-            .filter(|_| row.verdict() != Verdict::CompileError)
-            .map(|case| &self.cases[case])
+        if row.verdict() == Verdict::CompileError {
+            return None;
+        }
+        Some(&self.cases[row.first_failure()?])
     }
 }

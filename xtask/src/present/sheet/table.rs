@@ -4,108 +4,127 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::row::{Mark, Row, Sheet};
+use super::column::Column;
+use super::row::{Mark, PassedOver, Row, Sheet};
 use crate::console::{Console, BAD, FAINT, GOOD};
 use crate::evaluate::Verdict;
 use crate::present::explain::code;
 use crate::text;
 
-/// The columns that hold numbers.
-const RIGHT_ALIGNED: [&str; 4] = ["passed", "score", "slowest", "memory"];
 const GAP: &str = "  ";
 
 /// The table, and then what there is to say of its rows. A mark for each case is left out where it
 /// does not fit in `width` columns.
 pub fn terminal(sheet: &Sheet, width: usize, console: &Console) -> String {
-    let mut parts = vec![table(sheet, width, console)];
-    parts.push(sheet.rows.iter().flat_map(|row| failure(sheet, row, console)).collect());
-    parts.push(passed_over(&sheet.passed_over));
-    parts.push([sheet.findings.clone(), vec![summary(sheet, console)]].concat());
-    let parts: Vec<_> =
-        parts.iter().filter(|part| !part.is_empty()).map(|part| part.join("\n")).collect();
-    parts.join("\n\n")
+    let mut remarks = sheet.findings.clone();
+    remarks.push(summary(sheet, console));
+    let mut parts = vec![
+        table(sheet, width, console),
+        sheet.rows.iter().flat_map(|row| failure(sheet, row, console)).collect(),
+        passed_over(&sheet.passed_over),
+        remarks,
+    ];
+    parts.retain(|lines| !lines.is_empty());
+    let paragraphs: Vec<_> = parts.iter().map(|lines| lines.join("\n")).collect();
+    paragraphs.join("\n\n")
 }
 
 fn table(sheet: &Sheet, width: usize, console: &Console) -> Vec<String> {
-    let titles = sheet.titles();
-    let rows: Vec<_> = sheet.rows.iter().map(|row| sheet.cells(row)).collect();
-    let widest = |column: usize| {
-        rows.iter().map(|cells| cells[column].width()).fold(titles[column].len(), usize::max)
-    };
-    let widths: Vec<_> = (0..titles.len()).map(widest).collect();
-    let pad = |column: usize, cell: &str| {
-        let room = " ".repeat(widths[column] - cell.width());
-        if RIGHT_ALIGNED.contains(&titles[column]) {
-            room + cell
-        } else {
-            format!("{cell}{room}")
-        }
-    };
-    let has_marks =
-        widths.iter().map(|width| width + GAP.len()).sum::<usize>() + sheet.cases.len() <= width;
+    let slots: Vec<_> =
+        Column::all_of(sheet).into_iter().map(|column| Slot::fit(column, sheet)).collect();
+    let taken: usize = slots.iter().map(|slot| slot.width + GAP.len()).sum();
+    let has_marks = taken + sheet.cases.len() <= width;
 
-    let mut head: Vec<_> =
-        titles.iter().enumerate().map(|(column, title)| pad(column, title)).collect();
-    head.extend(has_marks.then(|| "cases".into()));
+    let mut head: Vec<_> = slots.iter().map(|slot| slot.pad(slot.column.title())).collect();
+    if has_marks {
+        head.push("cases".into());
+    }
     let mut lines = vec![console.paint(FAINT, head.join(GAP).trim_end())];
-    for (row, cells) in sheet.rows.iter().zip(&rows) {
-        let paint = |(column, cell): (usize, &String)| match titles[column] {
-            "verdict" => console.paint(
-                if row.verdict() == Verdict::Accepted { GOOD } else { BAD }.bold(),
-                pad(column, cell),
-            ),
-            "expected" if row.breach.is_some() => console.paint(BAD.bold(), pad(column, cell)),
-            _ => pad(column, cell),
-        };
-        let mut line: Vec<_> = cells.iter().enumerate().map(paint).collect();
-        line.extend(
-            has_marks.then(|| row.marks.iter().map(|mark| letter(mark, console)).collect()),
-        );
-        lines.push(line.join(GAP).trim_end().into());
+    for row in &sheet.rows {
+        let mut cells: Vec<_> = slots.iter().map(|slot| slot.draw(sheet, row, console)).collect();
+        if has_marks {
+            cells.push(row.marks.iter().map(|mark| letter(mark, console)).collect());
+        }
+        lines.push(cells.join(GAP).trim_end().into());
     }
     lines
 }
 
-fn letter(mark: &Mark, console: &Console) -> String {
-    match mark.passed() {
-        true => console.paint(GOOD, '.'),
-        false => console.paint(BAD, &mark.verdict.code()[..1]),
+/// A column, as wide as its title and its cells need.
+struct Slot {
+    column: Column,
+    width: usize,
+}
+
+impl Slot {
+    fn fit(column: Column, sheet: &Sheet) -> Self {
+        let mut width = column.title().width();
+        for row in &sheet.rows {
+            width = width.max(column.cell(sheet, row).width());
+        }
+        Self { column, width }
+    }
+
+    fn pad(&self, cell: &str) -> String {
+        let room = " ".repeat(self.width - cell.width());
+        if self.column.holds_numbers() {
+            format!("{room}{cell}")
+        } else {
+            format!("{cell}{room}")
+        }
+    }
+
+    fn draw(&self, sheet: &Sheet, row: &Row, console: &Console) -> String {
+        let cell = self.pad(&self.column.cell(sheet, row));
+        let style = match self.column {
+            Column::Verdict if row.verdict() == Verdict::Accepted => GOOD,
+            Column::Verdict => BAD,
+            Column::Expected if row.breach.is_some() => BAD,
+            _ => return cell,
+        };
+        console.paint(style.bold(), cell)
     }
 }
 
+fn letter(mark: &Mark, console: &Console) -> String {
+    if mark.passed() {
+        console.paint(GOOD, '.')
+    } else {
+        console.paint(BAD, &mark.verdict.code()[..1])
+    }
+}
+
+/// What went wrong in `row`, if anything did.
 fn failure(sheet: &Sheet, row: &Row, console: &Console) -> Vec<String> {
-    let mut lines = Vec::new();
+    if row.is_flawless() {
+        return Vec::new();
+    }
+    let mut headline = format!("{} {}", code(row.verdict(), console), row.label());
+    if let Some(case) = sheet.first_failing_case(row) {
+        headline += &format!(" on {}", text::path(&case.name));
+    }
     if let Some(case) = row.first_failure() {
-        let place = sheet
-            .first_failing_case(row)
-            .map_or(String::new(), |case| format!(" on {}", text::path(&case.name)));
-        lines.push(format!(
-            "{} {}{place}: {}",
-            code(row.verdict(), console),
-            row.label(),
-            row.marks[case].summary
-        ));
-    } else if row.breach.is_some() {
-        lines.push(format!("{} {}", code(row.verdict(), console), row.label()));
+        headline += &format!(": {}", row.marks[case].summary);
     }
-    if let Some((expected, breach)) = row.expected.as_ref().zip(row.breach.as_ref()) {
-        lines.push(
-            console
-                .paint(BAD, format_args!("    expected {}, but {breach}", text::visible(expected))),
-        );
+    let mut lines = vec![headline];
+    if let (Some(expected), Some(breach)) = (&row.expected, &row.breach) {
+        let expected = text::visible(expected);
+        lines.push(console.paint(BAD, format_args!("    expected {expected}, but {breach}")));
     }
-    lines.extend(row.rerun.iter().map(|rerun| format!("    {rerun}")));
+    if let Some(rerun) = &row.rerun {
+        lines.push(format!("    {rerun}"));
+    }
     lines
 }
 
 /// A line for each file or, where those would push the table off the screen, for each reason.
-fn passed_over(files: &[(String, String)]) -> Vec<String> {
+fn passed_over(files: &[PassedOver]) -> Vec<String> {
     const MOST_LINES: usize = 12;
     if files.len() <= MOST_LINES {
-        return files.iter().map(|(name, why)| format!("passed over {name}: {why}")).collect();
+        return files.iter().map(|file| format!("passed over {file}")).collect();
     }
     let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
-    for (name, why) in files {
+    for PassedOver { name, why } in files {
         by_reason.entry(why).or_default().push(name);
     }
     by_reason
@@ -117,6 +136,6 @@ fn passed_over(files: &[(String, String)]) -> Vec<String> {
 fn summary(sheet: &Sheet, console: &Console) -> String {
     let is_sound = |row: &Row| row.breach.is_none() && row.verdict() != Verdict::JudgeError;
     let style = if sheet.rows.iter().all(is_sound) { GOOD } else { BAD };
-    console
-        .paint(style.bold(), format_args!("{}: {}", text::visible(&sheet.problem), sheet.tally()))
+    let line = format!("{}: {}", text::visible(&sheet.problem), sheet.tally());
+    console.paint(style.bold(), line)
 }
