@@ -75,7 +75,7 @@ fn big_diff() {
 fn mark() {
     let bt = Program::new(std::env::var_os("BT").unwrap_or("bt".into()));
     if !support::is_installed(
-        &bt.args(["--help"]),
+        &bt.args(["--version"]),
         "BAPCtools",
         "try `pip install bapctools`, or set BT",
     ) {
@@ -93,11 +93,17 @@ fn mark() {
             let package = package_of(&problem, left_out);
             let ours =
                 env.then(&xtask()).args(["mark", "--fresh", "-j2", "--data"]).args([&package]);
-            // `-aa` has it run every case, as `mark` does.
+            // `-aa` has it run every case, as `mark` does. It exits with 1 on a mere warning.
+            let theirs = env.args(["sh", "-c", "\"$@\" 2>&1 || true", "sh"]).then(&bt);
             let theirs =
-                env.then(&bt).args(["run", "-aa", "-G", "-B", "-j2", "--problem"]).args([&package]);
-            // Each exits with 0 only if all are as expected. This also warms the builds.
-            let _ = [ours.output(), theirs.output()];
+                theirs.args(["run", "-aa", "-G", "-B", "-j2", "--problem"]).args([&package]);
+            // This also warms the builds.
+            let ([table, _], [lines, _]) = (ours.output(), theirs.output());
+            assert_eq!(
+                table.matches(" met ").count(),
+                lines.matches("slowest:").count(),
+                "{lines}"
+            );
             let [ours, theirs] = medians(3, [&|| ours.wall(), &|| theirs.wall()]);
             report(
                 &format!("{}, {what}", problem.file_name().unwrap().to_string_lossy()),
