@@ -81,11 +81,11 @@ fn mark() {
     ) {
         return;
     }
-    // A version manager's stand-in for Python can take longer to start than a solution runs.
-    let ask = "import os, sys; print(os.path.dirname(sys.executable), end='')";
-    let [python, _] = Program::new("python3").args(["-c", ask]).output();
-    let env =
-        Program::new("env").args([format!("PATH={python}:{}", std::env::var("PATH").unwrap())]);
+    // A version manager's stand-in, or a full site-packages, takes longer to start than a solution
+    // runs. Both sides get a bare Python.
+    Program::new("python3").args(["-m", "venv", "--without-pip"]).args([scratch("venv")]).output();
+    let path = format!("PATH={}:{}", scratch("venv/bin").display(), std::env::var("PATH").unwrap());
+    let env = Program::new("env").args([path]);
     for problem in problems() {
         for (left_out, what) in
             [("none", "all submissions"), ("time_limit_exceeded", "none too slow")]

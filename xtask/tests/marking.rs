@@ -286,3 +286,16 @@ fn a_students_own_tests_are_no_cases_and_a_missing_case_withholds_the_scores() {
         assert_eq!(column(&scratch.json(&mark, 2)["solutions"], "score"), "null");
     }
 }
+
+#[test]
+fn a_solution_that_is_only_just_too_slow_is_tle_and_its_margin_is_given() {
+    let scratch = Scratch::with(&[
+        SHELL,
+        ("p/problem.yaml", "limits: {time_limit: 0.2, time_safety_margin: 50}"),
+        ("p/data/secret/1.in", ""),
+        ("p/data/secret/1.ans", "ok"),
+        ("p/submissions/time_limit_exceeded/t.sh", &misbehave("work 400")),
+    ]);
+    let ran = scratch.xtask("mark --data p").exits(0).says("over the time limit of 0.2 s");
+    ran.says("t.sh, takes only").says("aim for 50");
+}

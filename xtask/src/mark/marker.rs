@@ -8,12 +8,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::cache::{case_key, Store};
 use super::gather::Entrant;
+use super::overtime::Overtime;
 use crate::console::Console;
-use crate::evaluate::{evaluate, Outcome, Reason, Tools, Verdict};
+use crate::evaluate::{Outcome, Reason, Tools, Verdict};
 use crate::parallel::Jobs;
 use crate::present::explain;
 use crate::present::sheet::Mark;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, Timing};
 use crate::program::{build, Built};
 use crate::run::{Runner, Usage};
 use crate::setup::constants_for;
@@ -50,7 +51,13 @@ impl Marker<'_> {
     }
 
     /// The marks of each solution on each case, and how many of them were known already.
-    pub fn mark(&self, builds: &[Build], cases: &[Case]) -> Result<(Vec<Vec<Mark>>, usize)> {
+    pub fn mark(
+        &self,
+        entrants: &[Entrant],
+        builds: &[Build],
+        cases: &[Case],
+        timing: Timing,
+    ) -> Result<(Vec<Vec<Mark>>, usize)> {
         // A case that cannot be read has no key, and its runs will say why.
         let keys: Vec<_> = cases.iter().map(|case| case_key(case, self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
@@ -64,9 +71,11 @@ impl Marker<'_> {
             rows.push(PendingRow { marks, unknown });
         }
 
+        let overtime = |entrant| Overtime::new(entrant, timing.below_too_slow);
+        let overtimes: Vec<_> = entrants.iter().map(overtime).collect();
         let bar = progress("marking", runs.len());
         let work = |runner: &mut Runner, &Cell { row, case }: &Cell| {
-            let mark = self.run(runner, &builds[row], &cases[case]);
+            let mark = self.run(runner, &builds[row], &cases[case], &overtimes[row]);
             bar.inc(1);
             mark
         };
@@ -102,12 +111,12 @@ impl Marker<'_> {
     }
 
     /// Whatever goes wrong is this mark's alone.
-    pub fn run(&self, runner: &mut Runner, build: &Build, case: &Case) -> Mark {
+    fn run(&self, runner: &mut Runner, build: &Build, case: &Case, overtime: &Overtime) -> Mark {
         let built = match build {
             Ok(built) => built,
             Err(error) => return unjudged(error, case),
         };
-        match evaluate(runner, built, case, self.tools) {
+        match overtime.evaluate(runner, built, case, self.tools) {
             Ok(outcome) => judged(&outcome, built),
             Err(error) => unjudged(&error, case),
         }

@@ -59,7 +59,7 @@ impl Marking<'_> {
             findings.push(how);
         }
 
-        let (marks, reused) = self.marker.mark(&builds, &cases)?;
+        let (marks, reused) = self.marker.mark(&entrants, &builds, &cases, problem.timing())?;
         note_reused(reused, builds.len() * cases.len());
         let assessor = Assessor { cases: &cases, are_all, scoring: &problem.scoring };
         let mut rows = Vec::new();
@@ -72,10 +72,9 @@ impl Marking<'_> {
         }
 
         let wanted = problem.timing();
-        let too_slow = timing::too_slow(&entrants, &builds, &rows, &cases);
         findings.extend(findings::findings(&entrants, &rows, &cases));
         findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
-        findings.extend(timing::room_below_too_slow(&too_slow, wanted, self.marker)?);
+        findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
         if rows.iter().any(|row| row.expected.is_some()) {
             findings.extend(problem.expectations.notes.iter().map(text::visible));
         }

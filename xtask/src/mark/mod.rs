@@ -6,6 +6,7 @@ mod findings;
 mod gather;
 mod marker;
 mod marking;
+mod overtime;
 mod reports;
 mod timing;
 

@@ -1,18 +1,15 @@
 //! How the times of a problem's own solutions stand to its limit.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::{bail, Result};
 
 use super::gather::{gather, Entrant};
-use super::marker::{Build, Marker};
+use super::marker::Marker;
 use crate::evaluate::Verdict;
-use crate::files;
 use crate::present::sheet::{Mark, Row};
 use crate::problem::{Case, Problem, Rule, Timing};
 use crate::program::Languages;
-use crate::run::Runner;
 use crate::text::{self, millis, seconds};
 
 /// What solutions run under while the limit is still to be found.
@@ -31,7 +28,8 @@ pub fn work_out_limit(
     }
     let mut entrants = gather(&[], problem, languages)?.entrants;
     entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
-    let (marks, _) = marker.mark(&marker.build(&entrants, problem)?, &cases)?;
+    let builds = marker.build(&entrants, problem)?;
+    let (marks, _) = marker.mark(&entrants, &builds, &cases, problem.timing())?;
 
     let mut times = Vec::new();
     for (entrant, marks) in entrants.iter().zip(&marks) {
@@ -89,73 +87,37 @@ struct AcceptedRun<'a> {
     share: f64,
 }
 
-/// A solution that is meant to be too slow, and is.
-pub struct TooSlow<'a> {
-    name: String,
-    build: &'a Build,
-    timed_out: Vec<&'a Case>,
-}
-
-pub fn too_slow<'a>(
-    entrants: &'a [Entrant],
-    builds: &'a [Build],
-    rows: &'a [Row],
-    cases: &'a [Case],
-) -> Vec<TooSlow<'a>> {
-    let mut too_slow = Vec::new();
-    for ((entrant, build), row) in entrants.iter().zip(builds).zip(rows) {
-        let mut timed_out = Vec::new();
-        for (case, mark) in runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks) {
-            if mark.verdict == Verdict::TimeLimit {
-                timed_out.push(case);
-            }
-        }
-        if !timed_out.is_empty() {
-            too_slow.push(TooSlow { name: row.label(), build, timed_out });
-        }
-    }
-    too_slow
-}
-
 /// A line on the room between the limit and the fastest solution that is too slow.
 pub fn room_below_too_slow(
-    too_slow: &[TooSlow],
+    entrants: &[Entrant],
+    rows: &[Row],
+    cases: &[Case],
     timing: Timing,
-    marker: &Marker,
-) -> Result<Option<String>> {
-    let wanted = timing.below_too_slow;
+) -> Option<String> {
     let mut overshoots = Vec::new();
-    marker.jobs.each(
-        too_slow,
-        |runner, solution| overshoot(runner, solution, wanted, marker),
-        |solution, times| overshoots.push((times, &solution.name)),
-    )?;
-    let fastest = overshoots.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b));
-    let Some((times, name)) = fastest else { return Ok(None) };
-    let takes = if times.is_finite() {
-        format!("only {times:.1} times the limit; aim for {wanted}")
+    for (entrant, row) in entrants.iter().zip(rows) {
+        let runs = runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks);
+        let timed_out = runs.filter(|(_, mark)| mark.verdict == Verdict::TimeLimit);
+        let most = timed_out.map(|(_, mark)| overshoot(mark)).reduce(f64::max);
+        overshoots.extend(most.map(|times| (times, row.label())));
+    }
+    let (times, name) = overshoots.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+    let wanted = timing.below_too_slow;
+    let takes = if times < wanted {
+        format!("only {times:.2} times the limit; aim for {wanted}")
     } else {
         format!("over {wanted} times the limit")
     };
-    Ok(Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}")))
+    Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}"))
 }
 
-/// How many times the limit a solution takes on its slowest case; infinity if over `most`.
-///
-/// Its runs were ended at the limit, so only new ones can tell.
-fn overshoot(runner: &mut Runner, solution: &TooSlow, most: f64, marker: &Marker) -> f64 {
-    let mut cases: Vec<_> = solution.timed_out.iter().map(|&case| case.clone()).collect();
-    cases.sort_by_key(|case| Reverse(files::length(&case.input)));
-    let mut times = 1.0_f64;
-    for case in &mut cases {
-        case.settings.limits.time = case.settings.limits.time.mul_f64(most);
-        let mark = marker.run(runner, solution.build, case);
-        if mark.verdict == Verdict::TimeLimit {
-            return f64::INFINITY;
-        }
-        times = times.max(share_of_limit(&mark) * most);
+/// How many times the limit a run took that timed out. One that did so asleep might never end.
+fn overshoot(mark: &Mark) -> f64 {
+    if mark.usage.cpu > mark.limit {
+        share_of_limit(mark)
+    } else {
+        f64::INFINITY
     }
-    times
 }
 
 fn share_of_limit(mark: &Mark) -> f64 {
