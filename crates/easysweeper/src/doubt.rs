@@ -28,7 +28,7 @@ pub enum Doubt {
     TooLarge,
 }
 
-/// The most unknown cells that are searched together. They take about 1 GiB.
+/// The most unknown cells that are searched together. That keeps the memory below 1 GiB.
 pub(crate) const MAX_REGION: usize = 250_000;
 
 impl fmt::Display for Doubt {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::Result;
 
@@ -32,15 +33,22 @@ impl Trial<'_> {
             None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
         };
         let is_blessed = !written.is_empty();
-        let (before, after) = if is_blessed || outcome.passed() {
-            (Vec::new(), written)
+        let has_failed = !is_blessed && !outcome.passed();
+        let details = |console: &Console| explain::details(&outcome, solution.program(), console);
+        // Saving a huge output takes as long as finding the words for it, so both go on at once.
+        let (before, plain_details, summary, after) = thread::scope(|scope| {
+            let pointers = has_failed.then(|| scope.spawn(|| self.pointers(case, &outcome)));
+            let before = if has_failed { input_that_matters(case, &outcome) } else { Vec::new() };
+            let (plain_details, summary) = (details(&Console::plain()), explain::summary(&outcome));
+            let after = pointers.map_or(written, |saving| saving.join().unwrap_or_default());
+            (before, plain_details, summary, after)
+        });
+        let plain_lines = [&before[..], &plain_details, &after].concat();
+        let lines = if self.console.has_colour {
+            [before, details(self.console), after].concat()
         } else {
-            (input_that_matters(case, &outcome), self.pointers(case, &outcome))
+            plain_lines.clone()
         };
-        let lines = |console: &Console| {
-            [&before[..], &explain::details(&outcome, solution.program(), console), &after].concat()
-        };
-        let plain_lines = lines(&Console::plain());
         Ok(Entry {
             problem: case.problem.clone(),
             name: case.name.clone(),
@@ -49,8 +57,8 @@ impl Trial<'_> {
             usage: outcome.usage,
             limits: outcome.limits,
             input_length: if outcome.passed() { 0 } else { files::length(&case.input) },
-            summary: explain::summary(&outcome),
-            lines: if self.console.has_colour { lines(self.console) } else { plain_lines.clone() },
+            summary,
+            lines,
             plain_lines,
             cause: cause(&outcome),
             is_blessed,
