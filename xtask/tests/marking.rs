@@ -265,12 +265,14 @@ fn a_broken_hand_in_is_no_part_of_its_neighbours_and_tools_leave_no_rows() {
         ("in/py/test_sol.py", "import sol"),
         ("in/py/venv/pyvenv.cfg", ""),
         ("in/py/venv/lib/site.py", ""),
+        ("in/py/site-packages/pip.py", ""),
     ]);
     let report = scratch.json("mark --data p in --time-limit 20", 0);
     let solutions = "c java/Main.java java/Old.java late/1.c late/2.c py/sol.py";
     assert_eq!(column(&report["solutions"], "solution"), solutions);
     assert_eq!(column(&report["solutions"], "verdict"), "AC AC WA WA CE AC");
-    assert_eq!(column(&report["passed_over"], "file"), "py/test_sol.py py/venv");
+    assert!(report["solutions"][4]["cases"][0]["reason"].as_str().unwrap().contains("main"));
+    assert_eq!(column(&report["passed_over"], "file"), "py/site-packages py/test_sol.py py/venv");
     scratch.xtask("mark --data p in/c").exits(0).says("in/c is one program").says("1 accepted");
 }
 

@@ -44,7 +44,7 @@ fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn names_an_error(line: &&[u8]) -> bool {
     let line = String::from_utf8_lossy(line);
-    ["error", "Error", "Exception"].iter().any(|word| line.contains(word))
+    ["error", "Error", "Exception", "undefined reference"].iter().any(|word| line.contains(word))
 }
 
 fn headline(outcome: &Outcome) -> String {

@@ -51,6 +51,7 @@ struct Entry {
     place: ZipArchiveEntryWayfinder,
     is_deflated: bool,
     is_link: bool,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has the bit"))]
     is_executable: bool,
 }
 

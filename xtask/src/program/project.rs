@@ -104,8 +104,8 @@ pub fn by_product(path: &Path) -> Option<&'static str> {
 
 fn is_made_by_a_tool(path: &Path) -> bool {
     const MARKS: [&str; 3] = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeDirectoryInformation.cmake"];
-    const NAMES: [&str; 4] =
-        ["CMakeFiles", "node_modules", "module-info.java", "package-info.java"];
+    const NAMES: [&str; 5] =
+        ["CMakeFiles", "node_modules", "site-packages", "module-info.java", "package-info.java"];
     NAMES.iter().any(|name| path.ends_with(name))
         || MARKS.iter().any(|mark| path.join(mark).exists())
 }
