@@ -25,7 +25,7 @@ impl Edit {
         let other_values = (0..=size.block(at).count() as u8).filter(|&meant| meant != typed);
         let mut edits: Vec<_> =
             other_values.map(|meant| Self::Change { at, typed, meant }).collect();
-        for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
+        for direction in Direction::ALL {
             let Some(next) = size.step(at, direction) else { continue };
             match board.clue(next) {
                 None => edits.push(Self::Move { clue: typed, from: at, to: next }),

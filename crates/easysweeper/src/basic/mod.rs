@@ -70,7 +70,7 @@ impl Tiles {
             (self.kernel.settle_chains)(&mut self.tiles[at]);
             let known = self.tiles[at].known;
             // Diagonal neighbours hear of a corner through these four.
-            for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
+            for direction in Direction::ALL {
                 let Some(next) = layout.step(at, direction) else { continue };
                 let learnt = (self.kernel.learn)(&mut self.tiles[next].known, &known, direction);
                 if learnt && !queued[next] {

@@ -122,8 +122,7 @@ impl Sheet {
         let mut cols = (0..self.cells.size().cols).filter(is_filled);
         let first_col = cols.next()?;
         let last_col = cols.next_back().unwrap_or(first_col);
-        let size = Size { rows: last_row + 1 - first_row, cols: last_col + 1 - first_col };
-        Some(Rect { corner: Pos { row: first_row, col: first_col }, size })
+        Some(Rect::between(Pos::new(first_row, first_col), Pos::new(last_row, last_col)))
     }
 
     fn is_empty(&self, row: usize) -> bool {
