@@ -54,13 +54,7 @@ impl Console {
 
     /// Says something beside the report, on standard error.
     pub fn note(note: &str) {
-        let console = Self::stderr();
-        let lines: Vec<_> = note.lines().map(visible).collect();
-        let _ = console.say(format_args!(
-            "{} {}",
-            console.paint(WARY.bold(), "note:"),
-            lines.join("\n")
-        ));
+        say_aside(WARY, "note:", note);
     }
 
     /// Prints a line. What it quotes from users or programs must already be [`visible`].
@@ -78,12 +72,13 @@ impl Console {
 /// Prints an error, unless it is only that the report's reader has gone away.
 pub fn complain(error: &anyhow::Error) {
     if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
-        let lines: Vec<_> = format!("{error:#}").lines().map(visible).collect();
-        let console = Console::stderr();
-        let _ = console.say(format_args!(
-            "{} {}",
-            console.paint(BAD.bold(), "error:"),
-            lines.join("\n")
-        ));
+        say_aside(BAD, "error:", &format!("{error:#}"));
     }
+}
+
+fn say_aside(style: Style, label: &str, message: &str) {
+    let console = Console::stderr();
+    let lines: Vec<_> = message.lines().map(visible).collect();
+    let _ =
+        console.say(format_args!("{} {}", console.paint(style.bold(), label), lines.join("\n")));
 }

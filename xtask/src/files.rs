@@ -87,16 +87,29 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// The way from `folder` down to `path`, if it lies there, however the two are spelled.
+/// `path` with every link followed, or as it is if it leads nowhere.
+pub fn resolved(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// `path` with its folder spelled one way. A file counts as being where a link to it is.
+pub fn located(path: &Path) -> Option<PathBuf> {
+    Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?))
+}
+
+/// The way from `folder` down to `path`, however the two are spelled. Empty for `folder` itself.
+pub fn path_within(path: &Path, folder: &Path) -> Option<PathBuf> {
+    located(path)?.strip_prefix(fs::canonicalize(folder).ok()?).ok().map(PathBuf::from)
+}
+
+/// The same, but `None` for `folder` itself.
 pub fn path_below(path: &Path, folder: &Path) -> Option<PathBuf> {
-    // Only the folders are resolved, since a file counts as being where a link to it is.
-    let around = fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?;
-    let below = around
-        .join(path.file_name()?)
-        .strip_prefix(fs::canonicalize(folder).ok()?)
-        .ok()?
-        .to_owned();
-    Some(below).filter(|below| below != Path::new(""))
+    path_within(path, folder).filter(|below| below != Path::new(""))
+}
+
+/// Makes the folders that `path` is to lie in.
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 /// A file's length, or 0 if it has gone.
@@ -106,7 +119,7 @@ pub fn length(path: &Path) -> u64 {
 
 /// Writes a file in a scratch folder, where nobody can see half of it.
 pub fn put(path: &Path, contents: &[u8]) -> Result<()> {
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
+    create_parent(path)
         .and_then(|()| fs::write(path, contents))
         .with_context(|| format!("cannot write {}", text::path(path)))
 }
@@ -141,7 +154,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
             .and_then(|mut stream| stream.write_all(contents))
             .with_context(|| format!("cannot write {}", text::path(path)));
     }
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let path = &resolved(path);
     write_via_draft(path, contents, |draft| {
         old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
         fs::rename(draft, path)
@@ -192,7 +205,7 @@ fn write_via_draft(
     static DRAFTS: AtomicUsize = AtomicUsize::new(0);
     let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
     let draft = path.with_file_name(format!(".draft-{}-{number}", std::process::id()));
-    let result = (path.parent().map_or(Ok(()), fs::create_dir_all))
+    let result = create_parent(path)
         .and_then(|()| File::create(&draft)?.write_all(contents))
         .and_then(|()| publish(&draft));
     let _ = fs::remove_file(&draft);

@@ -8,7 +8,7 @@ use std::sync::{PoisonError, RwLock};
 
 use anyhow::{Context, Result};
 
-use crate::text;
+use crate::{files, text};
 
 /// This process's folder, which holds all its others. It is made when first needed.
 static ROOT: RwLock<Root> = RwLock::new(Root::NotMade);
@@ -45,10 +45,7 @@ impl Scratch {
 
     /// Moves the folder to `place`. If another run has been quicker, its folder stays.
     pub fn keep_as(self, place: &Path) -> Result<()> {
-        let moved = place
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::rename(&self.0, place));
+        let moved = files::create_parent(place).and_then(|()| fs::rename(&self.0, place));
         if place.is_dir() {
             return Ok(());
         }

@@ -1,8 +1,7 @@
 //! What the verbs do before they judge: apply the flags, build the programs, and say what matters.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -14,7 +13,7 @@ use crate::problem::settings::{Convention, Settings};
 use crate::problem::{Answer, Case, Data, Problem};
 use crate::program::{self, Built, Constants, Languages, Source};
 use crate::run::{self, Runner};
-use crate::text;
+use crate::{files, text};
 
 pub struct Setup<'a> {
     pub home: &'a Home,
@@ -99,9 +98,9 @@ impl<'a> Setup<'a> {
 
 /// A package's constants are replaced in its own sources, and in nobody else's.
 pub fn constants_for<'a>(source: &Path, problem: &'a Problem) -> &'a Constants {
-    let full = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path));
+    let is_its_own = || files::resolved(source).starts_with(files::resolved(&problem.folder));
     match &problem.package {
-        Some(package) if full(source).starts_with(full(&problem.folder)) => &package.constants,
+        Some(package) if is_its_own() => &package.constants,
         _ => &[],
     }
 }
@@ -150,8 +149,7 @@ fn checker_gets_no_answer(case: &Case) -> bool {
 
 fn checker_is_not_asked(case: &Case) -> bool {
     let Some(interactor) = &case.settings.interactor else { return false };
-    let convention = interactor.convention.unwrap_or(case.settings.convention);
-    case.settings.checker.is_some() && convention == Convention::Kattis
+    case.settings.checker.is_some() && case.settings.convention_of(interactor) == Convention::Kattis
 }
 
 /// Says where this system keeps a promise about the limits from holding.

@@ -96,7 +96,7 @@ impl<'a> Call<'a> {
         files::check_readable(&input)?;
         files::check_readable(&answer)?;
 
-        let convention = tool.convention.unwrap_or(case.settings.convention);
+        let convention = case.settings.convention_of(tool);
         // Joining nothing gives the final slash that Kattis's tools count on.
         let feedback_folder = scratch.path().join("");
         let (paths, stdin) = match convention {

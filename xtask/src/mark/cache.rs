@@ -12,7 +12,7 @@ use crate::evaluate::{Tools, Verdict};
 use crate::files;
 use crate::hash::Hasher;
 use crate::present::sheet::Mark;
-use crate::problem::settings::{Convention, Tool};
+use crate::problem::settings::{Settings, Tool};
 use crate::problem::{Award, Case, EXTRA};
 use crate::program::Built;
 use crate::run::Usage;
@@ -31,7 +31,7 @@ pub fn case_key(case: &Case, tools: &Tools) -> Result<String> {
         }
     }
     for tool in [&settings.checker, &settings.interactor] {
-        let key = tool.as_ref().map(|tool| tool_key(tool, settings.convention, tools));
+        let key = tool.as_ref().map(|tool| tool_key(tool, settings, tools));
         hasher.add(key.unwrap_or_default());
     }
     hasher.add(format!("{:?} {:?} {}", case.complaints, case.args, case.is_in(EXTRA)));
@@ -41,11 +41,11 @@ pub fn case_key(case: &Case, tools: &Tools) -> Result<String> {
 }
 
 /// Which build of the tool it is, and how it is called.
-fn tool_key(tool: &Tool, usual: Convention, tools: &Tools) -> String {
+fn tool_key(tool: &Tool, settings: &Settings, tools: &Tools) -> String {
     let Some(Built::Ready(_, name)) = tools.built.get(&tool.path) else {
         return "not built".into();
     };
-    format!("{name} {:?} {:?}", tool.convention.unwrap_or(usual), tool.args)
+    format!("{name} {:?} {:?}", settings.convention_of(tool), tool.args)
 }
 
 /// The marks of one solution.

@@ -1,7 +1,6 @@
 //! Builds solutions and runs them on cases, on all cores, unless the marks are known already.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Error, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -25,7 +24,6 @@ const IN_DETAIL: usize = 20;
 
 pub struct Marker<'a> {
     pub tools: &'a Tools,
-    pub cache: &'a Path,
     pub jobs: Jobs,
     /// Whether to run even what has been run before.
     pub fresh: bool,
@@ -41,7 +39,8 @@ impl Marker<'_> {
         self.jobs.each(
             entrants,
             |runner, Entrant { source, .. }| {
-                let built = build(runner, source, constants_for(&source.path, problem), self.cache);
+                let built =
+                    build(runner, source, constants_for(&source.path, problem), &self.tools.cache);
                 bar.inc(1);
                 built
             },
@@ -97,7 +96,7 @@ impl Marker<'_> {
     /// The marks that earlier runs have left, in the order of `keys`.
     fn recall(&self, build: &Build, keys: &[Option<String>]) -> Vec<Option<Mark>> {
         let known = match build {
-            Ok(Built::Ready(_, name)) if !self.fresh => Store::of(name, self.cache).load(),
+            Ok(Built::Ready(_, name)) if !self.fresh => Store::of(name, &self.tools.cache).load(),
             _ => BTreeMap::new(),
         };
         keys.iter().map(|key| known.get(key.as_ref()?).cloned()).collect()
@@ -107,7 +106,7 @@ impl Marker<'_> {
     fn remember(&self, build: &Build, row: &PendingRow, keys: &[Option<String>]) -> Result<()> {
         let Ok(Built::Ready(_, name)) = build else { return Ok(()) };
         let with_key = |&case: &usize| keys[case].as_deref().zip(row.marks[case].as_ref());
-        Store::of(name, self.cache).save(row.unknown.iter().filter_map(with_key))
+        Store::of(name, &self.tools.cache).save(row.unknown.iter().filter_map(with_key))
     }
 
     /// Whatever goes wrong is this mark's alone.

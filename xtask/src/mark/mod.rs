@@ -84,12 +84,7 @@ fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Res
 
     let problems = chosen(&data, paths)?;
     let setup = &Setup::new(home)?;
-    let marker = &Marker {
-        tools: &setup.tools(&data)?,
-        cache: &home.cache,
-        jobs: args.jobs.get(),
-        fresh: args.fresh,
-    };
+    let marker = &Marker { tools: &setup.tools(&data)?, jobs: args.jobs.get(), fresh: args.fresh };
     let marking =
         Marking { paths, data: args.data.as_deref(), overrides: &args.overrides, setup, marker };
     for problem in &problems {

@@ -34,7 +34,7 @@ pub fn work_out_limit(
     let mut times = Vec::new();
     for (entrant, marks) in entrants.iter().zip(&marks) {
         for (_, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
-            if mark.verdict != Verdict::TimeLimit && !mark.usage.wall.is_zero() {
+            if mark.verdict != Verdict::TimeLimit && mark.usage.has_run() {
                 times.push((GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name));
             }
         }

@@ -247,8 +247,7 @@ pub fn block(
     console: &Console,
 ) -> String {
     let mut block = format!("{} {label}", code(verdict, console));
-    let has_run = !usage.wall.is_zero();
-    if has_run {
+    if usage.has_run() {
         let used = format!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(usage.peak));
         block += &console.paint(FAINT, used);
     }

@@ -110,7 +110,7 @@ fn of_problem(entries: &[Entry]) -> String {
     let counts = if counts.is_empty() { counts } else { format!(" ({counts})") };
     let tally =
         format!("{}: {passed}/{} passed{counts}", text::visible(&first.problem), entries.len());
-    if entries.iter().all(|entry| entry.usage.wall.is_zero()) {
+    if !entries.iter().any(|entry| entry.usage.has_run()) {
         return tally;
     }
     format!(

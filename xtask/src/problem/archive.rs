@@ -10,6 +10,7 @@ use rawzip::{
     CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, RECOMMENDED_BUFFER_SIZE,
 };
 
+use crate::files::create_parent;
 use crate::hash::Hasher;
 use crate::scratch::Scratch;
 use crate::text;
@@ -163,10 +164,6 @@ fn make_link(link: &Link, folder: &Path) -> io::Result<()> {
     let path = folder.join(&link.path);
     create_parent(&path)?;
     fs::hard_link(folder.join(&link.target), path)
-}
-
-fn create_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 /// Writes a file, or returns a link that is still to be made.

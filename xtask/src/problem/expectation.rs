@@ -120,9 +120,7 @@ impl Rule {
             return Some(format!("no case{place} is {}", codes.join(" or ")));
         }
         match score {
-            Some(score) if !self.permits(score) => {
-                Some(format!("it scores {}", (score.points * 100.0).round() / 100.0))
-            }
+            Some(score) if !self.permits(score) => Some(format!("it scores {}", score.rounded())),
             _ => None,
         }
     }

@@ -1,12 +1,11 @@
 //! Which files a command line selects. A file's id is its path from the problem's name on.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
 use super::case::EXTRA;
-use crate::text;
+use crate::{files, text};
 
 pub struct Filters {
     filters: Vec<Filter>,
@@ -38,7 +37,8 @@ impl Filters {
         let mut filters = Vec::new();
         for typed in typed {
             let mut readings = vec![typed.clone(), prefix.join(typed)];
-            if let Some(below) = as_path_below(typed, root) {
+            // What tab completion gives is a path from the current folder.
+            if let Some(below) = files::path_within(typed, root) {
                 readings.push(prefix.join(below));
             }
             filters.push(Filter { typed: typed.clone(), readings, has_matched: false });
@@ -89,14 +89,6 @@ impl Filters {
         }
         Ok(())
     }
-}
-
-/// Reads `typed` as a path from the current folder, which is what tab completion gives.
-fn as_path_below(typed: &Path, root: &Path) -> Option<PathBuf> {
-    let folder = fs::canonicalize(Path::new(".").join(typed.parent()?)).ok()?;
-    let path = folder.join(typed.file_name()?);
-    let root = fs::canonicalize(root).ok()?;
-    path.strip_prefix(root).ok().map(PathBuf::from)
 }
 
 /// Whether `id` lies in its problem's `extra` folder.

@@ -1,6 +1,5 @@
 //! `problem.toml`. Each one overrides, key by key, the settings of the folder above it.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -19,8 +18,7 @@ pub const FILE_NAME: &str = "problem.toml";
 pub fn inherited(problem: &str, folder: &Path, home: &Home) -> Result<Settings> {
     let mut settings = Settings::default();
     let Ok(workspace) = home.workspace() else { return Ok(settings) };
-    let full = |path: &Path| fs::canonicalize(path).unwrap_or(path.into());
-    let (data, inner) = (full(&workspace.data()), full(folder));
+    let (data, inner) = (files::resolved(&workspace.data()), files::resolved(folder));
     // A part of the workspace's data keeps the limits of the folders above it.
     let above = inner.ancestors().skip(1).filter(|it| it.starts_with(&data) && *it != data);
     let own = workspace.data().join(problem);

@@ -95,6 +95,10 @@ impl Settings {
         self.checker.iter().chain(&self.interactor)
     }
 
+    pub fn convention_of(&self, tool: &Tool) -> Convention {
+        tool.convention.unwrap_or(self.convention)
+    }
+
     /// A checker may be slower than a solution, but one that hangs must not hold the run up long.
     pub fn tool_limits(&self) -> Limits {
         let usual = (self.limits.time * 5).max(Duration::from_secs(5));

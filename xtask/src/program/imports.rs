@@ -40,11 +40,6 @@ pub fn read(file: &Path) -> String {
     String::from_utf8_lossy(&text::decode(fs::read(file).unwrap_or_default())).into()
 }
 
-/// `path` with its folder spelled one way, so that a file is known when it is met again.
-pub fn located(path: &Path) -> Option<PathBuf> {
-    Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?))
-}
-
 /// What `file` includes or imports. A name that is no file here belongs to the language's library.
 pub fn imported(file: &Path, source: &str) -> Vec<PathBuf> {
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
@@ -66,7 +61,7 @@ pub fn imported(file: &Path, source: &str) -> Vec<PathBuf> {
             }
         }
     }
-    paths.iter().filter_map(|path| located(path)).filter(|path| path != file).collect()
+    paths.iter().filter_map(|path| files::located(path)).filter(|path| path != file).collect()
 }
 
 /// What is compiled beside `file`: the Java classes that it names, or the bodies of its headers.

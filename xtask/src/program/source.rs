@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Context, Result};
 
-use super::imports::{located, parts, read, Parts};
+use super::imports::{parts, read, Parts};
 use super::language::{self, Language, Languages};
 use super::project::{Project, SourceFile};
 use super::words::defines;
@@ -39,7 +39,7 @@ impl Source {
                 language::FILE_NAME
             );
         };
-        let main = located(path).unwrap_or(full);
+        let main = files::located(path).unwrap_or(full);
         Ok(Self::of(path, language.clone(), main.clone(), &[main]))
     }
 

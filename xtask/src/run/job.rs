@@ -60,6 +60,13 @@ pub struct Usage {
     pub peak: u64,
 }
 
+impl Usage {
+    /// A solution that did not compile, for one, has used nothing.
+    pub fn has_run(self) -> bool {
+        !self.wall.is_zero()
+    }
+}
+
 pub struct Run {
     pub end: End,
     pub usage: Usage,

@@ -99,7 +99,7 @@ impl Row {
     }
 
     pub fn points(&self) -> Option<f64> {
-        self.score.map(|score| (score.points * 100.0).round() / 100.0)
+        self.score.map(Score::rounded)
     }
 
     /// The most CPU time of any case. `None` if it never ran.
@@ -113,7 +113,7 @@ impl Row {
     }
 
     fn runs(&self) -> impl Iterator<Item = Usage> + '_ {
-        self.marks.iter().map(|mark| mark.usage).filter(|usage| !usage.wall.is_zero())
+        self.marks.iter().map(|mark| mark.usage).filter(|usage| usage.has_run())
     }
 }
 

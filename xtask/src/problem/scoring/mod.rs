@@ -17,6 +17,13 @@ pub struct Score {
     pub out_of: Option<f64>,
 }
 
+impl Score {
+    /// The points as reports give them.
+    pub fn rounded(self) -> f64 {
+        (self.points * 100.0).round() / 100.0
+    }
+}
+
 pub enum Scoring {
     /// The share of the cases that pass, out of 100.
     Share,
