@@ -121,10 +121,11 @@ fn run_validator(
 ) -> Result<Run> {
     let scratch = Scratch::new(cache)?;
     let mut input = case.input.clone();
-    if let Some((tidy, untidy)) = clean_form(&input)? {
-        // Polygon's validators were written for the line ends of the machine that runs them.
-        let is_polygons = validator.accepts == 0;
-        if is_polygons && untidy.has_crlf {
+    files::check_readable(&input)?;
+    // Polygon's validators were written for the line ends of the machine that runs them.
+    let is_polygons = validator.accepts == 0;
+    if is_polygons {
+        if let Some((tidy, _)) = clean_form(&input)?.filter(|(_, untidy)| untidy.has_crlf) {
             input = scratch.path().join("input");
             files::put(&input, &tidy)?;
         }
