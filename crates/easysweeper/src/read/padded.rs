@@ -6,7 +6,7 @@ use gridcore::{Diagnostic, Error, Grid, Line, Size};
 
 use super::input::Input;
 use super::limits::checked_size;
-use super::row::{self, Cells};
+use super::row::{self, width, Cells};
 use super::size_line::two_numbers;
 use super::style::Style;
 use crate::board::{Board, MAX_SIDE, NO_CLUE};
@@ -69,10 +69,6 @@ fn guess_size(lines: &[Rc<Line>], style: Style) -> Size {
 fn extent(lines: &[Rc<Line>]) -> Size {
     let rows = lines.iter().rposition(|line| !line.text().is_empty()).map_or(0, |last| last + 1);
     Size { rows, cols: lines.iter().map(|line| width(line)).max().unwrap_or(0) }
-}
-
-fn width(line: &Line) -> usize {
-    line.text().chars().count()
 }
 
 /// A tab stays, and is refused, since nobody knows how many cells it stands for.

@@ -107,6 +107,11 @@ pub(super) fn tab_width(line: &Line, style: Style) -> Option<usize> {
     (tabs > 0 && Spelling::of(line.text(), style) == Spelling::Fields('\t')).then_some(tabs + 1)
 }
 
+/// How many cells the line holds if each is one character.
+pub(super) fn width(line: &Line) -> usize {
+    line.text().chars().count()
+}
+
 /// Points at the first field too many, or at where the next one is missing.
 pub(super) fn width_error(line: &Line, fields: &[&str], cols: usize, origin: &str) -> Error {
     let end = &line.text()[line.text().trim_end().len()..];

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use gridcore::{Error, Grid, Line, Size};
 
 use super::input::Input;
-use super::row;
+use super::row::{self, width};
 use super::rows;
 use super::size_line::{skip_blank_lines, two_numbers};
 use super::style::Style;
@@ -182,10 +182,6 @@ fn board(lines: &[Rc<Line>]) -> Board {
     let cell = |c| if is_space(c) { NO_CLUE } else { c as u8 };
     let cells = lines.iter().flat_map(|line| line.text().chars().map(cell)).collect();
     Board(Grid::from_vec(Size { rows: lines.len(), cols: width(&lines[0]) }, cells))
-}
-
-fn width(line: &Line) -> usize {
-    line.text().chars().count()
 }
 
 fn is_digit_or_space(c: char) -> bool {
