@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::evaluate::Verdict;
-use crate::run::{Limits, Usage};
-use crate::text;
+use crate::engine::evaluate::Verdict;
+use crate::engine::run::{Limits, Usage};
+use crate::support::text;
 
 pub struct Entry {
     pub problem: String,

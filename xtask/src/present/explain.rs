@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::diff::Difference;
-use crate::console::{Console, BAD, FAINT, GOOD};
-use crate::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
-use crate::files;
-use crate::program::Program;
-use crate::run::{End, Exchange, Limits, Speaker, Usage};
-use crate::shell;
-use crate::text::{self, excerpt, mib, millis, prose};
+use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
+use crate::engine::program::Program;
+use crate::engine::run::{End, Exchange, Limits, Speaker, Usage};
+use crate::present::console::{Console, BAD, FAINT, GOOD};
+use crate::support::files;
+use crate::support::shell;
+use crate::support::text::{self, excerpt, mib, millis, prose};
 
 /// Why it failed, in one line. Empty if it passed.
 pub fn summary(outcome: &Outcome) -> String {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde_json::{json, Value};
 
 use super::entry::Entry;
-use crate::evaluate::Verdict;
-use crate::run::Usage;
-use crate::text::{markup, slashed};
+use crate::engine::evaluate::Verdict;
+use crate::engine::run::Usage;
+use crate::support::text::{markup, slashed};
 
 pub fn json(entries: &[Entry], faults: &[String]) -> String {
     let cases = entries.iter().map(|entry| {

@@ -1,6 +1,7 @@
 //! Turns outcomes into text: diffs, reports, tables and files. It knows nothing of how they were
 //! got.
 
+pub mod console;
 mod diff;
 mod entry;
 pub mod explain;

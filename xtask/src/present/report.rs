@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::Entry;
 use super::explain::{block, code};
-use crate::console::{Console, BAD, FAINT, GOOD};
-use crate::evaluate::Verdict;
-use crate::text::{self, counted, mib, millis};
+use crate::engine::evaluate::Verdict;
+use crate::present::console::{Console, BAD, FAINT, GOOD};
+use crate::support::text::{self, counted, mib, millis};
 
 /// How many failures of each problem are shown in full.
 const IN_FULL: usize = 3;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use similar::{capture_diff_slices_deadline, Algorithm, DiffOp, DiffTag};
 
-use crate::compare::Rules;
+use crate::engine::problem::rules::Rules;
 
 /// A row of a diff, by the indices of its lines: in the expected text, the output, or both.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::console::{Console, BAD, GOOD};
-use crate::text::glyphs;
+use crate::present::console::{Console, BAD, GOOD};
+use crate::support::text::glyphs;
 
 const WIDTH: usize = 100;
 /// How much of a long line is shown before the difference.

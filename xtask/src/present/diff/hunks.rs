@@ -4,9 +4,9 @@ use super::align::{align, Row};
 use super::cut::Side;
 use super::line;
 use super::window::{Window, CONTEXT};
-use crate::compare::Rules;
-use crate::console::{Console, FAINT};
-use crate::text::counted;
+use crate::engine::problem::rules::Rules;
+use crate::present::console::{Console, FAINT};
+use crate::support::text::counted;
 
 /// The most screen lines that a diff takes.
 const HEIGHT: usize = 24;

@@ -4,8 +4,8 @@ use similar::DiffTag;
 
 use super::align::{edits, in_place};
 use super::cut::{Cut, Side};
-use crate::compare::{Compare, Rules};
-use crate::console::Console;
+use crate::engine::problem::rules::{Compare, Rules};
+use crate::present::console::Console;
 
 /// A line with no partner, cut so that byte `at` shows.
 pub fn alone(side: Side, gutter: &str, line: &[u8], at: usize, console: &Console) -> String {

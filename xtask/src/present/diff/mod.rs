@@ -10,9 +10,10 @@ mod window;
 use self::hint::{hint, miss};
 use self::hunks::hunks;
 use self::window::{locate, Window};
-use crate::compare::{token_at, Compare, Rules};
-use crate::console::Console;
-use crate::text::visible;
+use crate::engine::evaluate::compare::token_at;
+use crate::engine::problem::rules::{Compare, Rules};
+use crate::present::console::Console;
+use crate::support::text::visible;
 
 /// Two prepared texts, and the offsets at which they part ways under `rules`.
 #[derive(Clone, Copy)]

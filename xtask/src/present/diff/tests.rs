@@ -1,5 +1,5 @@
 use super::*;
-use crate::compare::Tolerance;
+use crate::engine::problem::rules::Tolerance;
 
 const EXACT: Rules = Rules { compare: Compare::Exact, ignore_case: false, tolerance: None };
 const TOKENS: Rules = Rules { compare: Compare::Tokens, ..EXACT };

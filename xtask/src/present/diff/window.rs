@@ -2,7 +2,7 @@
 
 use memchr::{memchr_iter, memrchr, memrchr_iter};
 
-use crate::text;
+use crate::support::text;
 
 /// Unchanged lines that are shown on each side of a change.
 pub const CONTEXT: usize = 2;

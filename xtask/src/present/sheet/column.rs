@@ -1,7 +1,7 @@
 //! The columns of the tables that people read, in the terminal and on the page.
 
 use super::row::{Row, Sheet};
-use crate::text;
+use crate::support::text;
 
 #[derive(Clone, Copy)]
 pub enum Column {

@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::{json, Value};
 
 use super::row::{Row, Sheet};
+use crate::engine::problem::Case;
 use crate::present::export::json_case;
-use crate::problem::Case;
-use crate::text::{self, slashed};
+use crate::support::text::{self, slashed};
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
 pub const CSV_START: &str = "\u{FEFF}problem,solution,";

@@ -1,11 +1,11 @@
 //! A short text for a solution's author. It names no other solution, and no file of this machine.
 
 use super::row::{Row, Sheet};
-use crate::evaluate::Verdict;
-use crate::files;
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::Score;
 use crate::present::explain;
-use crate::problem::Score;
-use crate::text;
+use crate::support::files;
+use crate::support::text;
 
 const NOT_MARKED: &str =
     "It could not be marked. That is a fault of the judging, and not of the solution.";

@@ -2,10 +2,10 @@
 
 use super::column::Column;
 use super::row::{Mark, Row, Sheet};
-use crate::evaluate::Verdict;
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::Case;
 use crate::present::explain::short_input;
-use crate::problem::Case;
-use crate::text::{self, markup};
+use crate::support::text::{self, markup};
 
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Marks -->";
 

@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::evaluate::Verdict;
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::{Award, Case, Score};
+use crate::engine::run::Usage;
 use crate::present::report::counts;
-use crate::problem::{Award, Case, Score};
-use crate::run::Usage;
-use crate::text::{self, counted};
+use crate::support::text::{self, counted};
 
 pub struct Sheet {
     pub problem: String,

@@ -6,10 +6,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::column::Column;
 use super::row::{Mark, PassedOver, Row, Sheet};
-use crate::console::{Console, BAD, FAINT, GOOD};
-use crate::evaluate::Verdict;
+use crate::engine::evaluate::Verdict;
+use crate::present::console::{Console, BAD, FAINT, GOOD};
 use crate::present::explain::code;
-use crate::text;
+use crate::support::text;
 
 const GAP: &str = "  ";
 

@@ -1,0 +1,66 @@
+//! `--bless`: makes a solution's output the answer.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::request::Bless;
+use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools};
+use crate::engine::problem::{Answer, Case};
+use crate::engine::program::Built;
+use crate::engine::run::Runner;
+use crate::support::scratch::Scratch;
+use crate::support::{files, text};
+
+/// Judges `case`, and writes the answer where `which` asks for that. The lines say what was
+/// written, and there are none if nothing was.
+pub fn bless(
+    which: Bless,
+    runner: &mut Runner,
+    solution: &Built,
+    case: &Case,
+    tools: &Tools,
+) -> Result<(Outcome, Vec<String>)> {
+    let has_output = case.complaints.is_none() && case.settings.interactor.is_none();
+    match case.answer_place() {
+        Some(place) if has_output => write_missing(place, runner, solution, case, tools),
+        _ => {
+            let outcome = evaluate(runner, solution, case, tools)?;
+            let mut lines = Vec::new();
+            if let (Bless::All, Reason::Differs { .. }, Some(answer)) =
+                (which, &outcome.reason, case.answer_file())
+            {
+                files::replace(answer, &outcome.output)?;
+                lines.push(format!("rewrote {}", text::path(answer)));
+            }
+            Ok((outcome, lines))
+        }
+    }
+}
+
+/// Only a clean run is trusted, and any checker must accept the output as its own answer.
+fn write_missing(
+    place: &Path,
+    runner: &mut Runner,
+    solution: &Built,
+    case: &Case,
+    tools: &Tools,
+) -> Result<(Outcome, Vec<String>)> {
+    let mut unchecked = case.clone();
+    unchecked.settings.checker = None;
+    let mut outcome = evaluate(runner, solution, &unchecked, tools)?;
+    if let (Some(checker), true) = (&case.settings.checker, outcome.passed()) {
+        let scratch = Scratch::new(&tools.cache)?;
+        let draft = scratch.path().join("answer");
+        files::put(&draft, &outcome.output)?;
+        let answered = Case { answer: Answer::Stored(draft), ..case.clone() };
+        outcome.reason = tools.check(runner, checker, &answered, &outcome.output)?;
+    }
+    let mut lines = Vec::new();
+    if outcome.passed() {
+        files::create(place, &outcome.output)?;
+        lines.push(format!("wrote {}:", text::path(place)));
+        lines.extend(text::preview(&outcome.output));
+    }
+    Ok((outcome, lines))
+}

@@ -1,0 +1,134 @@
+//! Judges one solution on many cases, and prints the report. `judge` and `bundle --check` do this.
+
+mod bless;
+mod request;
+mod trial;
+
+use std::collections::BTreeMap;
+
+use anyhow::{bail, ensure, Result};
+use indicatif::{ProgressBar, ProgressFinish};
+
+pub use self::request::{Bless, Request};
+use self::trial::Trial;
+use crate::commands::flags::Solution;
+use crate::commands::home::Home;
+use crate::commands::setup::{note_caveats, settle, Setup};
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::{Data, Place, Purpose};
+use crate::engine::program::Built;
+use crate::engine::run::CannotStart;
+use crate::present::console::Console;
+use crate::present::{report, Entry};
+use crate::support::text;
+
+pub struct Judged {
+    pub entries: Vec<Entry>,
+    /// What kept cases from being judged.
+    pub faults: Vec<String>,
+    /// How many cases were left when the run stopped early.
+    skipped: usize,
+}
+
+/// Judges the cases. With `verbose`, it prints each as it goes.
+pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
+    let data = find_cases(request, home)?;
+    let setup = Setup::new(home)?;
+    let solutions = build(&request.solution, &data, &setup)?;
+    let trial = Trial { request, tools: &setup.tools(&data)?, home, console };
+
+    let mut judged =
+        Judged { entries: Vec::new(), faults: data.faults.clone(), skipped: data.cases.len() };
+    let mut has_stopped = false;
+    let bar = ProgressBar::new(data.cases.len() as u64).with_finish(ProgressFinish::AndClear);
+    request.jobs.run(
+        data.cases.len(),
+        |runner, index| {
+            let case = &data.cases[index];
+            let result = trial.run(runner, &solutions[&case.problem], case);
+            bar.inc(1);
+            match result {
+                Err(error) if error.is::<CannotStart>() => Err(error),
+                result => Ok(result.map_err(|error| format!("{}: {error:#}", case.label()))),
+            }
+        },
+        |result| request.fail_fast && result.as_ref().is_ok_and(|entry| !entry.passed()),
+        |result| {
+            match result {
+                // What was under way when the run stopped counts only if it wrote something.
+                Ok(entry) if has_stopped && !entry.is_blessed => return Ok(()),
+                Ok(entry) => {
+                    // A compile error is the same on every case, and is shown once, at the end.
+                    let is_listed = request.verbose && entry.verdict != Verdict::CompileError;
+                    if is_listed || entry.is_blessed {
+                        bar.suspend(|| console.say(report::in_full(&entry, console)))?;
+                    }
+                    has_stopped |= request.fail_fast && !entry.passed();
+                    judged.entries.push(entry);
+                }
+                Err(fault) => judged.faults.push(fault),
+            }
+            judged.skipped -= 1;
+            Ok(())
+        },
+    )?;
+    Ok(judged)
+}
+
+impl Judged {
+    /// Prints the rest of the report, and returns whether all passed. It is an error if anything
+    /// could not be judged.
+    pub fn conclude(&self, verbose: bool, console: &Console) -> Result<bool> {
+        let first_with = |verdict| self.entries.iter().find(|entry| entry.verdict == verdict);
+        if !verbose || first_with(Verdict::CompileError).is_some() {
+            for text in report::failures(&self.entries, console) {
+                console.say(text)?;
+            }
+        }
+        console.say(report::summary(&self.entries, self.skipped, self.faults.len(), console))?;
+        ensure!(
+            self.faults.is_empty(),
+            "some files could not be judged:\n  {}",
+            self.faults.join("\n  ")
+        );
+        if let Some(entry) = first_with(Verdict::JudgeError) {
+            bail!("{} could not be judged: {}", entry.label(), entry.summary);
+        }
+        Ok(self.entries.iter().all(Entry::passed))
+    }
+}
+
+fn find_cases(request: &Request, home: &Home) -> Result<Data> {
+    let is_binary = matches!(request.solution, Solution::Binary);
+    let purpose = if is_binary { Purpose::Binaries } else { Purpose::Solution };
+    let place = Place::open(request.selection.data.as_deref(), purpose, home)?;
+    ensure!(
+        request.bless.is_none() || !place.is_archive(),
+        "answers cannot be written into an archive; unpack it first"
+    );
+    let mut data = place.discover(&request.selection.filters, purpose, home)?;
+    let open = data.cases.iter().find(|case| case.settings.time_limit_is_open);
+    if let (Some(case), None) = (open, request.overrides.time_limit) {
+        data.notes.push(format!(
+            "{} states no time limit, so it is {}; `mark` works one out, and --time-limit sets it",
+            case.problem,
+            text::seconds(case.settings.limits.time)
+        ));
+    }
+    settle(&mut data, request.overrides);
+    data.require_answers(|case| request.bless.is_some() && case.answer_place().is_some());
+    note_caveats(data.cases.iter().map(|case| &case.settings), is_binary);
+    Ok(data)
+}
+
+/// The solution to each problem that has cases.
+fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<BTreeMap<String, Built>> {
+    let names = data.names();
+    if matches!(solution, Solution::Binary) {
+        return setup.binaries(names);
+    }
+    let flag = if matches!(solution, Solution::Source(_)) { "--source" } else { "--cmd" };
+    ensure!(names.len() < 2, "{flag} needs exactly one problem; name one of {}", names.join(", "));
+    let problems = names.into_iter().filter_map(|name| data.problem(name));
+    problems.map(|problem| Ok((problem.name.clone(), setup.solution(solution, problem)?))).collect()
+}

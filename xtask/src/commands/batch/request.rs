@@ -1,0 +1,21 @@
+//! What to judge, and how.
+
+use crate::commands::flags::{Overrides, Selection, Solution};
+use crate::support::parallel::Jobs;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Bless {
+    Missing,
+    All,
+}
+
+pub struct Request<'a> {
+    pub selection: &'a Selection,
+    pub solution: Solution,
+    pub overrides: &'a Overrides,
+    pub jobs: Jobs,
+    /// Whether to list every case, and every failure in full.
+    pub verbose: bool,
+    pub fail_fast: bool,
+    pub bless: Option<Bless>,
+}

@@ -1,0 +1,129 @@
+//! Judges one case of a batch, and keeps what the reports need of it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::thread;
+
+use anyhow::Result;
+
+use super::bless::bless;
+use super::request::Request;
+use crate::commands::flags::{Rerun, Solution};
+use crate::commands::home::Home;
+use crate::engine::evaluate::{evaluate, Outcome, Reason, ToolFault, Tools, Verdict};
+use crate::engine::problem::Case;
+use crate::engine::program::Built;
+use crate::engine::run::Runner;
+use crate::present::console::Console;
+use crate::present::{explain, Entry};
+use crate::support::hash::Hasher;
+use crate::support::{files, text};
+
+pub struct Trial<'a> {
+    pub request: &'a Request<'a>,
+    pub tools: &'a Tools,
+    pub home: &'a Home,
+    pub console: &'a Console,
+}
+
+impl Trial<'_> {
+    pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
+        let (outcome, written) = match self.request.bless {
+            Some(which) => bless(which, runner, solution, case, self.tools)?,
+            None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
+        };
+        let is_blessed = !written.is_empty();
+        let has_failed = !is_blessed && !outcome.passed();
+        let details = |console: &Console| explain::details(&outcome, solution.program(), console);
+        // Saving a huge output takes as long as finding the words for it, so both go on at once.
+        let (before, plain_details, summary, after) = thread::scope(|scope| {
+            let pointers = has_failed.then(|| scope.spawn(|| self.pointers(case, &outcome)));
+            let before = if has_failed { input_that_matters(case, &outcome) } else { Vec::new() };
+            let (plain_details, summary) = (details(&Console::plain()), explain::summary(&outcome));
+            let after = pointers.map_or(written, |saving| saving.join().unwrap_or_default());
+            (before, plain_details, summary, after)
+        });
+        let plain_lines = [&before[..], &plain_details, &after].concat();
+        let lines = if self.console.has_colour {
+            [before, details(self.console), after].concat()
+        } else {
+            plain_lines.clone()
+        };
+        Ok(Entry {
+            problem: case.problem.clone(),
+            name: case.name.clone(),
+            command: self.command(solution, case),
+            verdict: if is_blessed { Verdict::Accepted } else { outcome.verdict() },
+            usage: outcome.usage,
+            limits: outcome.limits,
+            input_length: if outcome.passed() { 0 } else { files::length(&case.input) },
+            summary,
+            lines,
+            plain_lines,
+            cause: cause(&outcome),
+            is_blessed,
+            is_cleaned: outcome.cleaned.is_some(),
+        })
+    }
+
+    /// The solution as it was typed or, for the workspace's, the path of its binary.
+    fn command(&self, solution: &Built, case: &Case) -> String {
+        let binary = || Some(solution.program()?.command(case.settings.limits).remove(0));
+        let typed = self.request.solution.typed().map(OsString::from);
+        typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Saves a failed run's output, and says where that is and how to run the case again.
+    fn pointers(&self, case: &Case, outcome: &Outcome) -> Vec<String> {
+        let mut lines = Vec::new();
+        if !outcome.output.is_empty() && outcome.verdict() != Verdict::OutputLimit {
+            let path = files::named(&self.output_folder().join(case.id()), "stdout");
+            lines.push(match files::replace(&path, &outcome.output) {
+                Ok(()) => format!("full output: {}", text::path(&path)),
+                Err(error) => text::visible(format!("{error:#}")),
+            });
+        }
+        if outcome.verdict() != Verdict::CompileError {
+            let Request { selection, solution, overrides, .. } = self.request;
+            let (command, data) = (self.home.command, selection.data.as_deref());
+            let rerun = Rerun { command, data, solution, overrides };
+            lines.push(format!("rerun: {}", rerun.of(&case.filter())));
+        }
+        lines
+    }
+
+    /// Each solution has a folder for each data folder, so that no run writes over another's.
+    fn output_folder(&self) -> PathBuf {
+        let (solution, data) = (&self.request.solution, &self.request.selection.data);
+        let all = self.home.cache.join("output");
+        let name = match solution {
+            Solution::Binary if data.is_none() => return all,
+            Solution::Binary => "data".into(),
+            Solution::Command(_) => "cmd".into(),
+            Solution::Source(path) => path.file_name().unwrap_or_default().to_string_lossy(),
+        };
+        // The same words mean another solution in another folder.
+        let here = std::env::current_dir().unwrap_or_default();
+        let hash =
+            Hasher::default().add(format!("{here:?} {:?} {data:?}", solution.typed())).finish();
+        all.join(format!("{name}-{}", &hash[..8]))
+    }
+}
+
+fn input_that_matters(case: &Case, outcome: &Outcome) -> Vec<String> {
+    match outcome.reason {
+        Reason::DoesNotCompile(_)
+        | Reason::ToolFailed(_, ToolFault::DoesNotBuild | ToolFault::CannotStart, _) => Vec::new(),
+        _ => explain::short_input(&case.input),
+    }
+}
+
+/// What a failure has in common with those that would only repeat it.
+fn cause(outcome: &Outcome) -> Option<String> {
+    let said = match (&outcome.reason, outcome.verdict()) {
+        (Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message), _) => message,
+        (_, Verdict::RuntimeError) if !outcome.stderr.is_empty() => &outcome.stderr,
+        _ => return None,
+    };
+    Some(Hasher::default().add(outcome.verdict().code()).add(said).finish())
+}

@@ -1,0 +1,209 @@
+//! The flags that several verbs share, and how they are typed again in a command that is printed.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::engine::problem::rules::{Compare, Tolerance};
+use crate::engine::problem::settings::{
+    choice, file_name, mebibytes, not_negative, seconds, Convention, Settings, Tool,
+};
+use crate::support::parallel::Jobs;
+use crate::support::shell::{flag, quote, CommandLine};
+use crate::support::text;
+
+#[derive(clap::Args, Default)]
+pub struct Selection {
+    /// A problem, or a path prefix such as PROBLEM/sample [default: all]
+    #[arg(value_name = "FILTER")]
+    pub filters: Vec<PathBuf>,
+    /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's
+    /// judge-data]
+    #[arg(long, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub struct JobsFlag {
+    /// How many programs run at once [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl JobsFlag {
+    pub fn get(self) -> Jobs {
+        Jobs(self.jobs)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SolutionFlags {
+    /// Build and run this source file, or folder, in place of the workspace's binary
+    #[arg(long, value_name = "FILE", conflicts_with = "cmd")]
+    source: Option<PathBuf>,
+    /// Run this command in place of the workspace's binary
+    #[arg(long, value_name = "CMD")]
+    cmd: Option<CommandLine>,
+}
+
+impl SolutionFlags {
+    pub fn get(&self) -> Solution {
+        match (&self.source, &self.cmd) {
+            (Some(path), _) => Solution::Source(path.clone()),
+            (None, Some(command)) => Solution::Command(command.clone()),
+            (None, None) => Solution::Binary,
+        }
+    }
+}
+
+/// A solution, as a command line names it.
+#[derive(Clone)]
+pub enum Solution {
+    /// The workspace's own, which is named by naming no other.
+    Binary,
+    Command(CommandLine),
+    Source(PathBuf),
+}
+
+impl Solution {
+    /// The command or the path.
+    pub fn typed(&self) -> Option<&std::ffi::OsStr> {
+        match self {
+            Self::Binary => None,
+            Self::Command(command) => Some(command.typed.as_ref()),
+            Self::Source(path) => Some(path.as_ref()),
+        }
+    }
+
+    /// The flag that names it, after a space.
+    pub fn flag(&self) -> String {
+        match self {
+            Self::Binary => String::new(),
+            Self::Command(command) => flag("cmd", &command.typed),
+            Self::Source(path) => flag("source", path),
+        }
+    }
+}
+
+/// The flags that override every `problem.toml` and package.
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Settings, which override those of the problem")]
+pub struct Overrides {
+    /// How white space is compared [default: exact, or tokens with a tolerance]
+    #[arg(long, value_name = "MODE", value_parser = one_of(Compare::NAMED))]
+    compare: Option<Compare>,
+    /// A number passes within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = not_negative)]
+    tolerance: Option<f64>,
+    /// Capital and small letters are the same
+    #[arg(long)]
+    ignore_case: bool,
+    /// A source file or a program that decides whether an output is right
+    #[arg(long, value_name = "FILE", value_parser = existing)]
+    checker: Option<PathBuf>,
+    /// A source file or a program that talks to the solution
+    #[arg(long, value_name = "FILE", value_parser = existing)]
+    interactor: Option<PathBuf>,
+    /// How the checker and the interactor are called [default: testlib]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Convention::NAMED))]
+    convention: Option<Convention>,
+    /// The solution reads this file, and not standard input
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    input_file: Option<String>,
+    /// The solution writes this file, and not standard output
+    #[arg(long, value_name = "NAME", value_parser = file_name)]
+    output_file: Option<String>,
+    /// CPU time for each case [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Resident memory for each case [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    memory_limit: Option<u64>,
+}
+
+/// Parses one of the names in `table`, which the help then lists.
+fn one_of<T>(table: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    let names = PossibleValuesParser::new(table.iter().map(|(name, _)| *name));
+    names.try_map(|name| choice(table, &name).ok_or("unknown name"))
+}
+
+fn existing(path: &str) -> std::io::Result<PathBuf> {
+    std::fs::metadata(path).map(|_| path.into())
+}
+
+impl Overrides {
+    pub fn apply(&self, settings: &mut Settings) {
+        fn replace<T>(setting: &mut Option<T>, flag: Option<T>) {
+            *setting = flag.or(setting.take());
+        }
+        replace(&mut settings.compare, self.compare);
+        replace(&mut settings.tolerance, self.tolerance.map(Tolerance::either));
+        replace(&mut settings.checker, self.checker.clone().map(Tool::at));
+        replace(&mut settings.interactor, self.interactor.clone().map(Tool::at));
+        replace(&mut settings.input_file, self.input_file.clone());
+        replace(&mut settings.output_file, self.output_file.clone());
+        settings.ignore_case |= self.ignore_case;
+        settings.convention = self.convention.unwrap_or(settings.convention);
+        settings.limits.memory = self.memory_limit.unwrap_or(settings.limits.memory);
+        if let Some(time) = self.time_limit {
+            settings.set_time_limit(time);
+        }
+    }
+
+    /// Whether one of them is about comparing, which a checker or an interactor does its own way.
+    pub fn are_about_comparing(&self) -> bool {
+        self.compare.is_some() || self.tolerance.is_some() || self.ignore_case
+    }
+
+    /// As they would be typed again, each after a space.
+    pub fn flags(&self) -> String {
+        fn name<T: PartialEq>(
+            table: &[(&'static str, T)],
+            value: Option<T>,
+        ) -> Option<&'static str> {
+            let value = value?;
+            table.iter().find(|(_, own)| *own == value).map(|(name, _)| *name)
+        }
+        let flags = [
+            name(Compare::NAMED, self.compare).map(|mode| flag("compare", mode)),
+            self.tolerance.map(|error| flag("tolerance", format!("{error:e}"))),
+            self.ignore_case.then(|| " --ignore-case".into()),
+            self.checker.as_ref().map(|path| flag("checker", path)),
+            self.interactor.as_ref().map(|path| flag("interactor", path)),
+            name(Convention::NAMED, self.convention)
+                .map(|convention| flag("convention", convention)),
+            self.input_file.as_ref().map(|name| flag("input-file", name)),
+            self.output_file.as_ref().map(|name| flag("output-file", name)),
+            self.time_limit.map(|time| format!(" --time-limit {}", time.as_secs_f64())),
+            self.memory_limit.map(|bytes| format!(" --memory-limit {}", text::mib(bytes))),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}
+
+/// Makes the commands that judge one case again, with the flags that bear on its verdict.
+pub struct Rerun<'a> {
+    /// How the user starts this program.
+    pub command: &'a str,
+    pub data: Option<&'a Path>,
+    pub solution: &'a Solution,
+    pub overrides: &'a Overrides,
+}
+
+impl Rerun<'_> {
+    pub fn of(&self, filter: &Path) -> String {
+        let data = self.data.map(|data| flag("data", data)).unwrap_or_default();
+        let flags = data + &self.solution.flag() + &self.overrides.flags();
+        let command = self.command;
+        if filter.to_string_lossy().starts_with('-') {
+            format!("{command} judge{flags} -- {}", quote(filter))
+        } else {
+            format!("{command} judge {}{flags}", quote(filter))
+        }
+    }
+}

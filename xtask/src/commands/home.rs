@@ -1,0 +1,66 @@
+//! Where this program finds itself: in a workspace, or installed and on its own.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{anyhow, Result};
+
+use crate::commands::workspace::Workspace;
+use crate::engine::program::Languages;
+
+pub struct Home {
+    /// Or why there is none. Judging a solution on `--data` needs none.
+    workspace: Result<Workspace, String>,
+    /// For builds, unpacked archives and results. All of it may be deleted between runs.
+    pub cache: PathBuf,
+    /// How the user starts this program.
+    pub command: &'static str,
+}
+
+impl Home {
+    pub fn find() -> Self {
+        let workspace = Workspace::find().map_err(|error| format!("{error:#}"));
+        let is_started_in = |workspace: &&Workspace| {
+            let target = workspace.scratch.parent().unwrap_or(Path::new(""));
+            env::var_os("CARGO_MANIFEST_DIR").is_some()
+                || env::current_exe().is_ok_and(|own| own.starts_with(target))
+        };
+        let (cache, command) = match workspace.as_ref().ok().filter(is_started_in) {
+            Some(workspace) => (workspace.scratch.clone(), "cargo xtask"),
+            None => (users_cache(), "xtask"),
+        };
+        Self { workspace, cache, command }
+    }
+
+    pub fn of(workspace: &Workspace) -> Self {
+        let cache = workspace.scratch.clone();
+        Self { workspace: Ok(workspace.clone()), cache, command: "cargo xtask" }
+    }
+
+    pub fn workspace(&self) -> Result<&Workspace> {
+        self.workspace.as_ref().map_err(|why| {
+            anyhow!(
+                "found no workspace ({why}); without one, name the cases with --data, and a \
+                 solution with --source or --cmd"
+            )
+        })
+    }
+
+    /// The table of languages, with the user's own changes.
+    pub fn languages(&self) -> Result<Languages> {
+        Languages::load(self.workspace.as_ref().ok().map(|workspace| workspace.root.as_path()))
+    }
+
+    /// Whether the workspace has a binary that solves `problem`.
+    pub fn solves(&self, problem: &str) -> bool {
+        self.workspace.as_ref().is_ok_and(|workspace| workspace.package_of(problem).is_ok())
+    }
+}
+
+fn users_cache() -> PathBuf {
+    let folder = |variable| env::var_os(variable).map(PathBuf::from).filter(|it| it.is_absolute());
+    let caches = folder("XDG_CACHE_HOME")
+        .or_else(|| folder("LOCALAPPDATA"))
+        .or_else(|| env::home_dir().map(|home| home.join(".cache")));
+    caches.unwrap_or_else(env::temp_dir).join("xtask")
+}

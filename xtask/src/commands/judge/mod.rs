@@ -1,0 +1,92 @@
+//! `cargo xtask judge`: runs a solution on the cases, and reports.
+
+mod watch;
+mod watched;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::commands::batch::{self, Bless, Request};
+use crate::commands::flags::{JobsFlag, Overrides, Selection, SolutionFlags};
+use crate::commands::home::Home;
+use crate::present::console::Console;
+use crate::present::{export, Entry};
+use crate::support::files;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    solution: SolutionFlags,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    /// List every case, and show every failure in full
+    #[arg(short, long)]
+    verbose: bool,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Write the missing answer files; --bless=all also replaces those that differ
+    #[arg(long, value_name = "WHICH", default_missing_value = "missing")]
+    #[arg(num_args = 0..=1, require_equals = true)]
+    bless: Option<Bless>,
+    /// Run again whenever the solution, a case or a checker changes
+    #[arg(long)]
+    watch: bool,
+    /// Write the results as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
+    files::check_apart(&[&args.json, &args.junit])?;
+    files::check_report(args.json.as_deref(), "json", "{")?;
+    files::check_report(args.junit.as_deref(), "xml", "<?xml")?;
+    let request = &Request {
+        selection: &args.selection,
+        solution: args.solution.get(),
+        overrides: &args.overrides,
+        jobs: args.jobs.get(),
+        verbose: args.verbose,
+        fail_fast: args.fail_fast,
+        bless: args.bless,
+    };
+    if args.watch {
+        watch::forever(request, |home| judge_once(args, request, home, console), console)
+    } else {
+        judge_once(args, request, home, console)
+    }
+}
+
+fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) -> Result<bool> {
+    let judged = match batch::judge(request, home, console) {
+        Ok(judged) => judged,
+        Err(error) => {
+            // An earlier run's report must not pass for this one's. If writing fails too, the
+            // first error is still the one to tell.
+            let _ = write_reports(args, &[], &[format!("{error:#}")]);
+            return Err(error);
+        }
+    };
+    // Each of the two is done even if the other fails.
+    let written = write_reports(args, &judged.entries, &judged.faults);
+    let passed = judged.conclude(args.verbose, console);
+    written.and(passed)
+}
+
+fn write_reports(args: &Args, entries: &[Entry], faults: &[String]) -> Result<()> {
+    if let Some(path) = &args.json {
+        files::replace(path, export::json(entries, faults).as_bytes())?;
+    }
+    if let Some(path) = &args.junit {
+        files::replace(path, export::junit(entries, faults).as_bytes())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! `--watch`. Polling needs no platform code, and sees editors that save by renaming.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::watched::{Stamps, Watched};
+use crate::commands::batch::Request;
+use crate::commands::home::Home;
+use crate::engine::run;
+use crate::present::console::{complain, Console, FAINT};
+
+const POLL: Duration = Duration::from_millis(200);
+
+pub fn forever(
+    request: &Request,
+    judge: impl Fn(&Home) -> Result<bool>,
+    console: &Console,
+) -> Result<bool> {
+    let mut changed_before = Stamps::new();
+    loop {
+        // Asked anew each time, since a problem may have been added.
+        let home = &Home::find();
+        let watched = Watched::new(request, home);
+        // Taken first, so that a change during the run is not missed.
+        let mut judged = watched.snapshot();
+        if let Err(error) = judge(home) {
+            run::yield_to_shutdown();
+            complain(&error);
+        }
+
+        // One of the command's files that changes in two runs in a row is its own work: `a.out`.
+        let mut changed = watched.snapshot_of_command();
+        changed.retain(|path, stamp| judged.get(path) != Some(stamp));
+        for (path, stamp) in &changed {
+            if changed_before.contains_key(path) {
+                judged.insert(path.clone(), *stamp);
+            }
+        }
+        changed_before = changed;
+
+        console.say(console.paint(FAINT, "watching for changes; Ctrl-C ends\n"))?;
+        wait_for_change(&watched, &judged);
+    }
+}
+
+/// A save may take several writes, so this waits until two looks agree.
+fn wait_for_change(watched: &Watched, judged: &Stamps) {
+    let mut last = judged.clone();
+    loop {
+        sleep(POLL);
+        let now = watched.snapshot();
+        if now != *judged && now == last {
+            return;
+        }
+        last = now;
+    }
+}

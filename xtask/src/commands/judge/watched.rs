@@ -1,0 +1,138 @@
+//! The files that bear on the verdicts, and how a change to one of them shows.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::commands::batch::Request;
+use crate::commands::flags::Solution;
+use crate::commands::home::Home;
+use crate::engine::problem::{is_named_as_a_case, Place, Purpose};
+use crate::engine::program::{Source, LANGUAGES_FILE};
+use crate::support::{files, shell};
+
+pub type Stamps = BTreeMap<PathBuf, Stamp>;
+
+/// What changes when a file is saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    modified: Option<SystemTime>,
+    length: u64,
+}
+
+pub struct Watched {
+    workspace: Option<PathBuf>,
+    data: Option<PathBuf>,
+    /// The files and folders of the programs that are built, and what those import.
+    sources: Vec<PathBuf>,
+    /// The words of `--cmd`, any of which may be a file.
+    command_words: Vec<PathBuf>,
+}
+
+impl Watched {
+    pub fn new(request: &Request, home: &Home) -> Self {
+        let workspace = home.workspace().ok();
+        Self {
+            workspace: workspace.map(|workspace| workspace.root.clone()),
+            data: request.selection.data.clone().or(workspace.map(|workspace| workspace.data())),
+            sources: sources(request, home),
+            command_words: command_words(&request.solution),
+        }
+    }
+
+    pub fn snapshot(&self) -> Stamps {
+        let mut paths = self.command_words.clone();
+        if let Some(root) = &self.workspace {
+            paths.extend(walk(root).filter(|path| has_extension(path, &["rs", "toml"])));
+        }
+        if let Some(data) = &self.data {
+            // The data itself is a file if it is an archive.
+            paths.extend(walk(data).filter(|path| path == data || is_case_or_setting(path)));
+        }
+        for source in &self.sources {
+            paths.extend(walk(source));
+        }
+        stamps(paths)
+    }
+
+    /// Only of the files that `--cmd` names.
+    pub fn snapshot_of_command(&self) -> Stamps {
+        stamps(self.command_words.clone())
+    }
+}
+
+/// What cannot be read is left out. The run itself reports that.
+fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
+    let mut sources = vec![PathBuf::from(LANGUAGES_FILE)];
+    let selection = request.selection;
+    let data = Place::open(selection.data.as_deref(), Purpose::Solution, home)
+        .and_then(|place| place.survey(&selection.filters, Purpose::Solution, home));
+    for mut case in data.unwrap_or_default().cases {
+        request.overrides.apply(&mut case.settings);
+        sources.extend(case.settings.tools().map(|tool| tool.path.clone()));
+    }
+    if let Solution::Source(path) = &request.solution {
+        sources.push(path.clone());
+    }
+    sources.sort();
+    sources.dedup();
+
+    let Ok(languages) = home.languages() else { return sources };
+    let mut parts = Vec::new();
+    for path in &sources {
+        if let Ok(source) = Source::at(path, &languages) {
+            parts.extend(source.files);
+        }
+    }
+    [sources, parts].concat()
+}
+
+fn command_words(solution: &Solution) -> Vec<PathBuf> {
+    let Solution::Command(command) = solution else { return Vec::new() };
+    let mut words = command.words.clone();
+    // Splitting once more finds the files in `sh -c 'cc a.c && ./a.out'`.
+    for word in &command.words[1..] {
+        words.extend(shell::split(&word.to_string_lossy()).unwrap_or_default());
+    }
+    words.into_iter().map(PathBuf::from).collect()
+}
+
+fn is_case_or_setting(path: &Path) -> bool {
+    has_extension(path, &["toml", "yaml", "ini"])
+        || path.ends_with("problem.xml")
+        || is_named_as_a_case(path)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| path.extension() == Some(extension.as_ref()))
+}
+
+/// `top`, and all below it.
+fn walk(top: &Path) -> impl Iterator<Item = PathBuf> {
+    // Cargo marks its target folder with this file.
+    let is_skipped = |entry: &DirEntry| {
+        files::is_hidden(entry.file_name())
+            || (entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists())
+    };
+    let entries = WalkDir::new(top).follow_links(true).into_iter();
+    entries
+        .filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry))
+        .flatten()
+        .map(DirEntry::into_path)
+}
+
+/// Of those `paths` that are files.
+fn stamps(paths: Vec<PathBuf>) -> Stamps {
+    let mut stamps = Stamps::new();
+    for path in paths {
+        let Ok(metadata) = fs::metadata(&path) else { continue };
+        if metadata.is_file() {
+            let stamp = Stamp { modified: metadata.modified().ok(), length: metadata.len() };
+            stamps.insert(path, stamp);
+        }
+    }
+    stamps
+}

@@ -1,0 +1,73 @@
+//! What the marks say of the cases and the solutions, beyond the table.
+
+use super::gather::Entrant;
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::Case;
+use crate::present::sheet::Row;
+use crate::support::text;
+
+pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (entrant, row) in entrants.iter().zip(rows) {
+        lines.extend(parts(entrant, row));
+    }
+    lines.extend(without_rule(rows));
+    lines.extend(cleaned_inputs(rows, cases));
+    for (entrant, row) in entrants.iter().zip(rows) {
+        lines.extend(weakness(entrant, row, cases));
+    }
+    lines
+}
+
+/// A line on a solution that has several files.
+fn parts(entrant: &Entrant, row: &Row) -> Option<String> {
+    if entrant.source.files.len() < 2 {
+        return None;
+    }
+    let names = entrant.source.files.iter().filter_map(|file| file.file_name());
+    let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
+    Some(format!("{} is one program, made of {names}", row.label()))
+}
+
+/// Among others that have a rule, one without is most likely a slip in a folder's name.
+fn without_rule(rows: &[Row]) -> Option<String> {
+    let names: Vec<_> = rows.iter().filter(|row| row.expected.is_none()).map(Row::label).collect();
+    if names.is_empty() || names.len() == rows.len() {
+        return None;
+    }
+    Some(format!("no verdict is expected of {}", text::some_of(names)))
+}
+
+fn cleaned_inputs(rows: &[Row], cases: &[Case]) -> Option<String> {
+    let mut names = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        if rows.iter().any(|row| row.marks[index].is_cleaned) {
+            names.push(text::path(&case.name));
+        }
+    }
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "a solution that failed on CRLF, a byte order mark or no final newline was judged on the \
+         clean form of {}",
+        text::some_of(names)
+    ))
+}
+
+/// A line on a wrong solution that the cases do not catch, or only just.
+fn weakness(entrant: &Entrant, row: &Row, cases: &[Case]) -> Option<String> {
+    let is_judged = !matches!(row.verdict(), Verdict::JudgeError | Verdict::CompileError);
+    if !is_judged || !entrant.rules.iter().any(|rule| rule.must_fail()) {
+        return None;
+    }
+    match row.failures().collect::<Vec<_>>()[..] {
+        [] if row.breach.is_some() => Some(format!("weak data: {} passes every case", row.label())),
+        [only] if cases.len() > 1 => Some(format!(
+            "weak data: only {} catches {}",
+            text::path(&cases[only].name),
+            row.label()
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,154 @@
+//! Marks the solutions to one problem.
+
+use std::iter::zip;
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure, Result};
+
+use super::assess::Assessor;
+use super::gather::{gather, Entrant, Gathered};
+use super::marker::{Build, Marker};
+use super::{findings, timing};
+use crate::commands::flags::{Overrides, Rerun, Solution};
+use crate::commands::setup::Setup;
+use crate::engine::problem::{Case, Problem, Scoring, STRESS};
+use crate::engine::program::NoCompiler;
+use crate::present::console::Console;
+use crate::present::sheet::{PassedOver, Sheet};
+use crate::support::text;
+
+pub struct Marking<'a> {
+    /// Where the solutions are. With none, they are the problem's own.
+    pub paths: &'a [PathBuf],
+    /// As the user named it.
+    pub data: Option<&'a Path>,
+    pub overrides: &'a Overrides,
+    pub setup: &'a Setup<'a>,
+    pub marker: &'a Marker<'a>,
+}
+
+impl Marking<'_> {
+    /// Adds what could not be judged to `faults`. Unless `cases` are all that the problem has,
+    /// nobody gets a score.
+    pub fn sheet(
+        &self,
+        problem: &Problem,
+        mut cases: Vec<Case>,
+        are_all: bool,
+        faults: &mut Vec<String>,
+    ) -> Result<Sheet> {
+        if let Scoring::Refused(why) = &problem.scoring {
+            bail!("{why}");
+        }
+        // What `stress` found against one student must not change what another is told.
+        cases.retain(|case| self.paths.is_empty() || !case.is_in(STRESS));
+        ensure!(!cases.is_empty(), "it has no cases to mark on");
+        let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
+        let Field { entrants, builds, passed_over } = self.field(problem, is_limit_open, faults)?;
+
+        let mut findings = Vec::new();
+        let mut overrides = self.overrides.clone();
+        if is_limit_open {
+            let (limit, how) =
+                timing::work_out_limit(problem, &cases, &self.setup.languages, self.marker)?;
+            for case in &mut cases {
+                case.settings.set_time_limit(limit);
+            }
+            overrides.time_limit = Some(limit);
+            findings.push(how);
+        }
+
+        let (marks, reused) = self.marker.mark(&entrants, &builds, &cases, problem.timing())?;
+        note_reused(reused, builds.len() * cases.len());
+        let assessor = Assessor { cases: &cases, are_all, scoring: &problem.scoring };
+        let mut rows = Vec::new();
+        for (entrant, marks) in entrants.iter().zip(marks) {
+            let mut row = assessor.row(entrant, marks, faults);
+            if let Some(case) = row.first_failure() {
+                row.rerun = Some(self.rerun(entrant, &cases[case], &overrides));
+            }
+            rows.push(row);
+        }
+
+        let wanted = problem.timing();
+        findings.extend(findings::findings(&entrants, &rows, &cases));
+        findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
+        findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
+        if rows.iter().any(|row| row.expected.is_some()) {
+            findings.extend(problem.expectations.notes.iter().map(text::visible));
+        }
+        Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })
+    }
+
+    /// Finds and builds the solutions. There is at least one.
+    fn field<'p>(
+        &self,
+        problem: &'p Problem,
+        is_limit_open: bool,
+        faults: &mut Vec<String>,
+    ) -> Result<Field<'p>> {
+        let Gathered { entrants, passed_over, faults: unfit } =
+            gather(self.paths, problem, &self.setup.languages)?;
+        let are_its_own = self.paths.is_empty();
+        // An open limit is worked out by running the package's own solutions.
+        if problem.package.is_some() && (are_its_own || is_limit_open) {
+            let name = &problem.name;
+            Console::note(&format!("the solutions in the package {name} are built and run as you"));
+        }
+        let builds = self.marker.build(&entrants, problem)?;
+        let mut field = Field { entrants, builds, passed_over };
+        if are_its_own {
+            field.pass_over_foreign();
+        }
+        if field.entrants.is_empty() {
+            let mut lines = vec!["found no solution to mark".to_owned()];
+            lines.extend(field.passed_over.iter().map(|file| format!("passed over {file}")));
+            lines.extend(unfit);
+            bail!("{}", lines.join("\n  "));
+        }
+        faults.extend(unfit);
+        Ok(field)
+    }
+
+    /// The command that shows how `entrant` fails `case`.
+    fn rerun(&self, entrant: &Entrant, case: &Case, overrides: &Overrides) -> String {
+        let path = &entrant.source.path;
+        let here = std::env::current_dir().unwrap_or_default();
+        let solution = &Solution::Source(path.strip_prefix(here).unwrap_or(path).into());
+        let command = self.setup.home.command;
+        Rerun { command, data: self.data, solution, overrides }.of(&case.filter())
+    }
+}
+
+/// The solutions that take part.
+struct Field<'a> {
+    entrants: Vec<Entrant<'a>>,
+    /// One for each entrant.
+    builds: Vec<Build>,
+    passed_over: Vec<PassedOver>,
+}
+
+impl Field<'_> {
+    /// Leaves out the solutions in languages that only other machines have.
+    fn pass_over_foreign(&mut self) {
+        for (entrant, build) in zip(take(&mut self.entrants), take(&mut self.builds)) {
+            match build {
+                Err(why) if why.is::<NoCompiler>() => self.passed_over.push(PassedOver {
+                    name: text::path(&entrant.name),
+                    why: text::visible(why.to_string()),
+                }),
+                build => {
+                    self.entrants.push(entrant);
+                    self.builds.push(build);
+                }
+            }
+        }
+    }
+}
+
+fn note_reused(reused: usize, all: usize) {
+    if reused > 0 {
+        Console::note(&format!("{reused} of {all} results were known; --fresh runs them again"));
+    }
+}

@@ -1,0 +1,137 @@
+//! How the times of a problem's own solutions stand to its limit.
+
+use std::time::Duration;
+
+use anyhow::{bail, Result};
+
+use super::gather::{gather, Entrant};
+use super::marker::Marker;
+use crate::engine::evaluate::Verdict;
+use crate::engine::problem::{Case, Problem, Rule, Timing};
+use crate::engine::program::Languages;
+use crate::present::sheet::{Mark, Row};
+use crate::support::text::{self, millis, seconds};
+
+/// What solutions run under while the limit is still to be found.
+const GENEROUS: Duration = Duration::from_secs(20);
+
+/// The time limit of a package that states none, and a line on how it was found.
+pub fn work_out_limit(
+    problem: &Problem,
+    cases: &[Case],
+    languages: &Languages,
+    marker: &Marker,
+) -> Result<(Duration, String)> {
+    let mut cases = cases.to_vec();
+    for case in &mut cases {
+        case.settings.set_time_limit(GENEROUS);
+    }
+    let mut entrants = gather(&[], problem, languages)?.entrants;
+    entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
+    let builds = marker.build(&entrants, problem)?;
+    let (marks, _) = marker.mark(&entrants, &builds, &cases, problem.timing())?;
+
+    let mut times = Vec::new();
+    for (entrant, marks) in entrants.iter().zip(&marks) {
+        for (_, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
+            if mark.verdict != Verdict::TimeLimit && mark.usage.has_run() {
+                times.push((GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name));
+            }
+        }
+    }
+    let Some((slowest, name)) = times.into_iter().max() else {
+        bail!("it states no time limit, and no accepted solution runs here; set --time-limit");
+    };
+    let limit = problem.timing().limit_for(slowest);
+    let how = format!(
+        "the package states no time limit, so by its format's rule it is {}: {} times the {} of \
+         {}, rounded up",
+        seconds(limit),
+        problem.timing().above_accepted,
+        millis(slowest),
+        text::path(name)
+    );
+    Ok((limit, how))
+}
+
+/// A line on the room between the slowest accepted solution and the limit.
+pub fn room_above_accepted(rows: &[Row], cases: &[Case], timing: Timing) -> Option<String> {
+    let mut runs = Vec::new();
+    for row in rows {
+        if row.expected.as_deref() == Some("accepted") && row.verdict() == Verdict::Accepted {
+            for (case, mark) in cases.iter().zip(&row.marks) {
+                runs.push(AcceptedRun { row, case, mark, share: share_of_limit(mark) });
+            }
+        }
+    }
+    let slowest = runs.iter().max_by(|a, b| a.share.total_cmp(&b.share))?;
+    let room = 1.0 / slowest.share.max(1e-6);
+    let mut line = format!(
+        "margin: the limit of {} is {room:.1} times the slowest accepted run, {} of {} on {}",
+        seconds(slowest.mark.limit),
+        millis(slowest.mark.usage.cpu),
+        slowest.row.label(),
+        text::path(&slowest.case.name),
+    );
+    if room < timing.above_accepted {
+        line += &format!("; aim for {}", timing.above_accepted);
+    }
+    Some(line)
+}
+
+struct AcceptedRun<'a> {
+    row: &'a Row,
+    case: &'a Case,
+    mark: &'a Mark,
+    /// How much of the limit it took.
+    share: f64,
+}
+
+/// A line on the room between the limit and the fastest solution that is too slow.
+pub fn room_below_too_slow(
+    entrants: &[Entrant],
+    rows: &[Row],
+    cases: &[Case],
+    timing: Timing,
+) -> Option<String> {
+    let mut overshoots = Vec::new();
+    for (entrant, row) in entrants.iter().zip(rows) {
+        let runs = runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks);
+        let timed_out = runs.filter(|(_, mark)| mark.verdict == Verdict::TimeLimit);
+        let most = timed_out.map(|(_, mark)| overshoot(mark)).reduce(f64::max);
+        overshoots.extend(most.map(|times| (times, row.label())));
+    }
+    let (times, name) = overshoots.into_iter().min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+    let wanted = timing.below_too_slow;
+    let takes = if times < wanted {
+        format!("only {times:.2} times the limit; aim for {wanted}")
+    } else {
+        format!("over {wanted} times the limit")
+    };
+    Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}"))
+}
+
+/// How many times the limit a run took that timed out. One that did so asleep might never end.
+fn overshoot(mark: &Mark) -> f64 {
+    if mark.usage.cpu > mark.limit {
+        share_of_limit(mark)
+    } else {
+        f64::INFINITY
+    }
+}
+
+fn share_of_limit(mark: &Mark) -> f64 {
+    mark.usage.cpu.div_duration_f64(mark.limit)
+}
+
+/// The runs that one of the entrant's rules of this `kind` is about.
+fn runs_under<'a>(
+    entrant: &'a Entrant,
+    kind: fn(&Rule) -> bool,
+    cases: &'a [Case],
+    marks: &'a [Mark],
+) -> impl Iterator<Item = (&'a Case, &'a Mark)> {
+    cases.iter().zip(marks).filter(move |(case, _)| {
+        entrant.rules.iter().any(|rule| kind(rule) && rule.covers(&case.name))
+    })
+}

@@ -1,0 +1,59 @@
+//! The command line: one module for each verb, and what the verbs share.
+//!
+//! All of clap, every call of cargo and all advice that names a flag are in this layer.
+
+// The verbs. None of them imports another.
+mod bundle;
+mod judge;
+mod mark;
+mod new;
+mod stress;
+mod verify;
+
+// What the verbs share.
+mod batch;
+mod flags;
+pub mod home;
+mod setup;
+mod validation;
+mod workspace;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::home::Home;
+use crate::present::console::Console;
+
+/// Judges, checks and bundles the workspace's contest solutions
+#[derive(Parser)]
+#[command(
+    bin_name = "cargo xtask",
+    after_help = "Exit status: 0 if all is well, 1 if a check failed, 2 if it could not check."
+)]
+pub enum Task {
+    /// Run a solution on the cases, and show why it fails
+    Judge(judge::Args),
+    /// Judge a folder of solutions, and print one table
+    Mark(mark::Args),
+    /// Check the cases themselves: legal inputs, no orphans, no duplicates
+    Verify(verify::Args),
+    /// Look for a generated input on which a solution fails
+    Stress(stress::Args),
+    /// Write a problem's solution as one Rust file, for an online judge
+    Bundle(bundle::Args),
+    /// Add a problem
+    New(new::Args),
+}
+
+/// Does what the command line asks for, and returns whether all checks passed.
+pub fn dispatch(task: Task) -> Result<bool> {
+    let (home, console) = (&Home::find(), &Console::stdout());
+    match task {
+        Task::Judge(args) => judge::run(&args, home, console),
+        Task::Mark(args) => mark::run(&args, home, console),
+        Task::Verify(args) => verify::run(&args, home, console),
+        Task::Stress(args) => stress::run(&args, home, console),
+        Task::Bundle(args) => bundle::run(&args, home.workspace()?, console),
+        Task::New(args) => new::run(&args, home.workspace()?, console),
+    }
+}

@@ -1,0 +1,167 @@
+//! What the verbs do before they judge: apply the flags, build the programs, and say what matters.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::commands::flags::{Overrides, Solution};
+use crate::commands::home::Home;
+use crate::engine::evaluate::Tools;
+use crate::engine::problem::settings::{Convention, Settings};
+use crate::engine::problem::{Answer, Case, Data, Problem};
+use crate::engine::program::{self, Built, Constants, Languages, Source};
+use crate::engine::run::{self, Runner};
+use crate::present::console::Console;
+use crate::support::{files, text};
+
+pub struct Setup<'a> {
+    pub home: &'a Home,
+    pub languages: Languages,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(home: &'a Home) -> Result<Self> {
+        Ok(Self { home, languages: home.languages()? })
+    }
+
+    /// Builds `solution`, for a `problem` whose name is that of the workspace's binary.
+    pub fn solution(&self, solution: &Solution, problem: &Problem) -> Result<Built> {
+        match solution {
+            Solution::Binary => {
+                let mut binaries = self.binaries([problem.name.as_str()])?;
+                binaries.remove(&problem.name).context("no binary was built")
+            }
+            Solution::Command(command) => Ok(Built::command(command.words.clone())),
+            Solution::Source(path) => {
+                let source = Source::at(path, &self.languages)?;
+                let constants = constants_for(path, problem);
+                program::build(&mut Runner::start()?, &source, constants, &self.home.cache)
+                    .with_context(|| format!("cannot build {}", text::path(path)))
+            }
+        }
+    }
+
+    /// The workspace's own solutions to `problems`.
+    pub fn binaries<'b>(
+        &self,
+        problems: impl IntoIterator<Item = &'b str>,
+    ) -> Result<BTreeMap<String, Built>> {
+        let mut built = BTreeMap::new();
+        for (problem, binary) in self.home.workspace()?.build(problems)? {
+            built.insert(problem, Built::command(vec![binary.into()]));
+        }
+        Ok(built)
+    }
+
+    /// Builds the checkers and interactors of `data`.
+    pub fn tools(&self, data: &Data) -> Result<Tools> {
+        let mut tools = Tools::new(&self.home.cache);
+        for case in &data.cases {
+            if let Some(problem) = data.problem(&case.problem) {
+                self.add_tools(&mut tools, &case.settings, problem)?;
+            }
+        }
+        Ok(tools)
+    }
+
+    pub fn add_tools(
+        &self,
+        tools: &mut Tools,
+        settings: &Settings,
+        problem: &Problem,
+    ) -> Result<()> {
+        for (role, tool) in [("checker", &settings.checker), ("interactor", &settings.interactor)] {
+            let Some(tool) = tool else { continue };
+            if !tools.built.contains_key(&tool.path) {
+                tools.built.insert(tool.path.clone(), self.tool(role, &tool.path, problem)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds a program that came with `problem`, and says so if the user may not know of it.
+    pub fn tool(&self, role: &str, path: &Path, problem: &Problem) -> Result<Built> {
+        let is_downloaded =
+            problem.package.is_some() || problem.folder.starts_with(&self.home.cache);
+        if is_downloaded {
+            if let Ok(inner) = path.strip_prefix(&problem.folder) {
+                let (name, inner) = (&problem.name, inner.display());
+                Console::note(&format!("the {role} of {name}, {inner}, is built and run as you"));
+            }
+        }
+        let mut runner = Runner::start()?;
+        let constants = constants_for(path, problem);
+        Ok(program::build_tool(&mut runner, path, &self.languages, constants, &self.home.cache))
+    }
+}
+
+/// A package's constants are replaced in its own sources, and in nobody else's.
+pub fn constants_for<'a>(source: &Path, problem: &'a Problem) -> &'a Constants {
+    let is_its_own = || files::resolved(source).starts_with(files::resolved(&problem.folder));
+    match &problem.package {
+        Some(package) if is_its_own() => &package.constants,
+        _ => &[],
+    }
+}
+
+/// Applies the flags to all of `data`, and prints its notes.
+pub fn settle(data: &mut Data, overrides: &Overrides) {
+    const MOST_NOTES: usize = 10;
+    for case in &mut data.cases {
+        overrides.apply(&mut case.settings);
+    }
+    for problem in &mut data.problems {
+        overrides.apply(&mut problem.settings);
+    }
+    note_surprises(&data.cases, overrides);
+    for note in data.notes.iter().take(MOST_NOTES) {
+        Console::note(note);
+    }
+    if data.notes.len() > MOST_NOTES {
+        let more = text::counted(data.notes.len() - MOST_NOTES, "more note");
+        Console::note(&format!("and {more}"));
+    }
+}
+
+/// Says where a checker or an interactor works otherwise than the user may think.
+fn note_surprises(cases: &[Case], overrides: &Overrides) {
+    let has_tool = |case: &Case| case.settings.tools().next().is_some();
+    if overrides.are_about_comparing() && cases.iter().any(has_tool) {
+        Console::note(
+            "a checker or an interactor decides, so --compare, --tolerance and --ignore-case \
+             do not",
+        );
+    }
+    if cases.iter().any(checker_gets_no_answer) {
+        Console::note("no answers are stored, so the checker is given an empty file for each");
+    }
+    if cases.iter().any(checker_is_not_asked) {
+        Console::note("a Kattis interactor gives the verdict itself, so the checker is not asked");
+    }
+}
+
+fn checker_gets_no_answer(case: &Case) -> bool {
+    case.settings.checker.is_some()
+        && case.settings.interactor.is_none()
+        && matches!(case.answer, Answer::NoneStored(_))
+}
+
+fn checker_is_not_asked(case: &Case) -> bool {
+    let Some(interactor) = &case.settings.interactor else { return false };
+    case.settings.checker.is_some() && case.settings.convention_of(interactor) == Convention::Kattis
+}
+
+/// Says where this system keeps a promise about the limits from holding.
+pub fn note_caveats<'a>(settings: impl Iterator<Item = &'a Settings>, is_binary: bool) {
+    let most_memory = settings.map(|settings| settings.limits.memory).max();
+    if let Some(caveat) = most_memory.and_then(run::stack_caveat) {
+        Console::note(&caveat);
+    }
+    // The workspace's own binaries are single processes.
+    if !is_binary {
+        if let Some(caveat) = run::memory_caveat() {
+            Console::note(&caveat);
+        }
+    }
+}

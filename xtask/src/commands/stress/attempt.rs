@@ -1,0 +1,165 @@
+//! One attempt: generate an input, get the reference's answer, and judge the solution on it.
+
+use std::path::Path;
+
+use anyhow::{anyhow, bail, Context, Error, Result};
+
+use super::generator::Generator;
+use super::roles::Reference;
+use crate::commands::setup::Setup;
+use crate::commands::validation::{lacks_subcommand, validate, Findings};
+use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
+use crate::engine::problem::{Answer, Case, Problem, STRESS};
+use crate::engine::program::Built;
+use crate::engine::run::{End, Job, Limits, Runner};
+use crate::present::console::Console;
+use crate::present::explain;
+use crate::support::hash::Hasher;
+use crate::support::scratch::Scratch;
+use crate::support::{files, text};
+
+pub struct Counterexample {
+    pub seed: u64,
+    pub size: Option<u64>,
+    pub input: Vec<u8>,
+    /// `None` where a checker or an interactor needs none.
+    pub answer: Option<Vec<u8>>,
+    pub outcome: Outcome,
+}
+
+pub struct Attempts<'a> {
+    pub problem: &'a Problem,
+    pub generator: &'a Generator,
+    pub reference: Option<Reference>,
+    pub solution: &'a Built,
+    pub tools: &'a Tools,
+}
+
+impl Attempts<'_> {
+    /// A failure of any program but the solution is an error.
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        seed: u64,
+        size: Option<u64>,
+    ) -> Result<Option<Counterexample>> {
+        let scratch = Scratch::new(&self.tools.cache)?;
+        let input = self.generate(runner, seed, size, scratch.path())?;
+        let mut case = self.case(&input, &scratch)?;
+        let failed = |who: &str, outcome: &Outcome| {
+            let headline = format!("{who} on the input of {}", self.generator.recipe(seed, size));
+            self.mishap(headline, &input, explain::details(outcome, None, &Console::plain()))
+        };
+        let mut answer = None;
+        if let Some(Reference { built, name }) = &self.reference {
+            let outcome = self.ask(runner, built, &mut case).context("the reference failed")?;
+            if !outcome.passed() {
+                return Err(failed(&format!("the reference, {name}, failed"), &outcome));
+            }
+            answer = Some(outcome.output);
+        }
+
+        let outcome = evaluate(runner, self.solution, &case, self.tools)?;
+        if outcome.passed() {
+            return Ok(None);
+        }
+        // An answer that the checker itself refuses must not be saved.
+        if let (Some(checker), Some(answer)) = (&case.settings.checker, &answer) {
+            let reason = self.tools.check(runner, checker, &case, answer)?;
+            let check = Outcome::without_run(reason, case.settings.limits);
+            if !check.passed() {
+                return Err(failed("the reference's own answer did not pass", &check));
+            }
+        }
+        if outcome.verdict() == Verdict::JudgeError {
+            return Err(failed("JE: nothing could be judged", &outcome));
+        }
+        Ok(Some(Counterexample { seed, size, input, answer, outcome }))
+    }
+
+    /// Fails if the problem's validators refuse the input, which then proves nothing.
+    pub fn validate(&self, found: &Counterexample, setup: &Setup) -> Result<()> {
+        let scratch = Scratch::new(&self.tools.cache)?;
+        let name = self.problem.name.as_str();
+        let case = self.case(&found.input, &scratch)?;
+        let binary =
+            if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
+        let mut findings = Findings::default();
+        validate(self.problem, &[&case], binary.as_ref(), setup, &mut findings)?;
+        if findings.validated == 0 {
+            return Ok(());
+        }
+        let Some(refusal) = findings.faults.first() else { return Ok(()) };
+        let recipe = self.generator.recipe(found.seed, found.size);
+        let why = refusal.replace(&text::path(&case.input), "input");
+        let headline = format!("the generator made an illegal input: {recipe}");
+        Err(self.mishap(headline, &found.input, why.lines().map(String::from).collect()))
+    }
+
+    /// A case in `scratch` that has no answer yet.
+    fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
+        let path = scratch.path().join("input");
+        let answer = scratch.path().join("answer");
+        files::put(&path, input)?;
+        let Problem { name, settings, .. } = self.problem;
+        Ok(Case::plain(name, STRESS.into(), path, Answer::Missing(answer), settings.clone()))
+    }
+
+    /// Runs the reference, and makes its output the answer of `case`.
+    fn ask(&self, runner: &mut Runner, reference: &Built, case: &mut Case) -> Result<Outcome> {
+        // It is often a brute force, which no contest limit is about.
+        let mut unchecked = case.clone();
+        unchecked.settings.limits = Limits::TOOL;
+        unchecked.settings.checker = None;
+        let outcome = evaluate(runner, reference, &unchecked, self.tools)?;
+        let answer = case.input.with_file_name("answer");
+        files::put(&answer, &outcome.output)?;
+        case.answer = Answer::Stored(answer);
+        Ok(outcome)
+    }
+
+    fn generate(
+        &self,
+        runner: &mut Runner,
+        seed: u64,
+        size: Option<u64>,
+        scratch: &Path,
+    ) -> Result<Vec<u8>> {
+        let program = &self.generator.program;
+        let command = [program.command(Limits::TOOL), self.generator.args(seed, size)].concat();
+        let folder = if program.is_from_source() { Some(scratch.into()) } else { None };
+        let job = Job { command, input: None, folder, limits: program.limits(Limits::TOOL) };
+        let run = runner.run(&job).context("the generator failed")?;
+        if run.end == End::Exit(0) && !run.stdout.is_empty() {
+            return Ok(run.stdout);
+        }
+
+        let recipe = self.generator.recipe(seed, size);
+        if run.end == End::Exit(0) {
+            bail!("the generator printed nothing: {recipe}");
+        }
+        if lacks_subcommand(&run, "generate") {
+            bail!(
+                "{} has no generate; name a generator with --gen, a source file or a command that \
+                 prints an input for the seed in its first argument, or add the tools that \
+                 `new --tools` writes",
+                self.problem.name
+            );
+        }
+        let mut why = vec![explain::ending(&run.end, job.limits)];
+        why.extend(explain::end_of_stderr(&program.without_build_folder(&run.stderr)));
+        Err(self.mishap(format!("the generator failed: {recipe}"), &run.stdout, why))
+    }
+
+    /// Keeps the input, away from the cases, since nobody knows its answer.
+    fn mishap(&self, headline: String, input: &[u8], why: Vec<String>) -> Error {
+        let name = format!("{}.in", &Hasher::default().add(input).finish()[..8]);
+        let path = self.tools.cache.join("kept").join(&self.problem.name).join(name);
+        let kept = match files::replace(&path, input) {
+            Ok(()) => format!("the input is kept as {}", text::path(&path)),
+            Err(error) => format!("{error:#}"),
+        };
+        let lines = [explain::titled("input:", text::preview(input)), why, vec![kept]].concat();
+        anyhow!("{headline}\n    {}", lines.join("\n    "))
+    }
+}

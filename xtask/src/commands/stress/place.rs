@@ -1,0 +1,60 @@
+//! Finds the folder from which the settings are read, and in which a failure is saved.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{ensure, Context, Result};
+use walkdir::WalkDir;
+
+use crate::commands::home::Home;
+use crate::engine::problem::{holds_problems, is_package, looks_like_a_case, Place, Purpose};
+use crate::support::text;
+
+/// The problem's own folder, which need not exist yet.
+pub fn find(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<Place> {
+    match problem {
+        Some(problem) => by_name(problem, data, home),
+        None => by_folder(data.context("name a problem, or its folder with --data")?, home),
+    }
+}
+
+fn by_folder(data: &Path, home: &Home) -> Result<Place> {
+    if !data.exists() {
+        let name = data.file_name().unwrap_or_default().to_string_lossy();
+        return Ok(Place::of_problem(&name, data));
+    }
+    let place = Place::open(Some(data), Purpose::Solution, home)?;
+    ensure!(place.lone.is_some(), "{} holds several problems; name one", text::path(data));
+    ensure!(!place.is_archive(), "a case cannot be saved into an archive; unpack it first");
+    Ok(place)
+}
+
+/// `data` holds the problem's folder or, if it has the problem's name, is that folder.
+fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<Place> {
+    ensure!(
+        Path::new(problem).file_name() == Some(problem.as_ref()),
+        "'{problem}' is no problem's name; give a folder with --data"
+    );
+    let root = match data {
+        Some(data) => data.to_owned(),
+        None => home.workspace()?.data(),
+    };
+    let own_folder = root.join(problem);
+    if !holds_problems(&root, home) {
+        if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem)) {
+            return Ok(Place::of_problem(problem, &root));
+        }
+        ensure!(
+            !root.is_file() && !is_package(&root) && !has_cases_outside(&root, &own_folder),
+            "{} holds cases itself; leave out '{problem}', or name a folder for {problem}/ to \
+             go in",
+            text::path(&root)
+        );
+    }
+    Ok(Place::of_problem(problem, &own_folder))
+}
+
+fn has_cases_outside(root: &Path, own_folder: &Path) -> bool {
+    let mut files = WalkDir::new(root).max_depth(2).into_iter().flatten();
+    files.any(|file| looks_like_a_case(file.path()) && !file.path().starts_with(own_folder))
+}

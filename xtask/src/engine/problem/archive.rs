@@ -1,0 +1,194 @@
+//! Unpacks a zip archive into the cache.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{bail, ensure, Context, Result};
+use flate2::read::DeflateDecoder;
+use rawzip::{
+    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, RECOMMENDED_BUFFER_SIZE,
+};
+
+use crate::support::files::create_parent;
+use crate::support::hash::Hasher;
+use crate::support::scratch::Scratch;
+use crate::support::text;
+
+const MOST_ENTRIES: usize = 50_000;
+const MOST_GIB: u64 = 4;
+/// A link's target is a path.
+const LONGEST_LINK: u64 = 4096;
+
+pub fn is_archive(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    (extension == "zip" || extension == "kpp") && !path.is_dir()
+}
+
+/// Returns the folder that holds what `archive` does.
+pub fn unpack(archive: &Path, cache: &Path) -> Result<PathBuf> {
+    find_or_extract(archive, cache)
+        .with_context(|| format!("cannot unpack {}", text::path(archive)))
+}
+
+fn find_or_extract(archive: &Path, cache: &Path) -> Result<PathBuf> {
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let file = File::open(archive)?;
+    let zip = ZipArchive::from_file(file, &mut buffer).context("it is no zip archive")?;
+    // The list comes first, so that a refusal costs next to nothing.
+    let entries = list(&zip, &mut buffer)?;
+    let hash = Hasher::default().add_file(archive)?.finish();
+    let folder = cache.join("unpacked").join(&hash[..16]);
+    if !folder.is_dir() {
+        let scratch = Scratch::new(cache)?;
+        extract_all(&zip, &entries, scratch.path())?;
+        scratch.keep_as(&folder)?;
+    }
+    Ok(folder)
+}
+
+struct Entry {
+    path: PathBuf,
+    place: ZipArchiveEntryWayfinder,
+    is_deflated: bool,
+    is_link: bool,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has the bit"))]
+    is_executable: bool,
+}
+
+/// Both paths count from the top of the archive.
+struct Link {
+    path: PathBuf,
+    target: PathBuf,
+}
+
+/// The files and links, once all are known to be within bounds.
+fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
+    let too_many = || format!("it has more than {MOST_ENTRIES} entries");
+    ensure!(zip.entries_hint() <= MOST_ENTRIES as u64, too_many());
+    let (mut entries, mut count, mut bytes) = (Vec::new(), 0, 0_u64);
+    let mut records = zip.entries(buffer);
+    while let Some(record) = records.next_entry()? {
+        // Some Windows programs write their own separator.
+        let name = decode(record.file_path().as_bytes()).replace('\\', "/");
+        let shown = text::visible(&name);
+        let Some(path) = inside(Path::new(&name)) else {
+            bail!("the entry '{shown}' leaves the folder")
+        };
+        count += 1;
+        bytes = bytes.saturating_add(record.uncompressed_size_hint());
+        ensure!(count <= MOST_ENTRIES, too_many());
+        ensure!(bytes <= MOST_GIB << 30, "it holds more than {MOST_GIB} GiB");
+        ensure!(!record.flags().is_encrypted(), "the entry '{shown}' needs a password");
+        let method = record.compression_method();
+        let is_deflated = method == CompressionMethod::DEFLATE;
+        ensure!(
+            is_deflated || method == CompressionMethod::STORE,
+            "the entry '{shown}' is compressed with {method}, and only deflate is read; unpack it \
+             yourself"
+        );
+        if !name.ends_with('/') {
+            entries.push(Entry {
+                path,
+                place: record.wayfinder(),
+                is_deflated,
+                is_link: record.mode().is_symlink(),
+                is_executable: record.mode().permissions() & 0o100 != 0,
+            });
+        }
+    }
+    Ok(entries)
+}
+
+/// An old archive does not say which code page its names are in. Any will do that keeps them apart.
+fn decode(name: &[u8]) -> String {
+    String::from_utf8(name.into())
+        .unwrap_or_else(|_| name.iter().copied().map(char::from).collect())
+}
+
+/// `path` with no `.` or `..` in it, unless it leads out of the folder that it counts from.
+fn inside(path: &Path) -> Option<PathBuf> {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            // `C:` is a drive where the archive may have been made.
+            Component::Normal(name) if !name.as_encoded_bytes().ends_with(b":") => plain.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(plain)
+}
+
+fn extract_all(zip: &ZipArchive<FileReader>, entries: &[Entry], folder: &Path) -> Result<()> {
+    let mut links = Vec::new();
+    for entry in entries {
+        let link = extract(zip, entry, folder)
+            .with_context(|| format!("the entry '{}'", text::path(&entry.path)))?;
+        links.extend(link);
+    }
+    make_links(links_to_files(links, entries, folder)?, folder)
+}
+
+/// A link to a folder becomes one to each file in it.
+fn links_to_files(links: Vec<Link>, entries: &[Entry], folder: &Path) -> Result<Vec<Link>> {
+    let (to_folders, mut links): (Vec<_>, Vec<_>) =
+        links.into_iter().partition(|link| folder.join(&link.target).is_dir());
+    for link in &to_folders {
+        for entry in entries.iter().filter(|entry| entry.path != link.path) {
+            if let Ok(inner) = entry.path.strip_prefix(&link.target) {
+                links.push(Link { path: link.path.join(inner), target: entry.path.clone() });
+            }
+        }
+        ensure!(links.len() <= MOST_ENTRIES, "its links come to more than {MOST_ENTRIES} entries");
+    }
+    Ok(links)
+}
+
+/// A link may point to another, which has to be made first. So those that fail are tried again.
+fn make_links(mut links: Vec<Link>, folder: &Path) -> Result<()> {
+    while !links.is_empty() {
+        let before = links.len();
+        links.retain(|link| make_link(link, folder).is_err());
+        if links.len() == before {
+            let (path, target) = (text::path(&links[0].path), text::path(&links[0].target));
+            bail!("the link '{path}' to '{target}' finds no file in it");
+        }
+    }
+    Ok(())
+}
+
+/// A link becomes a second name for its file, so nothing is ever written through one.
+fn make_link(link: &Link, folder: &Path) -> io::Result<()> {
+    let path = folder.join(&link.path);
+    create_parent(&path)?;
+    fs::hard_link(folder.join(&link.target), path)
+}
+
+/// Writes a file, or returns a link that is still to be made.
+fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result<Option<Link>> {
+    let stored = zip.get_entry(entry.place)?;
+    let plain: Box<dyn Read> = if entry.is_deflated {
+        Box::new(DeflateDecoder::new(stored.reader()))
+    } else {
+        Box::new(stored.reader())
+    };
+    // This checks the sum, and fails as soon as there is more than the list said.
+    let mut contents = stored.verifying_reader(plain);
+    let path = folder.join(&entry.path);
+    create_parent(&path)?;
+    if entry.is_link {
+        let target = entry.path.with_file_name(io::read_to_string(contents.take(LONGEST_LINK))?);
+        let target = inside(&target).context("it is a link that leaves the folder")?;
+        return Ok(Some(Link { path: entry.path.clone(), target }));
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        if entry.is_executable { 0o755 } else { 0o644 },
+    );
+    io::copy(&mut contents, &mut options.write(true).create_new(true).open(path)?)?;
+    Ok(None)
+}

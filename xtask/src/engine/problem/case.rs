@@ -1,0 +1,118 @@
+//! A case, the same whatever layout or package it came from.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::settings::Settings;
+use crate::support::text;
+
+/// The sub-folder of a problem for cases that go beyond its statement.
+pub const EXTRA: &str = "extra";
+/// The sub-folder for the cases that `stress` has found.
+pub const STRESS: &str = "stress";
+/// The sub-folder for solutions.
+pub const SUBMISSIONS: &str = "submissions";
+
+#[derive(Clone)]
+pub struct Case {
+    pub problem: String,
+    /// The path below the problem's folder, without an extension.
+    pub name: PathBuf,
+    pub input: PathBuf,
+    pub answer: Answer,
+    /// The text of the `.err` file.
+    pub complaints: Option<String>,
+    pub args: Vec<OsString>,
+    /// A folder whose files the solution finds where it runs.
+    pub files: Option<PathBuf>,
+    pub settings: Settings,
+}
+
+#[derive(Clone)]
+pub enum Answer {
+    Stored(PathBuf),
+    /// There is none, and this is where it belongs.
+    Missing(PathBuf),
+    /// The same, in a problem that has no answers at all. A checker may work them out.
+    NoneStored(PathBuf),
+    /// There is none, and none may be written, for this reason.
+    Withheld(String),
+}
+
+impl Case {
+    /// A case with no arguments, no files and no expected complaints.
+    pub fn plain(
+        problem: &str,
+        name: PathBuf,
+        input: PathBuf,
+        answer: Answer,
+        settings: Settings,
+    ) -> Self {
+        let problem = problem.into();
+        Self {
+            problem,
+            name,
+            input,
+            answer,
+            complaints: None,
+            args: Vec::new(),
+            files: None,
+            settings,
+        }
+    }
+
+    /// As a filter names it.
+    pub fn id(&self) -> PathBuf {
+        Path::new(&self.problem).join(&self.name)
+    }
+
+    /// The filter that selects it alone. A folder of the same name would match its bare name too.
+    pub fn filter(&self) -> PathBuf {
+        if self.input.with_extension("").is_dir() {
+            self.id().with_file_name(self.input.file_name().unwrap_or_default())
+        } else {
+            self.id()
+        }
+    }
+
+    /// Its id, for reports.
+    pub fn label(&self) -> String {
+        text::path(&self.id())
+    }
+
+    /// Whether it lies in the problem's sub-folder of this name.
+    pub fn is_in(&self, folder: &str) -> bool {
+        self.name.parent().is_some_and(|parent| parent.starts_with(folder))
+    }
+
+    pub fn answer_file(&self) -> Option<&Path> {
+        match &self.answer {
+            Answer::Stored(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Where an answer may be written, if it has none.
+    pub fn answer_place(&self) -> Option<&Path> {
+        match &self.answer {
+            Answer::Missing(place) | Answer::NoneStored(place) => Some(place),
+            _ => None,
+        }
+    }
+
+    /// The complaint about a case that expects nothing.
+    pub fn unanswered(&self) -> Option<String> {
+        if self.complaints.is_some() || self.settings.interactor.is_some() {
+            return None;
+        }
+        let advice = match &self.answer {
+            Answer::Stored(_) => return None,
+            Answer::NoneStored(_) if self.settings.checker.is_some() => return None,
+            Answer::Missing(path) | Answer::NoneStored(path) => {
+                format!("add {}, or use judge --bless", text::path(path))
+            }
+            Answer::Withheld(why) => why.clone(),
+        };
+        Some(format!("{}: no answer file; {advice}", text::path(&self.input)))
+    }
+}

@@ -1,0 +1,101 @@
+//! Which files a command line selects. A file's id is its path from the problem's name on.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, Result};
+
+use super::case::EXTRA;
+use crate::support::{files, text};
+
+pub struct Filters {
+    filters: Vec<Filter>,
+    skip_extra: bool,
+}
+
+struct Filter {
+    typed: PathBuf,
+    /// The id prefixes that it may mean.
+    readings: Vec<PathBuf>,
+    has_matched: bool,
+}
+
+impl Filter {
+    fn covers(&self, id: &Path, must_name_extra: bool) -> bool {
+        let counts = |reading: &Path| !must_name_extra || names_extra(reading);
+        self.readings.iter().any(|reading| counts(reading) && id.starts_with(reading))
+    }
+
+    /// Whether it could cover anything in `folder`.
+    fn reaches(&self, folder: &Path) -> bool {
+        self.readings.iter().any(|it| it.starts_with(folder) || folder.starts_with(it))
+    }
+}
+
+impl Filters {
+    /// `root` is the folder that was given, and `prefix` its id: empty, or a lone problem's name.
+    pub fn new(typed: &[PathBuf], root: &Path, prefix: &Path, skip_extra: bool) -> Self {
+        let mut filters = Vec::new();
+        for typed in typed {
+            let mut readings = vec![typed.clone(), prefix.join(typed)];
+            // What tab completion gives is a path from the current folder.
+            if let Some(below) = files::path_within(typed, root) {
+                readings.push(prefix.join(below));
+            }
+            filters.push(Filter { typed: typed.clone(), readings, has_matched: false });
+        }
+        Self { filters, skip_extra }
+    }
+
+    /// Whether any file of `problem` could be selected.
+    pub fn reach(&self, problem: &Path) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| filter.reaches(problem))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.filters.is_empty()
+    }
+
+    /// Whether a filter names something in a `folder` that cannot be read. It has then matched.
+    pub fn reach_below(&mut self, folder: &Path) -> bool {
+        let mut reaches = false;
+        for filter in &mut self.filters {
+            if filter.reaches(folder) {
+                filter.has_matched = true;
+                reaches = true;
+            }
+        }
+        reaches
+    }
+
+    /// Whether the case with one of these `ids` is selected. The filters that say so have matched.
+    pub fn select(&mut self, ids: &[PathBuf]) -> bool {
+        let is_skipped = self.skip_extra && is_extra(&ids[0]);
+        for filter in &mut self.filters {
+            filter.has_matched |= ids.iter().any(|id| filter.covers(id, is_skipped));
+        }
+        ids.iter().any(|id| self.cover(id))
+    }
+
+    /// Whether a file is within the selection.
+    pub fn cover(&self, id: &Path) -> bool {
+        let is_skipped = self.skip_extra && is_extra(id);
+        (self.filters.is_empty() && !is_skipped)
+            || self.filters.iter().any(|filter| filter.covers(id, is_skipped))
+    }
+
+    pub fn check_all_matched(&self, root: &Path) -> Result<()> {
+        if let Some(idle) = self.filters.iter().find(|filter| !filter.has_matched) {
+            bail!("the filter '{}' matches no case in {}", idle.typed.display(), text::path(root));
+        }
+        Ok(())
+    }
+}
+
+/// Whether `id` lies in its problem's `extra` folder.
+fn is_extra(id: &Path) -> bool {
+    id.parent().is_some_and(names_extra)
+}
+
+fn names_extra(id: &Path) -> bool {
+    id.iter().nth(1).is_some_and(|folder| folder == EXTRA)
+}

@@ -1,0 +1,45 @@
+//! The `limits` of `problem.yaml`.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::domjudge;
+use super::yaml::Value;
+use crate::engine::problem::data::Timing;
+use crate::engine::problem::settings::{mebibytes, seconds, Settings};
+
+const LEGACY_TIMING: Timing = Timing { above_accepted: 5.0, below_too_slow: 2.0, resolution: 1.0 };
+
+pub fn settings(limits: &Value, folder: &Path) -> Result<Settings> {
+    let mut settings = Settings { time_limit_is_open: true, ..Settings::default() };
+    // Where a package is silent, the format suggests these.
+    settings.limits.memory = limits.get("memory").parse(mebibytes)?.unwrap_or(2048 << 20);
+    settings.limits.output = limits.get("output").parse(mebibytes)?.unwrap_or(8 << 20);
+    settings.tool_time = limits.get("validation_time").parse(seconds)?;
+    if let Some(time) = limits.get("time_limit").parse(seconds)? {
+        settings.set_time_limit(time);
+    } else if let Some(time) = domjudge::time_limit(folder)? {
+        settings.set_time_limit(time);
+    }
+    Ok(settings)
+}
+
+pub fn timing(limits: &Value, is_legacy: bool) -> Result<Timing> {
+    let usual = if is_legacy { LEGACY_TIMING } else { Timing::default() };
+    let multipliers = limits.get("time_multipliers");
+    let above = multipliers.get("ac_to_time_limit").or(limits.get("time_multiplier"));
+    let below = multipliers.get("time_limit_to_tle").or(limits.get("time_safety_margin"));
+    Ok(Timing {
+        above_accepted: above.parse(factor)?.unwrap_or(usual.above_accepted),
+        below_too_slow: below.parse(factor)?.unwrap_or(usual.below_too_slow),
+        resolution: limits.get("time_resolution").parse(factor)?.unwrap_or(usual.resolution),
+    })
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(number) if (1e-3..=1e3).contains(&number) => Ok(number),
+        _ => Err("expected a number, from 0.001 to 1000"),
+    }
+}

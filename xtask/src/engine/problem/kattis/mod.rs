@@ -1,0 +1,162 @@
+//! Reads a Kattis problem package: the `legacy` and `2025-09` versions, and the drafts between.
+
+mod domjudge;
+mod groups;
+mod input_validators;
+mod limits;
+mod metadata;
+mod output_validator;
+mod submissions;
+mod tree;
+mod yaml;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, Result};
+
+use self::metadata::Metadata;
+use self::tree::{Folder, ListedCase};
+use self::yaml::Value;
+use super::case::{Answer, Case};
+use super::data::{Data, Package, Problem, Validator};
+use super::expectation::Expectations;
+use super::filter::Filters;
+use super::problem_toml;
+use super::scoring::Scoring;
+use super::settings::Settings;
+use crate::support::files::{named, natural};
+use crate::support::text;
+
+const OUTPUT_ARGS: &[&str] = &["output_validator_args", "output_validator_flags"];
+const INPUT_ARGS: &[&str] = &["input_validator_args", "input_validator_flags"];
+/// The sub-folders of `data/` with which a package tests its own validators.
+const SELF_TESTS: [&str; 5] =
+    ["invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "valid_output"];
+
+pub fn is_package(folder: &Path) -> bool {
+    const MARKS: [&str; 4] = [
+        metadata::FILE_NAME,
+        domjudge::FILE_NAME,
+        output_validator::FOLDER,
+        output_validator::LEGACY_FOLDER,
+    ];
+    let has = |name: &str| folder.join(name).exists();
+    MARKS.into_iter().any(has) && (has("data/secret") || has("data/sample"))
+}
+
+pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -> Result<()> {
+    let metadata = metadata::read(folder)?;
+    let tree = Folder::read(&folder.join("data"), &metadata.constants)?;
+    let validators = input_validators::find(folder)?;
+    let mut reader = Reader { name, folder, metadata: &metadata, validators };
+
+    let mut cases = tree.cases();
+    cases.sort_by(|a, b| natural(a.name, b.name));
+    for listed in cases {
+        if filters.select(&ids(name, listed.name)) {
+            match reader.case(listed) {
+                Ok(case) => data.cases.push(case),
+                Err(fault) => data.faults.push(format!("{fault:#}")),
+            }
+        }
+    }
+    data.notes.extend(metadata.notes.iter().cloned());
+    if folder.join("static_validator").is_dir() {
+        data.notes.push("the package's static validator is not run".into());
+    }
+    data.problems.push(reader.problem(&tree)?);
+    Ok(())
+}
+
+/// A filter may name a case as the format does or by its path, with or without `.in`.
+fn ids(problem: &str, case: &Path) -> [PathBuf; 4] {
+    let by_name = Path::new(problem).join(case);
+    let by_path = Path::new(problem).join("data").join(case);
+    [by_name.clone(), by_path.clone(), named(&by_name, "in"), named(&by_path, "in")]
+}
+
+struct Reader<'a> {
+    name: &'a str,
+    folder: &'a Path,
+    metadata: &'a Metadata,
+    /// Each case adds its arguments to them.
+    validators: Vec<Validator>,
+}
+
+impl Reader<'_> {
+    fn case(&mut self, ListedCase { name, group }: ListedCase) -> Result<Case> {
+        let stem = self.folder.join("data").join(name);
+        let input = input_of(&stem)?;
+        let own = Value::load(&named(&stem, "yaml"), &[])?;
+        let value = |keys: &[&str]| own.any_of(keys).or(group.inherited(keys));
+        let args = value(&["args"]).words()?;
+        for validator in &mut self.validators {
+            let own_args = input_validators::args_for(&validator.path, &value(INPUT_ARGS))?;
+            validator.args.insert(name.into(), [own_args, args.clone()].concat());
+        }
+
+        let settings = self.settings(&value(OUTPUT_ARGS))?;
+        let mut case = Case::plain(self.name, name.into(), input, answer_of(&stem), settings);
+        case.args = args.into_iter().map(OsString::from).collect();
+        let files = named(&stem, "files");
+        if files.is_dir() {
+            case.files = Some(files);
+        }
+        Ok(case)
+    }
+
+    /// The package's settings, with these arguments for its output validator.
+    fn settings(&self, args: &Value) -> Result<Settings> {
+        let mut settings = self.metadata.settings.clone();
+        output_validator::apply_args(&mut settings, &self.metadata.validator_flags, args)?;
+        problem_toml::apply(&mut settings, self.folder)?;
+        Ok(settings)
+    }
+
+    fn problem(self, tree: &Folder) -> Result<Problem> {
+        let secret = tree.folder("secret").unwrap_or(tree);
+        let settings = self.settings(&secret.inherited(OUTPUT_ARGS))?;
+        let (scoring, expectations) = match self.rules_for_marking(tree) {
+            Ok(rules) => rules,
+            // A fault in those keeps nobody from judging one solution.
+            Err(error) => (Scoring::Refused(format!("{error:#}")), Expectations::default()),
+        };
+        let self_tests = SELF_TESTS.iter().map(|name| self.folder.join("data").join(name));
+        let package = Package {
+            constants: self.metadata.constants.clone(),
+            validators: self.validators,
+            solutions: None,
+            timing: self.metadata.timing,
+            unchecked: self_tests.filter(|it| it.is_dir()).map(|it| text::path(&it)).collect(),
+        };
+        let (name, folder) = (self.name.into(), self.folder.into());
+        Ok(Problem { name, folder, settings, scoring, expectations, package: Some(package) })
+    }
+
+    fn rules_for_marking(&self, tree: &Folder) -> Result<(Scoring, Expectations)> {
+        let Metadata { is_legacy, is_scoring, .. } = *self.metadata;
+        let scoring = if is_scoring { groups::scoring(tree, is_legacy)? } else { Scoring::Share };
+        Ok((scoring, submissions::expectations(self.folder, is_legacy)?))
+    }
+}
+
+/// `stem` is the path of a case's files, without an extension.
+fn input_of(stem: &Path) -> Result<PathBuf> {
+    let input = named(stem, "in");
+    if input.symlink_metadata().is_ok() {
+        return Ok(input);
+    }
+    let answer = named(stem, "ans");
+    let stray = if answer.exists() { answer } else { named(stem, "IN") };
+    bail!("{}: no input file goes with it; expected {}", text::path(&stray), text::path(&input))
+}
+
+fn answer_of(stem: &Path) -> Answer {
+    let path = named(stem, "ans");
+    if path.exists() {
+        Answer::Stored(path)
+    } else {
+        Answer::Withheld(format!("the package lacks {}", text::path(&path)))
+    }
+}

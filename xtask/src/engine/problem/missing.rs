@@ -1,0 +1,93 @@
+//! Says where a missing answer belongs, or which file may be it under a wrong name.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::case::Answer;
+use super::layout::lower_case;
+use super::pairing::{CaseFiles, Pairing};
+use crate::support::{files, text};
+
+/// The answer of a case that has none, with paths from `folder`.
+///
+/// Writing one is offered only if no unpaired file could be it. Otherwise a wrong program's
+/// output would become the truth, with the real answer lying beside it.
+pub fn answer(case: &CaseFiles, pairing: &Pairing, folder: &Path) -> Answer {
+    let input = &case.inputs[0];
+    let place = match &case.answer_place {
+        Some(place) => folder.join(place),
+        None => folder.join(input.with_extension("ans")),
+    };
+    let suspect = match unpaired_suspect(input, pairing) {
+        Some(suspect) => Some(folder.join(suspect)),
+        None => suspect_next_door(input, folder),
+    };
+    match suspect {
+        Some(suspect) => Answer::Withheld(format!(
+            "{} pairs with nothing, and may be it; the name {} would pair",
+            text::path(&suspect),
+            text::path(&place)
+        )),
+        None if pairing.has_pairs => Answer::Missing(place),
+        None => Answer::NoneStored(place),
+    }
+}
+
+/// The unpaired file that is likeliest to be the answer to `input`.
+fn unpaired_suspect<'a>(input: &Path, pairing: &'a Pairing) -> Option<&'a PathBuf> {
+    let mut suspects = Vec::new();
+    for case in &pairing.cases {
+        suspects.extend(case.answers_without_input());
+    }
+    suspects.extend(pairing.others.iter().filter(|other| could_answer(other, input)));
+    let with_same_number = suspects.iter().find(|suspect| digits(suspect) == digits(input));
+    with_same_number.or(suspects.first()).copied()
+}
+
+/// A file in a folder such as `../out`, for when `--data` names only the folder of the inputs.
+fn suspect_next_door(input: &Path, folder: &Path) -> Option<PathBuf> {
+    let folder = fs::canonicalize(folder).ok()?;
+    for neighbour in files::children(folder.parent()?).ok()? {
+        let name = lower_case_name(&neighbour);
+        let is_for_answers = ["out", "ans", "exp"].iter().any(|word| name.starts_with(word));
+        if neighbour == folder || !is_for_answers {
+            continue;
+        }
+        for file in files::children(&neighbour).unwrap_or_default() {
+            if is_akin(&file, input) && !file.with_extension("in").exists() {
+                return Some(file);
+            }
+        }
+    }
+    None
+}
+
+fn could_answer(other: &Path, input: &Path) -> bool {
+    const NEVER: &[&str] = &[
+        "c", "cc", "cpp", "h", "hpp", "java", "js", "py", "rs", "sh", "md", "pdf", "html", "png",
+        "jpg", "svg", "toml", "yaml", "desc", "zip",
+    ];
+    const WORDS: &[&str] = &["ans", "out", "exp", "res", "sol", "correct", "key"];
+    let extension = other.extension().unwrap_or_default().to_ascii_lowercase();
+    if NEVER.iter().any(|never| extension == *never) {
+        return false;
+    }
+    is_akin(other, input) || WORDS.iter().any(|word| lower_case(other).contains(word))
+}
+
+/// Whether two files have one name up to the first dot, or one number.
+fn is_akin(a: &Path, b: &Path) -> bool {
+    let has_same_stem =
+        lower_case_name(a).split('.').next() == lower_case_name(b).split('.').next();
+    has_same_stem || (!digits(a).is_empty() && digits(a) == digits(b))
+}
+
+fn lower_case_name(path: &Path) -> String {
+    lower_case(Path::new(path.file_name().unwrap_or_default()))
+}
+
+/// The digits of a file's name, without leading zeros.
+fn digits(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').collect()
+}

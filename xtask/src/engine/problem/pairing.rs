@@ -1,0 +1,240 @@
+//! Sorts a problem's files into those of each case.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::layout::{self, lower_case, Fit, Kind};
+use crate::support::files::natural;
+
+/// The files of one case. Paths count from the problem's folder.
+#[derive(Default)]
+pub struct CaseFiles {
+    pub name: PathBuf,
+    /// A sound case has one input, and at most one of each other kind.
+    pub inputs: Vec<PathBuf>,
+    pub answers: Vec<PathBuf>,
+    pub errors: Vec<PathBuf>,
+    pub args: Vec<PathBuf>,
+    /// Where its layout would have the answer.
+    pub answer_place: Option<PathBuf>,
+    /// A file that would be the answer if our own layout did not name another.
+    pub rival: Option<PathBuf>,
+}
+
+impl CaseFiles {
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().chain(&self.answers).chain(&self.errors).chain(&self.args)
+    }
+
+    pub fn answers_without_input(&self) -> &[PathBuf] {
+        if self.inputs.is_empty() {
+            &self.answers
+        } else {
+            &[]
+        }
+    }
+
+    fn expects_something(&self) -> bool {
+        !self.answers.is_empty() || !self.errors.is_empty()
+    }
+}
+
+pub struct Pairing {
+    /// In natural order.
+    pub cases: Vec<CaseFiles>,
+    /// Files that belong to no case.
+    pub others: Vec<PathBuf>,
+    pub has_pairs: bool,
+    claims: BTreeMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Pairing {
+    /// The inputs that the table of layouts has paired with `answer`. Two are one too many.
+    pub fn inputs_claiming(&self, answer: &Path) -> &[PathBuf] {
+        self.claims.get(answer).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Our own layout comes first. The table of layouts is tried on what that leaves over.
+pub fn pair(files: &[PathBuf]) -> Pairing {
+    let mut sorter = Sorter::default();
+    for path in files {
+        sorter.add_by_extension(path.clone());
+    }
+    sorter.pair_leftovers();
+    sorter.finish()
+}
+
+#[derive(Default)]
+struct Sorter {
+    /// By name.
+    cases: BTreeMap<PathBuf, CaseFiles>,
+    others: BTreeSet<PathBuf>,
+}
+
+/// A file that may be an input, with the leftovers that would answer it.
+struct Candidate {
+    input: PathBuf,
+    answers: Vec<Fit>,
+}
+
+impl Sorter {
+    fn case(&mut self, name: PathBuf) -> &mut CaseFiles {
+        self.cases.entry(name.clone()).or_insert(CaseFiles { name, ..CaseFiles::default() })
+    }
+
+    fn add_by_extension(&mut self, path: PathBuf) {
+        let Some(kind) = Kind::of(&path) else {
+            self.others.insert(path);
+            return;
+        };
+        let case = self.case(path.with_extension(""));
+        match kind {
+            Kind::Input => case.inputs.push(path),
+            Kind::Answer => case.answers.push(path),
+            Kind::Error => case.errors.push(path),
+            Kind::Args => case.args.push(path),
+        }
+    }
+
+    fn pair_leftovers(&mut self) {
+        let leftovers = self.leftovers();
+        if leftovers.by_lower_case.is_empty() {
+            return;
+        }
+        self.note_rivals(&leftovers);
+        let candidates = self.candidates(&leftovers);
+
+        let mut rows_in_use = BTreeSet::new();
+        let mut answers = BTreeSet::new();
+        for answer in candidates.iter().flat_map(|candidate| &candidate.answers) {
+            rows_in_use.insert(answer.row);
+            answers.insert(answer.path.clone());
+        }
+        self.take_out(&answers);
+        for candidate in candidates {
+            if !answers.contains(&candidate.input) {
+                self.add_candidate(candidate, &rows_in_use);
+            }
+        }
+        self.add_answers_without_input(&rows_in_use);
+    }
+
+    fn leftovers(&self) -> Leftovers {
+        let answers = self.cases.values().flat_map(CaseFiles::answers_without_input);
+        let paths = self.others.iter().chain(answers);
+        Leftovers { by_lower_case: paths.map(|path| (lower_case(path), path.clone())).collect() }
+    }
+
+    fn note_rivals(&mut self, leftovers: &Leftovers) {
+        for case in self.cases.values_mut().filter(|case| case.expects_something()) {
+            if let Some(input) = case.inputs.first() {
+                case.rival = leftovers.answers_to(input).pop().map(|rival| rival.path);
+            }
+        }
+    }
+
+    /// Each leftover, and each of our own inputs that expects nothing so far.
+    fn candidates(&self, leftovers: &Leftovers) -> Vec<Candidate> {
+        let mut inputs: Vec<_> = leftovers.by_lower_case.values().collect();
+        for case in self.cases.values().filter(|case| !case.expects_something()) {
+            inputs.extend(case.inputs.first());
+        }
+        inputs
+            .into_iter()
+            .map(|input| Candidate { input: input.clone(), answers: leftovers.answers_to(input) })
+            .collect()
+    }
+
+    fn take_out(&mut self, answers: &BTreeSet<PathBuf>) {
+        self.others.retain(|path| !answers.contains(path));
+        for case in self.cases.values_mut() {
+            case.answers.retain(|path| !answers.contains(path));
+        }
+    }
+
+    fn add_candidate(&mut self, candidate: Candidate, rows_in_use: &BTreeSet<usize>) {
+        let Candidate { input, answers } = candidate;
+        let Some(place) = self.answer_place(&input, rows_in_use) else { return };
+        let case = if self.others.remove(&input) {
+            let case = self.case(self.free_name(&input));
+            case.inputs.push(input);
+            case
+        } else {
+            // Its extension has put it in a case already.
+            self.case(input.with_extension(""))
+        };
+        case.answers.extend(answers.into_iter().map(|answer| answer.path));
+        case.answers.dedup();
+        case.answer_place = Some(place);
+    }
+
+    /// Where the answer to `input` belongs, or `None` if that is no input after all.
+    ///
+    /// It is one only if its layout is in use, or if its name leaves no doubt.
+    fn answer_place(&self, input: &Path, rows_in_use: &BTreeSet<usize>) -> Option<PathBuf> {
+        let places = layout::answers_to(input);
+        if let Some(place) = places.iter().find(|place| rows_in_use.contains(&place.row)) {
+            return Some(place.path.clone());
+        }
+        if self.others.contains(input) && layout::looks_like_a_case(input) {
+            return Some(places.first()?.path.clone());
+        }
+        None
+    }
+
+    /// The name for a new case. The input keeps its extensions if the bare name is taken.
+    fn free_name(&self, input: &Path) -> PathBuf {
+        let name = layout::case_name(input);
+        match self.cases.get(&name) {
+            Some(other) if !other.inputs.is_empty() => input.into(),
+            _ => name,
+        }
+    }
+
+    /// What is named as an answer of a layout in use has lost its input.
+    fn add_answers_without_input(&mut self, rows_in_use: &BTreeSet<usize>) {
+        for path in self.others.clone() {
+            let is_answer = rows_in_use.iter().any(|&row| layout::is_answer_in(row, &path));
+            if is_answer || layout::looks_like_a_case(&path) {
+                self.others.remove(&path);
+                self.case(path.clone()).answers.push(path);
+            }
+        }
+    }
+
+    fn finish(self) -> Pairing {
+        let mut cases: Vec<_> = self.cases.into_values().collect();
+        // A case is empty if another has taken its only file as an answer.
+        cases.retain(|case| case.all().next().is_some());
+        cases.sort_by(|a, b| natural(&a.name, &b.name));
+
+        let mut claims = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        for case in cases.iter().filter(|case| case.answer_place.is_some()) {
+            for answer in &case.answers {
+                claims.entry(answer.clone()).or_default().extend_from_slice(&case.inputs);
+            }
+        }
+        let has_pairs =
+            cases.iter().any(|case| !case.inputs.is_empty() && !case.answers.is_empty());
+        Pairing { cases, others: self.others.into_iter().collect(), has_pairs, claims }
+    }
+}
+
+/// The files that our own layout has paired with no input.
+struct Leftovers {
+    by_lower_case: BTreeMap<String, PathBuf>,
+}
+
+impl Leftovers {
+    /// Those that some layout pairs with `input`, in any letter case.
+    fn answers_to(&self, input: &Path) -> Vec<Fit> {
+        let mut answers = Vec::new();
+        for place in layout::answers_to(input) {
+            if let Some(path) = self.by_lower_case.get(&lower_case(&place.path)) {
+                answers.push(Fit { row: place.row, path: path.clone() });
+            }
+        }
+        answers
+    }
+}

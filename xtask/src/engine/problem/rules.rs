@@ -1,0 +1,40 @@
+//! The rules by which an output is compared with its answer, where no checker decides.
+
+/// How much white space matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Compare {
+    /// Byte for byte, apart from the style of line ends and any newlines at the very end.
+    #[default]
+    Exact,
+    /// Word by word, whatever white space lies between the words.
+    Tokens,
+    /// Even line ends count, as under Kattis's `space_change_sensitive`.
+    Bytes,
+}
+
+impl Compare {
+    /// The modes that a user can choose, each with its name.
+    pub const NAMED: &[(&str, Self)] = &[("exact", Self::Exact), ("tokens", Self::Tokens)];
+}
+
+/// How far a number may be from the expected one. It passes if it is within either error.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    /// This error is a share of the expected number.
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub fn either(error: f64) -> Self {
+        Self { absolute: error, relative: error }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub compare: Compare,
+    /// Whether the letters A to Z match in either case.
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+}

@@ -1,0 +1,111 @@
+//! The groups of `problem.toml`, of Polygon, and of Kattis's later formats.
+
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure, Result};
+
+use super::award::{Award, Passed};
+use crate::support::text;
+
+/// How far rounding may take a sum of points from its true value.
+pub const ROUNDING: f64 = 1e-6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Combine {
+    AllOrNothing,
+    Sum,
+    Min,
+}
+
+pub struct Group {
+    pub name: PathBuf,
+    pub combine: Combine,
+    pub most: Option<f64>,
+    pub cases: Vec<ScoredCase>,
+    pub groups: Vec<Group>,
+    /// Cases outside it, without which it earns nothing.
+    pub needs: Vec<PathBuf>,
+}
+
+pub struct ScoredCase {
+    pub name: PathBuf,
+    /// `None` if it has no bound.
+    pub worth: Option<f64>,
+}
+
+impl Group {
+    pub fn empty(name: PathBuf, combine: Combine, most: Option<f64>) -> Self {
+        Self { name, combine, most, cases: Vec::new(), groups: Vec::new(), needs: Vec::new() }
+    }
+
+    pub fn all_or_nothing(name: PathBuf, points: f64, cases: Vec<PathBuf>) -> Self {
+        let cases = cases.into_iter().map(|name| ScoredCase { name, worth: None }).collect();
+        Self { cases, ..Self::empty(name, Combine::AllOrNothing, Some(points)) }
+    }
+
+    pub fn sum_of(groups: Vec<Self>) -> Self {
+        let most = groups.iter().map(|group| group.most).sum();
+        Self { groups, ..Self::empty(PathBuf::new(), Combine::Sum, most) }
+    }
+
+    /// All that must pass for it to count as passed, which is what a group that needs it needs.
+    pub fn all_cases(&self) -> Vec<PathBuf> {
+        let mut all = self.needs.clone();
+        all.extend(self.cases.iter().map(|case| case.name.clone()));
+        all.extend(self.groups.iter().flat_map(Self::all_cases));
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    pub(super) fn points(&self, passed: &Passed) -> Result<f64> {
+        if !all_pass(&self.needs, passed) {
+            return Ok(0.0);
+        }
+        match self.combine {
+            Combine::AllOrNothing if all_pass(&self.all_cases(), passed) => {
+                Ok(self.most.unwrap_or(0.0))
+            }
+            Combine::AllOrNothing => Ok(0.0),
+            Combine::Sum => self.combine_members(passed, |a, b| a + b),
+            Combine::Min => self.combine_members(passed, f64::min),
+        }
+    }
+
+    fn combine_members(&self, passed: &Passed, combine: fn(f64, f64) -> f64) -> Result<f64> {
+        let mut parts = Vec::new();
+        for case in &self.cases {
+            parts.push(case.points(passed)?);
+        }
+        for group in &self.groups {
+            parts.push(group.points(passed)?);
+        }
+        let points = parts.into_iter().reduce(combine).unwrap_or(0.0);
+        let most = self.most.unwrap_or(f64::INFINITY);
+        let name = text::path(&self.name);
+        ensure!(points <= most + ROUNDING, "{name} earns {points}, over its most of {most}");
+        Ok(points.min(most))
+    }
+}
+
+fn all_pass(cases: &[PathBuf], passed: &Passed) -> bool {
+    cases.iter().all(|case| passed.contains_key(case.as_path()))
+}
+
+impl ScoredCase {
+    fn points(&self, passed: &Passed) -> Result<f64> {
+        let Some(&award) = passed.get(self.name.as_path()) else { return Ok(0.0) };
+        let name = text::path(&self.name);
+        match (award, self.worth) {
+            (Some(Award::Points(points)), worth) => {
+                let most = worth.unwrap_or(f64::INFINITY);
+                let is_in_range = (0.0..=most + ROUNDING).contains(&points);
+                ensure!(is_in_range, "the checker gave {name} {points} points, of at most {most}");
+                Ok(points)
+            }
+            (Some(Award::Share(share)), Some(worth)) => Ok(worth * share),
+            (None, Some(worth)) => Ok(worth),
+            (_, None) => bail!("{name} has no max_score, so the checker must write score.txt"),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! All that bears on a verdict, apart from a case's own files.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::engine::problem::rules::{Compare, Rules, Tolerance};
+use crate::engine::run::Limits;
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    /// The tool gets `INPUT OUTPUT ANSWER`. It exits with 0 for right, and 1 or 2 for wrong.
+    #[default]
+    Testlib,
+    /// The tool gets `INPUT ANSWER FEEDBACK_DIR/`, and the output on standard input. It exits with
+    /// 42 for right, and 43 for wrong.
+    Kattis,
+}
+
+impl Convention {
+    /// The conventions that a user can choose, each with its name.
+    pub const NAMED: &[(&str, Self)] = &[("testlib", Self::Testlib), ("kattis", Self::Kattis)];
+}
+
+/// The choice that `table` has under `name`.
+pub fn choice<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(own, _)| *own == name).map(|&(_, choice)| choice)
+}
+
+/// A checker or an interactor.
+#[derive(Clone)]
+pub struct Tool {
+    /// A source file, a folder of them, or a program.
+    pub path: PathBuf,
+    /// A package's own tools keep to its format, whatever `convention` is set to.
+    pub convention: Option<Convention>,
+    /// They follow the files that it is given.
+    pub args: Vec<String>,
+}
+
+impl Tool {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, convention: None, args: Vec::new() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    pub limits: Limits,
+    /// Whether a package has left the time limit to be worked out from its solutions.
+    pub time_limit_is_open: bool,
+    /// `None` for exact, or for tokens if there is a tolerance.
+    pub compare: Option<Compare>,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    pub checker: Option<Tool>,
+    pub interactor: Option<Tool>,
+    pub convention: Convention,
+    /// A package's time limit for its checker or interactor.
+    pub tool_time: Option<Duration>,
+    /// The names of the files that a solution opens, in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// The sizes that a generator may be asked for, in rising order.
+    pub sizes: Vec<u64>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            limits: Limits {
+                time: Duration::from_secs(2),
+                patience: 3,
+                memory: 256 << 20,
+                output: 64 << 20,
+            },
+            time_limit_is_open: false,
+            compare: None,
+            ignore_case: false,
+            tolerance: None,
+            checker: None,
+            interactor: None,
+            convention: Convention::default(),
+            tool_time: None,
+            input_file: None,
+            output_file: None,
+            sizes: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn rules(&self) -> Rules {
+        let implied = if self.tolerance.is_some() { Compare::Tokens } else { Compare::Exact };
+        let compare = self.compare.unwrap_or(implied);
+        Rules { compare, ignore_case: self.ignore_case, tolerance: self.tolerance }
+    }
+
+    pub fn set_time_limit(&mut self, time: Duration) {
+        self.limits.time = time;
+        self.time_limit_is_open = false;
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.checker.iter().chain(&self.interactor)
+    }
+
+    pub fn convention_of(&self, tool: &Tool) -> Convention {
+        tool.convention.unwrap_or(self.convention)
+    }
+
+    /// A checker may be slower than a solution, but one that hangs must not hold the run up long.
+    pub fn tool_limits(&self) -> Limits {
+        let usual = (self.limits.time * 5).max(Duration::from_secs(5));
+        Limits { time: self.tool_time.unwrap_or(usual), ..Limits::TOOL }
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    in_range(text)
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds, from 0.001 to 1000000")
+}
+
+pub fn mebibytes(text: &str) -> Result<u64, &'static str> {
+    in_range(text)
+        .map(|mib| (mib * f64::from(1 << 20)) as u64)
+        .ok_or("expected a number of MiB, from 0.001 to 1000000")
+}
+
+fn in_range(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number| (1e-3..=1e6).contains(number))
+}
+
+/// For tolerances and points.
+pub fn not_negative(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or("expected a number, 0 or more")
+}
+
+/// A name in the folder where a solution runs, which cannot lead out of it.
+pub fn file_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = !["", ".", ".."].contains(&text) && !text.contains(['/', '\\', '\0']);
+    if !is_plain {
+        return Err("expected a file's name, with no folder");
+    }
+    Ok(text.into())
+}

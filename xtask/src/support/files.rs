@@ -1,0 +1,240 @@
+//! Reading and writing files, with errors that name them. No write leaves half a file.
+
+use std::cmp;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{anyhow, ensure, Context, Result};
+use walkdir::WalkDir;
+
+use crate::support::text;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", text::path(path)))
+}
+
+pub fn check_readable(path: &Path) -> Result<()> {
+    File::open(path).map(drop).with_context(|| format!("cannot read {}", text::path(path)))
+}
+
+/// Reads a file that a person wrote, however their editor saved it.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = text::normalise(&text::decode(read(path)?)).into_owned();
+    String::from_utf8(bytes).with_context(|| format!("{} is not UTF-8 text", text::path(path)))
+}
+
+/// What lies directly in `folder`, in natural order, apart from what is hidden.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let entries =
+        entries.with_context(|| format!("cannot read the folder {}", text::path(folder)))?;
+    let shown = entries.iter().filter(|entry| !is_hidden(&entry.file_name()));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort_by(|a, b| natural(a, b));
+    Ok(paths)
+}
+
+/// The files at any depth below `folder`, in natural order, apart from what is hidden.
+pub fn below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in walk(folder) {
+        let entry = entry.map_err(|error| anyhow!(walk_fault(&error)))?;
+        if entry.file_type().is_file() {
+            paths.push(entry.into_path());
+        }
+    }
+    paths.sort_by(|a, b| natural(a, b));
+    Ok(paths)
+}
+
+/// All below `folder` that is not hidden, each folder before what it holds.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    // A broken link is an error before it can be filtered.
+    let is_hidden_error = |error: &walkdir::Error| {
+        error.depth() > 0 && error.path().and_then(Path::file_name).is_some_and(is_hidden)
+    };
+    (entries.filter_entry(|entry| !is_hidden(entry.file_name())))
+        .filter(move |entry| !entry.as_ref().is_err_and(is_hidden_error))
+}
+
+/// What went wrong in a [`walk`], with the system's reason.
+pub fn walk_fault(error: &walkdir::Error) -> String {
+    let path = error.path().map_or("a folder".into(), text::path);
+    match error.io_error() {
+        Some(reason) => format!("cannot read {path}: {reason}"),
+        None => format!("cannot read {path}: it is a link to a folder above it"),
+    }
+}
+
+/// Editors, file managers and interpreters leave such files about.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
+}
+
+/// Folder by folder, with 2 before 10.
+pub fn natural(a: &Path, b: &Path) -> cmp::Ordering {
+    match a.iter().zip(b).find(|(a, b)| a != b) {
+        Some((a, b)) => alphanumeric_sort::compare_os_str(a, b).then(a.cmp(b)),
+        None => a.cmp(b),
+    }
+}
+
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// `path` with every link followed, or as it is if it leads nowhere.
+pub fn resolved(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// `path` with its folder spelled one way. A file counts as being where a link to it is.
+pub fn located(path: &Path) -> Option<PathBuf> {
+    Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?))
+}
+
+/// The way from `folder` down to `path`, however the two are spelled. Empty for `folder` itself.
+pub fn path_within(path: &Path, folder: &Path) -> Option<PathBuf> {
+    located(path)?.strip_prefix(fs::canonicalize(folder).ok()?).ok().map(PathBuf::from)
+}
+
+/// The same, but `None` for `folder` itself.
+pub fn path_below(path: &Path, folder: &Path) -> Option<PathBuf> {
+    path_within(path, folder).filter(|below| below != Path::new(""))
+}
+
+/// Makes the folders that `path` is to lie in.
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// A file's length, or 0 if it has gone.
+pub fn length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// Writes a file in a scratch folder, where nobody can see half of it.
+pub fn put(path: &Path, contents: &[u8]) -> Result<()> {
+    create_parent(path)
+        .and_then(|()| fs::write(path, contents))
+        .with_context(|| format!("cannot write {}", text::path(path)))
+}
+
+/// Copies the files below `from` into a scratch folder.
+pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    below(from)?.iter().try_for_each(|file| put(&to.join(file.strip_prefix(from)?), &read(file)?))
+}
+
+/// `stem` plus an extension. Unlike `with_extension`, keeps the dots in a name such as `1.big`.
+pub fn named(stem: &Path, extension: &str) -> PathBuf {
+    let mut name = stem.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}
+
+/// Writes a new file, and fails if the name is taken.
+pub fn create(path: &Path, contents: &[u8]) -> Result<()> {
+    write_via_draft(path, contents, |draft| match fs::hard_link(draft, path) {
+        // Some file systems have no links.
+        Err(_) if fs::symlink_metadata(path).is_err() => fs::rename(draft, path),
+        linked => linked,
+    })
+}
+
+/// Writes a file, whether or not there is one.
+pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.is_some() && is_stream(path) {
+        let stream = File::options().append(true).open(path);
+        return stream
+            .and_then(|mut stream| stream.write_all(contents))
+            .with_context(|| format!("cannot write {}", text::path(path)));
+    }
+    let path = &resolved(path);
+    write_via_draft(path, contents, |draft| {
+        old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
+        fs::rename(draft, path)
+    })
+}
+
+/// Fails if two reports would be written to one file.
+pub fn check_apart(paths: &[&Option<PathBuf>]) -> Result<()> {
+    let paths: Vec<_> =
+        paths.iter().copied().flatten().filter(|path| !path.starts_with("/dev")).collect();
+    for (index, path) in paths.iter().enumerate() {
+        ensure!(!paths[..index].contains(path), "{} is named for two reports", text::path(path));
+    }
+    Ok(())
+}
+
+/// Refuses a slip such as `--json sol.py`. A name with the report's `extension` is taken as meant.
+pub fn check_report(path: Option<&Path>, extension: &str, starts: &str) -> Result<()> {
+    let doubtful = path.filter(|path| path.extension() != Some(extension.as_ref()));
+    doubtful.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
+}
+
+/// Fails if writing to `path` would lose anything but an earlier `kind` of ours, which `starts` so.
+pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
+    let old = if is_stream(path) { Vec::new() } else { read(path)? };
+    let is_ours = old.is_empty() || old.starts_with(starts.as_bytes());
+    ensure!(
+        is_ours,
+        "{} exists and is not a {kind}; remove it or name another file",
+        text::path(path)
+    );
+    Ok(())
+}
+
+/// Such as a pipe, or `/dev/stdout`, which may stand for a file that is being appended to.
+fn is_stream(path: &Path) -> bool {
+    let is_device = |folder: &Path| {
+        ["/dev", "/dev/fd"].map(Path::new).contains(&folder) || folder.starts_with("/proc")
+    };
+    !path.is_file() || path.parent().is_some_and(is_device)
+}
+
+fn write_via_draft(
+    path: &Path,
+    contents: &[u8],
+    publish: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<()> {
+    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
+    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+    let draft = path.with_file_name(format!(".draft-{}-{number}", std::process::id()));
+    let result = create_parent(path)
+        .and_then(|()| File::create(&draft)?.write_all(contents))
+        .and_then(|()| publish(&draft));
+    let _ = fs::remove_file(&draft);
+    result.with_context(|| format!("cannot write {}", text::path(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_replace_overwrites_and_no_draft_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        create(&path, b"1").unwrap();
+        assert!(create(&path, b"2").is_err());
+        assert_eq!(read(&path).unwrap(), b"1");
+        replace(&path, b"3").unwrap();
+        assert_eq!(read(&path).unwrap(), b"3");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_folder_named_fd_holds_ordinary_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("fd/a");
+        create(&path, b"1").unwrap();
+        assert!(check_replaceable(&path, "report", "{").is_err());
+        replace(&path, b"2").unwrap();
+        assert_eq!(read(&path).unwrap(), b"2");
+    }
+}
