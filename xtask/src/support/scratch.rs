@@ -19,26 +19,31 @@ enum Root {
     Removed,
 }
 
-/// An empty folder, which is removed with all that it holds when this is dropped.
+/// A folder or a file for work under way, which is removed when this is dropped.
 pub struct Scratch(PathBuf);
 
 impl Scratch {
-    /// It lies below `cache`, so what is made there can be moved into the cache in one step.
+    /// Makes an empty folder. It lies below `cache`, so what is made there can be moved into the
+    /// cache in one step.
     pub fn new(cache: &Path) -> Result<Self> {
+        let scratch = Self::reserve(cache)?;
+        fs::create_dir(&scratch.0).with_context(|| cannot_write_in(cache))?;
+        Ok(scratch)
+    }
+
+    /// Picks a free path, at which the caller makes a file or a folder.
+    pub fn reserve(cache: &Path) -> Result<Self> {
         static MADE: AtomicUsize = AtomicUsize::new(0);
-        let cannot = || format!("cannot make a folder in {}", text::path(cache));
         if matches!(*ROOT.read().unwrap_or_else(PoisonError::into_inner), Root::NotMade) {
-            make_root(cache).with_context(cannot)?;
+            make_root(cache).with_context(|| cannot_write_in(cache))?;
         }
         let Root::Made(root) = &*ROOT.read().unwrap_or_else(PoisonError::into_inner) else {
             anyhow::bail!("interrupted");
         };
-        let folder = root.join(MADE.fetch_add(1, Ordering::Relaxed).to_string());
-        fs::create_dir_all(&folder).with_context(cannot)?;
-        Ok(Self(folder))
+        Ok(Self(root.join(MADE.fetch_add(1, Ordering::Relaxed).to_string())))
     }
 
-    /// Always absolute.
+    /// The path is absolute.
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -55,9 +60,15 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // Most are still empty, and this way is quicker.
-        let _ = fs::remove_dir(&self.0).or_else(|_| fs::remove_dir_all(&self.0));
+        // Most are files or empty folders, and those ways are quicker.
+        let _ = fs::remove_file(&self.0)
+            .or_else(|_| fs::remove_dir(&self.0))
+            .or_else(|_| fs::remove_dir_all(&self.0));
     }
+}
+
+fn cannot_write_in(cache: &Path) -> String {
+    format!("cannot make a folder in {}", text::path(cache))
 }
 
 fn make_root(cache: &Path) -> std::io::Result<()> {

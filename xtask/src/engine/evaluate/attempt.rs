@@ -11,6 +11,7 @@ use crate::engine::problem::settings::{Convention, Tool};
 use crate::engine::problem::Case;
 use crate::engine::program::Program;
 use crate::engine::run::{CannotStart, End, Job, Limits, Run, Runner, Speaker};
+use crate::support::copies::PrivateCopy;
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
@@ -20,7 +21,9 @@ pub fn attempt(
     case: &Case,
     tools: &Tools,
 ) -> Result<Outcome> {
-    let (job, _folder) = prepare(program, case, tools)?;
+    let (mut job, _folder) = prepare(program, case, tools)?;
+    let input = job.input.take().map(|input| PrivateCopy::of(&input, &tools.cache)).transpose()?;
+    job.input = input.as_ref().map(|copy| copy.path().into());
     if let Some(interactor) = &case.settings.interactor {
         return converse(runner, program, job, interactor, case, tools);
     }

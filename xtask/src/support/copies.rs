@@ -1,0 +1,216 @@
+//! Private copies of stored files and folders, so that a program can never change an original.
+//!
+//! File modes would not be enough, since root ignores them. Nor would a read-only handle, since
+//! Linux lets a program open `/dev/stdin` again for writing.
+//!
+//! Copying a large input for every solution would be slow. So a copy that comes back unchanged is
+//! kept, and is lent to the next run. No two runs ever hold one copy at the same time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs::{self, File, Metadata, Permissions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use crate::support::scratch::Scratch;
+use crate::support::text;
+
+/// A smaller file is copied again in less time than it takes to check and keep it.
+const SMALLEST_KEPT_FILE: u64 = 1 << 16;
+const MOST_KEPT_BYTES: u64 = 2 << 30;
+const MOST_KEPT_COPIES: usize = 1000;
+
+/// Each copied file is dated this long after 1970. A write then always changes its date, however
+/// coarse the clock of the file system is.
+const DATE_OF_COPIES: Duration = Duration::from_secs(1_000_000_000);
+
+/// The copies that no run holds at the moment, oldest first.
+static IDLE: Mutex<VecDeque<Replica>> = Mutex::new(VecDeque::new());
+
+/// A copy that one run may use as it likes. Dropping this gives the copy back.
+pub struct PrivateCopy {
+    path: PathBuf,
+    replica: Option<Replica>,
+}
+
+impl PrivateCopy {
+    /// Copies a file, or a folder with all that it holds, into a scratch place below `cache`.
+    ///
+    /// Only the folder's own date is looked at to tell whether an earlier copy still serves. So a
+    /// folder must be one that never changes, as those in the cache are.
+    pub fn of(original: &Path, cache: &Path) -> Result<Self> {
+        let metadata = fs::metadata(original)
+            .with_context(|| format!("cannot read {}", text::path(original)))?;
+        let stamp = Stamp::of(&metadata);
+        let replica = match take_idle(original, &stamp) {
+            Some(replica) => replica,
+            None => Replica::make(original, stamp, cache)?,
+        };
+        Ok(Self { path: replica.place.path().into(), replica: Some(replica) })
+    }
+
+    /// The path is absolute.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for PrivateCopy {
+    fn drop(&mut self) {
+        let Some(replica) = self.replica.take() else { return };
+        if replica.is_worth_keeping() && replica.restore().unwrap_or(false) {
+            let mut idle = idle();
+            idle.push_back(replica);
+            while idle.len() > MOST_KEPT_COPIES
+                || idle.iter().map(|replica| replica.bytes).sum::<u64>() > MOST_KEPT_BYTES
+            {
+                idle.pop_front();
+            }
+        }
+    }
+}
+
+fn idle() -> MutexGuard<'static, VecDeque<Replica>> {
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn take_idle(original: &Path, stamp: &Stamp) -> Option<Replica> {
+    let mut idle = idle();
+    let fits = |replica: &Replica| replica.original_stamp == *stamp && replica.original == original;
+    let index = idle.iter().rposition(fits)?;
+    idle.remove(index)
+}
+
+/// What changes when a file is written to.
+#[derive(PartialEq)]
+struct Stamp {
+    is_folder: bool,
+    length: u64,
+    modified: Option<SystemTime>,
+    permissions: Permissions,
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self {
+            is_folder: metadata.is_dir(),
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            permissions: metadata.permissions(),
+        }
+    }
+
+    /// A folder's length and date change with its entries, and those are checked one by one.
+    fn is_as(&self, before: &Self) -> bool {
+        let are_folders = self.is_folder && before.is_folder;
+        self == before || (are_folders && self.permissions == before.permissions)
+    }
+}
+
+/// A copy on the disk, and what it looked like when it was new.
+struct Replica {
+    original: PathBuf,
+    original_stamp: Stamp,
+    place: Scratch,
+    entries: BTreeMap<PathBuf, Stamp>,
+    bytes: u64,
+}
+
+impl Replica {
+    fn make(original: &Path, original_stamp: Stamp, cache: &Path) -> Result<Self> {
+        let mut replica = Self {
+            original: original.into(),
+            original_stamp,
+            place: Scratch::reserve(cache)?,
+            entries: BTreeMap::new(),
+            bytes: 0,
+        };
+        replica.fill().with_context(|| format!("cannot copy {}", text::path(original)))?;
+        Ok(replica)
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        let top = self.place.path().to_owned();
+        if !self.original_stamp.is_folder {
+            return self.add_file(&self.original.clone(), top);
+        }
+        for entry in WalkDir::new(&self.original).follow_links(true) {
+            let entry = entry?;
+            let copy = top.join(entry.path().strip_prefix(&self.original)?);
+            if entry.file_type().is_dir() {
+                fs::create_dir(&copy)?;
+                self.entries.insert(copy.clone(), Stamp::of(&fs::metadata(&copy)?));
+            } else {
+                self.add_file(entry.path(), copy)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, original: &Path, copy: PathBuf) -> Result<()> {
+        let (mut from, mut to) = (File::open(original)?, File::create(&copy)?);
+        self.bytes += io::copy(&mut from, &mut to)?;
+        if self.is_worth_keeping() {
+            // A program in a folder must keep its right to run.
+            #[cfg(unix)]
+            to.set_permissions(from.metadata()?.permissions())?;
+            to.set_modified(SystemTime::UNIX_EPOCH + DATE_OF_COPIES)?;
+            self.entries.insert(copy, Stamp::of(&to.metadata()?));
+        }
+        Ok(())
+    }
+
+    fn is_worth_keeping(&self) -> bool {
+        self.original_stamp.is_folder || self.bytes >= SMALLEST_KEPT_FILE
+    }
+
+    /// Removes what a run has added. Returns whether the copy is then as it was when new.
+    fn restore(&self) -> io::Result<bool> {
+        let mut unchanged = 0;
+        let walk = WalkDir::new(self.place.path()).follow_root_links(false).contents_first(true);
+        for entry in walk {
+            let entry = entry?;
+            match self.entries.get(entry.path()) {
+                Some(before) if Stamp::of(&entry.metadata()?).is_as(before) => unchanged += 1,
+                Some(_) => return Ok(false),
+                None if entry.file_type().is_dir() => fs::remove_dir(entry.path())?,
+                None => fs::remove_file(entry.path())?,
+            }
+        }
+        Ok(unchanged == self.entries.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_is_lent_again_only_if_it_is_as_new() {
+        // Scratch folders belong to the whole process, so the cache must outlive this test.
+        let cache = std::env::temp_dir().join("xtask-unit-tests");
+        let original = tempfile::tempdir().unwrap();
+        fs::write(original.path().join("data"), "stored").unwrap();
+        let copy = || PrivateCopy::of(original.path(), &cache).unwrap();
+
+        let first = copy();
+        let place = first.path().to_owned();
+        assert_ne!(copy().path(), place);
+        fs::create_dir(place.join("new")).unwrap();
+        fs::write(place.join("new/log"), "added").unwrap();
+        drop(first);
+
+        let second = copy();
+        assert_eq!(second.path(), place);
+        assert!(!place.join("new").exists());
+        fs::write(place.join("data"), "spoilt").unwrap();
+        drop(second);
+
+        assert_eq!(fs::read(copy().path().join("data")).unwrap(), b"stored");
+        assert_eq!(fs::read(original.path().join("data")).unwrap(), b"stored");
+    }
+}
