@@ -18,6 +18,7 @@ mod problem_toml;
 pub mod rules;
 mod scoring;
 pub mod settings;
+mod yaml;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, Problem, Timing, Validator};

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, Result};
 
 use super::tree::{Folder, Member};
-use super::yaml::Value;
 use crate::engine::problem::scoring::{Combine, Graded, Grader, Group, ScoredCase, Scoring};
 use crate::engine::problem::settings::not_negative;
+use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
 pub fn scoring(data: &Folder, is_legacy: bool) -> Result<Scoring> {

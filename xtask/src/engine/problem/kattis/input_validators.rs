@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::yaml::Value;
 use crate::engine::problem::data::Validator;
+use crate::engine::problem::yaml::Value;
 use crate::support::files;
 
 const FOLDERS: [&str; 2] = ["input_validators", "input_format_validators"];

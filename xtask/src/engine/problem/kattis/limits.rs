@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::domjudge;
-use super::yaml::Value;
 use crate::engine::problem::data::Timing;
 use crate::engine::problem::settings::{mebibytes, seconds, Settings};
+use crate::engine::problem::yaml::Value;
 
 const LEGACY_TIMING: Timing = Timing { above_accepted: 5.0, below_too_slow: 2.0, resolution: 1.0 };
 

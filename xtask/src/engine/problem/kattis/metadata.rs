@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{bail, Result};
 
-use super::yaml::Value;
 use super::{domjudge, limits, output_validator};
 use crate::engine::problem::data::Timing;
 use crate::engine::problem::settings::Settings;
+use crate::engine::problem::yaml::Value;
 use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";

@@ -8,7 +8,6 @@ mod metadata;
 mod output_validator;
 mod submissions;
 mod tree;
-mod yaml;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,7 +16,6 @@ use anyhow::{bail, Result};
 
 use self::metadata::Metadata;
 use self::tree::{Folder, ListedCase};
-use self::yaml::Value;
 use super::case::{Answer, Case};
 use super::data::{Data, Package, Problem, Validator};
 use super::expectation::Expectations;
@@ -25,6 +23,7 @@ use super::filter::Filters;
 use super::problem_toml;
 use super::scoring::Scoring;
 use super::settings::Settings;
+use super::yaml::Value;
 use crate::support::files::{named, natural};
 use crate::support::text;
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
-use super::yaml::Value;
 use crate::engine::problem::rules::{Compare, Tolerance};
 use crate::engine::problem::settings::{not_negative, Convention, Settings, Tool};
+use crate::engine::problem::yaml::Value;
 use crate::support::{files, text};
 
 /// The folder that is the program.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::yaml::Value;
 use crate::engine::problem::case::SUBMISSIONS;
 use crate::engine::problem::expectation::{Class, Expectations, Rule};
+use crate::engine::problem::yaml::Value;
 
 /// Keys that say nothing on how a solution is judged.
 const CREDITS: [&str; 2] = ["authors", "model_solution"];

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 
-use super::yaml::Value;
+use crate::engine::problem::yaml::Value;
 use crate::support::{files, text};
 
 /// The name in the legacy format and the early drafts.
