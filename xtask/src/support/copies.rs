@@ -175,7 +175,9 @@ impl Replica {
         for entry in walk {
             let entry = entry?;
             match self.entries.get(entry.path()) {
-                Some(before) if Stamp::of(&entry.metadata()?).is_as(before) => unchanged += 1,
+                Some(before) if Stamp::of(&fs::symlink_metadata(entry.path())?).is_as(before) => {
+                    unchanged += 1
+                }
                 Some(_) => return Ok(false),
                 None if entry.file_type().is_dir() => fs::remove_dir(entry.path())?,
                 None => fs::remove_file(entry.path())?,
