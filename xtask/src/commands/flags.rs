@@ -143,7 +143,9 @@ impl Overrides {
         }
         replace(&mut settings.compare, self.compare);
         replace(&mut settings.tolerance, self.tolerance.map(Tolerance::either));
-        replace(&mut settings.checker, self.checker.clone().map(Tool::at));
+        if let Some(checker) = &self.checker {
+            settings.checkers = vec![Tool::at(checker.clone())];
+        }
         replace(&mut settings.interactor, self.interactor.clone().map(Tool::at));
         replace(&mut settings.input_file, self.input_file.clone());
         replace(&mut settings.output_file, self.output_file.clone());

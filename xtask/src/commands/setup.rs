@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
-use crate::engine::evaluate::Tools;
-use crate::engine::problem::settings::{Convention, Settings};
+use crate::engine::evaluate::{tools_of, Tools};
+use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
 use crate::engine::program::{self, Built, Constants, Languages, Source};
 use crate::engine::run::{self, Runner};
@@ -71,10 +71,9 @@ impl<'a> Setup<'a> {
         settings: &Settings,
         problem: &Problem,
     ) -> Result<()> {
-        for (role, tool) in [("checker", &settings.checker), ("interactor", &settings.interactor)] {
-            let Some(tool) = tool else { continue };
+        for (role, tool) in tools_of(settings) {
             if !tools.built.contains_key(&tool.path) {
-                tools.built.insert(tool.path.clone(), self.tool(role, &tool.path, problem)?);
+                tools.built.insert(tool.path.clone(), self.tool(role.name(), &tool.path, problem)?);
             }
         }
         Ok(())
@@ -142,14 +141,12 @@ fn note_surprises(cases: &[Case], overrides: &Overrides) {
 }
 
 fn checker_gets_no_answer(case: &Case) -> bool {
-    case.settings.checker.is_some()
-        && case.settings.interactor.is_none()
-        && matches!(case.answer, Answer::NoneStored(_))
+    matches!(case.settings.kind(), Kind::Checked(_)) && matches!(case.answer, Answer::NoneStored(_))
 }
 
 fn checker_is_not_asked(case: &Case) -> bool {
-    let Some(interactor) = &case.settings.interactor else { return false };
-    case.settings.checker.is_some() && case.settings.convention_of(interactor) == Convention::Kattis
+    !case.settings.checkers.is_empty()
+        && matches!(case.settings.kind(), Kind::Interactive { checkers: [], .. })
 }
 
 /// Says where this system keeps a promise about the limits from holding.

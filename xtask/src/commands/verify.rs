@@ -10,7 +10,6 @@ use crate::commands::home::Home;
 use crate::commands::setup::{settle, Setup};
 use crate::commands::validation::{validate, Findings};
 use crate::engine::evaluate::{Outcome, Tools};
-use crate::engine::problem::settings::Tool;
 use crate::engine::problem::{Case, Data, Place, Purpose};
 use crate::engine::run::Runner;
 use crate::present::console::{Console, BAD, GOOD};
@@ -133,11 +132,11 @@ fn check_answers(cases: &[Case], tools: &Tools, findings: &mut Findings) -> Resu
             findings.faults.push(explain::details(&outcome, None, &Console::plain()).join("\n"));
             return Ok(0);
         }
-        if settings.interactor.is_some() {
+        if !settings.has_one_output() || settings.checkers.is_empty() {
             continue;
         }
-        if let (Some(checker), Some(answer)) = (&settings.checker, case.answer_file()) {
-            questions.push(Question { case, checker, answer });
+        if let Some(answer) = case.answer_file() {
+            questions.push(Question { case, answer });
         }
     }
     Jobs::default().each(
@@ -158,14 +157,13 @@ fn check_answers(cases: &[Case], tools: &Tools, findings: &mut Findings) -> Resu
 /// Whether the checker of a case accepts its stored answer.
 struct Question<'a> {
     case: &'a Case,
-    checker: &'a Tool,
     answer: &'a Path,
 }
 
 impl Question<'_> {
     fn ask(&self, runner: &mut Runner, tools: &Tools) -> Result<Outcome> {
         let answer = text::decode(files::read(self.answer)?);
-        let reason = tools.check(runner, self.checker, self.case, &answer)?;
+        let reason = tools.check(runner, self.case, &answer)?;
         Ok(Outcome::without_run(reason, self.case.settings.limits))
     }
 }

@@ -48,6 +48,13 @@ fn names_an_error(line: &&[u8]) -> bool {
 }
 
 fn headline(outcome: &Outcome) -> String {
+    match outcome.pass {
+        Some(pass) if !outcome.passed() => format!("in pass {pass}, {}", what_happened(outcome)),
+        _ => what_happened(outcome),
+    }
+}
+
+fn what_happened(outcome: &Outcome) -> String {
     match &outcome.reason {
         Reason::Passed(_) | Reason::Differs { .. } => String::new(),
         Reason::NoOutputFile(name) => format!("it wrote no file {}", text::visible(name)),
@@ -84,6 +91,8 @@ fn tool_fault(fault: &ToolFault) -> String {
         ToolFault::CannotStart => "does not start".into(),
         ToolFault::Threw => "crashed".into(),
         ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
+        ToolFault::TooManyPasses(most) => format!("asks for more than the {most} passes allowed"),
+        ToolFault::RejectedAndWentOn => "rejects it, and yet asks for another pass".into(),
         ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
     }
 }

@@ -21,7 +21,7 @@ pub fn bless(
     case: &Case,
     tools: &Tools,
 ) -> Result<(Outcome, Vec<String>)> {
-    let has_output = case.complaints.is_none() && case.settings.interactor.is_none();
+    let has_output = case.complaints.is_none() && case.settings.has_one_output();
     match case.answer_place() {
         Some(place) if has_output => write_missing(place, runner, solution, case, tools),
         _ => {
@@ -47,14 +47,14 @@ fn write_missing(
     tools: &Tools,
 ) -> Result<(Outcome, Vec<String>)> {
     let mut unchecked = case.clone();
-    unchecked.settings.checker = None;
+    unchecked.settings.checkers.clear();
     let mut outcome = evaluate(runner, solution, &unchecked, tools)?;
-    if let (Some(checker), true) = (&case.settings.checker, outcome.passed()) {
+    if outcome.passed() && !case.settings.checkers.is_empty() {
         let scratch = Scratch::new(&tools.cache)?;
         let draft = scratch.path().join("answer");
         files::put(&draft, &outcome.output)?;
         let answered = Case { answer: Answer::Stored(draft), ..case.clone() };
-        outcome.reason = tools.check(runner, checker, &answered, &outcome.output)?;
+        outcome.reason = tools.check(runner, &answered, &outcome.output)?;
     }
     let mut lines = Vec::new();
     if outcome.passed() {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Error, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::cache::{case_key, Store};
+use super::cache::Store;
 use super::gather::Entrant;
+use super::key::case_key;
 use super::overtime::Overtime;
 use crate::commands::setup::constants_for;
 use crate::engine::evaluate::{Outcome, Reason, Tools, Verdict};

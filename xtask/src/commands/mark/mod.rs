@@ -4,6 +4,7 @@ mod assess;
 mod cache;
 mod findings;
 mod gather;
+mod key;
 mod marker;
 mod marking;
 mod overtime;

@@ -64,8 +64,8 @@ impl Attempts<'_> {
             return Ok(None);
         }
         // An answer that the checker itself refuses must not be saved.
-        if let (Some(checker), Some(answer)) = (&case.settings.checker, &answer) {
-            let reason = self.tools.check(runner, checker, &case, answer)?;
+        if let Some(answer) = &answer {
+            let reason = self.tools.check(runner, &case, answer)?;
             let check = Outcome::without_run(reason, case.settings.limits);
             if !check.passed() {
                 return Err(failed("the reference's own answer did not pass", &check));
@@ -110,7 +110,7 @@ impl Attempts<'_> {
         // It is often a brute force, which no contest limit is about.
         let mut unchecked = case.clone();
         unchecked.settings.limits = Limits::TOOL;
-        unchecked.settings.checker = None;
+        unchecked.settings.checkers.clear();
         let outcome = evaluate(runner, reference, &unchecked, self.tools)?;
         let answer = case.input.with_file_name("answer");
         files::put(&answer, &outcome.output)?;

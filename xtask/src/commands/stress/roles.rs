@@ -36,7 +36,7 @@ pub fn cast(args: &Args, problem: &Problem, cases: &[Case], setup: &Setup) -> Re
     let reference = match &args.reference {
         Some(typed) => Some(source_or_command(typed, setup)?),
         None if has_binary && !is_binary => Some(Solution::Binary),
-        None if problem.settings.checker.is_some() && has_no_answers => None,
+        None if !problem.settings.checkers.is_empty() && has_no_answers => None,
         None if is_binary => {
             bail!("name a solution to try (--source, --cmd) or to trust (--reference)")
         }

@@ -1,221 +1,151 @@
-//! One run of a solution on a case, and the check of what it did.
+//! One attempt of a solution at a case. Each kind of problem has its own way to run and check it.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::Result;
 
-use super::outcome::{Outcome, Reason, Role};
-use super::tools::{cannot_start, Call, Tools};
-use crate::engine::problem::settings::{Convention, Tool};
+use super::call::{cannot_start, threw_in_a_thread, Call, Workplace};
+use super::outcome::{Outcome, Reason, Role, ToolFault};
+use super::solution::SolutionRun;
+use super::tools::Tools;
+use crate::engine::problem::rules::Rules;
+use crate::engine::problem::settings::{Kind, Tool};
 use crate::engine::problem::Case;
 use crate::engine::program::Program;
-use crate::engine::run::{CannotStart, End, Job, Limits, Run, Runner, Speaker};
-use crate::support::copies::PrivateCopy;
-use crate::support::scratch::Scratch;
+use crate::engine::run::{CannotStart, End, Runner, Speaker, Usage};
 use crate::support::{files, text};
 
+/// Runs the solution once or, in a multi-pass problem, for as long as the tool asks for that.
 pub fn attempt(
     runner: &mut Runner,
     program: &Program,
     case: &Case,
     tools: &Tools,
 ) -> Result<Outcome> {
-    let (mut job, _folder) = prepare(program, case, tools)?;
-    let input = job.input.take().map(|input| PrivateCopy::of(&input, &tools.cache)).transpose()?;
-    job.input = input.as_ref().map(|copy| copy.path().into());
-    if let Some(interactor) = &case.settings.interactor {
-        return converse(runner, program, job, interactor, case, tools);
+    if case.settings.most_passes == 1 {
+        return Pass { program, case, tools, shared: None }.run(runner);
     }
-    let mut run = runner.run(&job)?;
-    let mut failure = check_end(&run, program, case.complaints.as_deref());
-    if let (Some(name), Some(folder)) = (&case.settings.output_file, &job.folder) {
-        let path = folder.join(name);
-        if files::length(&path) > job.limits.output {
-            failure = Some(Reason::Ended(End::OutputLimit));
-        } else if let Some(written) = read_plain_file(&path) {
-            run.stdout = written;
-        } else if failure.is_none() && case.complaints.is_none() {
-            failure = Some(Reason::NoOutputFile(name.clone()));
+    // The tool's files last from one pass to the next. The solution's do not.
+    let shared = Workplace::new(&tools.cache)?;
+    let role = if case.settings.interactor.is_some() { Role::Interactor } else { Role::Checker };
+    let mut case = case.clone();
+    let mut most_used = Usage::default();
+    let mut next_input;
+    let mut pass = 1;
+    loop {
+        let mut outcome =
+            Pass { program, case: &case, tools, shared: Some(&shared) }.run(runner)?;
+        // The limits hold for each pass alone.
+        most_used = most_of(most_used, outcome.usage);
+        (outcome.usage, outcome.pass) = (most_used, Some(pass));
+
+        next_input = shared.take_next_input(&tools.cache)?;
+        let Some(input) = &next_input else { return Ok(outcome) };
+        let fault = match outcome.reason {
+            Reason::Passed(_) if pass < case.settings.most_passes => {
+                case.input = input.path().into();
+                pass += 1;
+                continue;
+            }
+            Reason::Passed(_) => ToolFault::TooManyPasses(pass),
+            Reason::Rejected(..) => ToolFault::RejectedAndWentOn,
+            _ => return Ok(outcome),
+        };
+        return Ok(Outcome { reason: Reason::ToolFailed(role, fault, Vec::new()), ..outcome });
+    }
+}
+
+fn most_of(a: Usage, b: Usage) -> Usage {
+    Usage { cpu: a.cpu.max(b.cpu), wall: a.wall.max(b.wall), peak: a.peak.max(b.peak) }
+}
+
+/// One run of the solution, and the check of what it did.
+struct Pass<'a> {
+    program: &'a Program,
+    case: &'a Case,
+    tools: &'a Tools,
+    /// In a multi-pass problem, this is where the tool works in all passes.
+    shared: Option<&'a Workplace>,
+}
+
+impl Pass<'_> {
+    fn run(&self, runner: &mut Runner) -> Result<Outcome> {
+        let solution = SolutionRun::prepare(self.program, self.case, &self.tools.cache)?;
+        match self.case.settings.kind() {
+            Kind::Compared(rules) => {
+                solution.run_alone(runner, |_, output| compare(output, self.case, rules))
+            }
+            Kind::Checked(checkers) => solution.run_alone(runner, |runner, output| {
+                self.tools.ask_checkers(runner, checkers, self.case, output, self.shared)
+            }),
+            Kind::Interactive { interactor, checkers } => {
+                self.converse(runner, solution, interactor, checkers)
+            }
         }
     }
-    let reason = match failure {
-        Some(reason) => reason,
-        None => check_output(runner, &run.stdout, case, tools)?,
-    };
-    let stray_file = if run.stdout.is_empty() { stray_file(&job, case) } else { None };
-    Ok(Outcome { stray_file, ..outcome(reason, run, job.limits, program) })
-}
 
-/// `None` for anything else, since reading a named pipe would wait for ever.
-fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
-    if !path.is_file() {
-        return None;
-    }
-    fs::read(path).ok()
-}
+    fn converse(
+        &self,
+        runner: &mut Runner,
+        mut solution: SolutionRun,
+        interactor: &Tool,
+        checkers: &[Tool],
+    ) -> Result<Outcome> {
+        let Self { case, tools, .. } = *self;
+        let workplace = match self.shared {
+            Some(shared) => shared,
+            None => &Workplace::new(&tools.cache)?,
+        };
+        let program = tools.program(interactor)?;
+        let call = Call::new(Role::Interactor, interactor, program, case, workplace, &tools.cache)?;
+        // The problem's output limit is for an answer. Questions are the interactor's to count.
+        solution.job.limits.output = solution.job.limits.output.max(call.job.limits.output);
+        let dialogue = match runner.converse(&solution.job, &call.job, call.accepts()) {
+            Ok(dialogue) => dialogue,
+            Err(error) if is_from_interactor(&error) => {
+                let reason = cannot_start(Role::Interactor, error.downcast()?);
+                return Ok(Outcome::without_run(reason, solution.job.limits));
+            }
+            Err(error) => return Err(error),
+        };
 
-/// The files that the solution reads and writes in place of its standard streams.
-fn named_files(case: &Case) -> Vec<&str> {
-    let settings = &case.settings;
-    settings.input_file.iter().chain(&settings.output_file).map(String::as_str).collect()
-}
-
-/// The name of a file in the job's own folder that the judge neither put there nor asked for.
-fn stray_file(job: &Job, case: &Case) -> Option<String> {
-    if case.files.is_some() {
-        return None;
-    }
-    let known = named_files(case);
-    for path in files::children(job.folder.as_ref()?).ok()? {
-        let name = path.file_name()?.to_string_lossy();
-        if !known.contains(&name.as_ref()) {
-            return Some(name.into_owned());
+        // The end of its input did not wake the interactor, so it was not waiting for the solution.
+        let interactor_hangs =
+            dialogue.solution.end == End::WallGuard && dialogue.interactor.end == End::WallGuard;
+        // An interactor that throws in a thread may still exit as if all were well. The solution
+        // then fails for want of input, which is not its own failure.
+        let interactor_threw = dialogue.interactor.end == End::Exit(0)
+            && threw_in_a_thread(&dialogue.interactor.stderr);
+        let interactor_decides =
+            dialogue.interactor_failed_first || interactor_hangs || interactor_threw;
+        let mut reason = match solution.check_end(&dialogue.solution) {
+            Some(failure) if !interactor_decides => failure,
+            _ => call.verdict(dialogue.interactor),
+        };
+        if matches!(reason, Reason::Passed(_)) && !checkers.is_empty() {
+            let written = fs::read(workplace.output_file()).unwrap_or_default();
+            reason = tools.ask_checkers(runner, checkers, case, &written, None)?;
         }
+        let outcome = solution.outcome(reason, dialogue.solution);
+        Ok(Outcome { exchange: Some(dialogue.exchange), ..outcome })
     }
-    None
-}
-
-/// The job for the solution, and the folder that it runs in if it has its own.
-fn prepare(program: &Program, case: &Case, tools: &Tools) -> Result<(Job, Option<Scratch>)> {
-    let limits = case.settings.limits;
-    let named = named_files(case);
-    let needs_folder = program.is_from_source() || !named.is_empty() || case.files.is_some();
-    let scratch = if needs_folder { Some(folder_for(case, tools)?) } else { None };
-
-    let mut command = if needs_folder {
-        program.command_elsewhere(limits, &named)
-    } else {
-        program.command(limits)
-    };
-    command.extend(case.args.iter().cloned());
-    let job = Job {
-        command,
-        input: if case.settings.input_file.is_some() { None } else { Some(case.input.clone()) },
-        folder: scratch.as_ref().map(|scratch| scratch.path().into()),
-        limits: program.limits(limits),
-    };
-    Ok((job, scratch))
-}
-
-/// A new folder with the files that the solution is to find there. They are copies and not links,
-/// so that nothing that it does can reach the originals.
-fn folder_for(case: &Case, tools: &Tools) -> Result<Scratch> {
-    let scratch = Scratch::new(&tools.cache)?;
-    if let Some(name) = &case.settings.input_file {
-        files::put(&scratch.path().join(name), &files::read(&case.input)?)?;
-    }
-    if let Some(given) = &case.files {
-        files::copy_all(given, scratch.path())?;
-    }
-    Ok(scratch)
-}
-
-/// Checks all but the output: that the run kept its limits and exited with 0 or, where
-/// `complaints` are expected, with 1 and each of their lines on standard error.
-fn check_end(run: &Run, program: &Program, complaints: Option<&str>) -> Option<Reason> {
-    match (&run.end, complaints) {
-        (End::Exit(0), None) => None,
-        (End::Exit(1..), _) if program.says_it_is_out_of_memory(&run.stderr) => {
-            Some(Reason::OutOfMemory)
-        }
-        (End::Exit(1), Some(complaints)) => check_complaints(&run.stderr, complaints),
-        // Rust panics with 101, and from 126 on a shell reports a crash below it.
-        (&End::Exit(status @ (0..=100 | 102..=125)), Some(_)) => Some(Reason::DidNotRefuse(status)),
-        (end, _) => Some(Reason::Ended(end.clone())),
-    }
-}
-
-fn check_complaints(stderr: &[u8], complaints: &str) -> Option<Reason> {
-    let stderr = String::from_utf8_lossy(stderr);
-    let is_lacking = |line: &&str| !line.trim().is_empty() && !stderr.contains(line);
-    let lacking: Vec<_> = complaints.lines().filter(is_lacking).map(String::from).collect();
-    if lacking.is_empty() {
-        return None;
-    }
-    Some(Reason::LacksComplaints(lacking))
-}
-
-/// With neither an answer nor a checker, any output passes.
-fn check_output(runner: &mut Runner, output: &[u8], case: &Case, tools: &Tools) -> Result<Reason> {
-    // A refusal has no output to check, unless an answer says so.
-    if case.complaints.is_some() && case.answer_file().is_none() {
-        return Ok(Reason::Passed(None));
-    }
-    if let Some(checker) = &case.settings.checker {
-        return tools.check(runner, checker, case, output);
-    }
-    let Some(path) = case.answer_file() else { return Ok(Reason::Passed(None)) };
-    let stored = files::read(path)?;
-    // A blessed output may itself start with a byte order mark.
-    if stored == output {
-        return Ok(Reason::Passed(None));
-    }
-    let answer = text::decode(stored);
-    let rules = case.settings.rules();
-    let difference = rules.first_difference(&rules.prepare(&answer), &rules.prepare(output));
-    match difference {
-        Some(at) => Ok(Reason::Differs { answer, rules, at }),
-        None => Ok(Reason::Passed(None)),
-    }
-}
-
-fn converse(
-    runner: &mut Runner,
-    program: &Program,
-    mut job: Job,
-    interactor: &Tool,
-    case: &Case,
-    tools: &Tools,
-) -> Result<Outcome> {
-    let call = Call::new(tools, Role::Interactor, interactor, case)?;
-    // The problem's output limit is for an answer. Questions are the interactor's to count.
-    job.limits.output = job.limits.output.max(call.job.limits.output);
-    let dialogue = match runner.converse(&job, &call.job, call.accepts()) {
-        Ok(dialogue) => dialogue,
-        Err(error) if is_from_interactor(&error) => {
-            let reason = cannot_start(Role::Interactor, error.downcast()?);
-            return Ok(Outcome::without_run(reason, job.limits));
-        }
-        Err(error) => return Err(error),
-    };
-    // The end of its input did not wake it, so it was not waiting for the solution.
-    let interactor_hangs =
-        dialogue.solution.end == End::WallGuard && dialogue.interactor.end == End::WallGuard;
-    let interactor_decides = dialogue.interactor_failed_first || interactor_hangs;
-    let mut reason = match check_end(&dialogue.solution, program, None) {
-        Some(failure) if !interactor_decides => failure,
-        _ => call.verdict(dialogue.interactor),
-    };
-    // A testlib interactor leaves the last word to the checker, and writes a file for it.
-    if matches!(reason, Reason::Passed(_)) && call.convention == Convention::Testlib {
-        if let Some(checker) = &case.settings.checker {
-            let written = fs::read(call.output_file()).unwrap_or_default();
-            reason = tools.check(runner, checker, case, &written)?;
-        }
-    }
-    Ok(Outcome {
-        exchange: Some(dialogue.exchange),
-        ..outcome(reason, dialogue.solution, job.limits, program)
-    })
 }
 
 fn is_from_interactor(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(CannotStart { speaker: Speaker::Interactor, .. }))
 }
 
-fn outcome(reason: Reason, run: Run, limits: Limits, program: &Program) -> Outcome {
-    // No report shows more than its end.
-    const KEPT: usize = 1 << 16;
-    let stderr = program.without_build_folder(&run.stderr[run.stderr.len().saturating_sub(KEPT)..]);
-    Outcome {
-        reason,
-        usage: run.usage,
-        limits,
-        output: run.stdout,
-        stderr,
-        stray_file: None,
-        exchange: None,
-        cleaned: None,
+/// A case with no stored answer takes any output. That is how an answer is first made.
+fn compare(output: &[u8], case: &Case, rules: Rules) -> Result<Reason> {
+    let Some(path) = case.answer_file() else { return Ok(Reason::Passed(None)) };
+    let stored = files::read(path)?;
+    // This comes before decoding, since a blessed output may itself start with a byte order mark.
+    if stored == output {
+        return Ok(Reason::Passed(None));
+    }
+    let answer = text::decode(stored);
+    match rules.first_difference(&rules.prepare(&answer), &rules.prepare(output)) {
+        Some(at) => Ok(Reason::Differs { answer, rules, at }),
+        None => Ok(Reason::Passed(None)),
     }
 }

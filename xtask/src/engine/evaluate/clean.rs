@@ -10,11 +10,11 @@ use memchr::{memchr, memmem};
 use super::outcome::Untidy;
 use crate::support::{files, text};
 
-/// Those of UTF-8, and of UTF-16 in both orders.
+/// The byte order marks of UTF-8, and of UTF-16 in both orders.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
 
-/// The input at `path` with no byte order mark, LF line ends and a final newline, unless it is so
-/// already.
+/// The input at `path` with no byte order mark, LF line ends and a final newline. Gives `None` if
+/// the file is like that already.
 pub fn clean_form(path: &Path) -> Result<Option<(Vec<u8>, Untidy)>> {
     if is_surely_tidy(path).unwrap_or(false) {
         return Ok(None);

@@ -1,9 +1,14 @@
-//! The judge's core: from a program and a case to an outcome. It prints nothing and knows no flag.
+//! Judges a program on a case, and gives the verdict with its reason.
+//!
+//! `attempt` runs the passes of one case. `solution` starts the program that is on trial, and
+//! `call` starts a checker or an interactor. All of them get copies of the stored files.
 
 mod attempt;
+mod call;
 mod clean;
 pub mod compare;
 mod outcome;
+mod solution;
 mod tools;
 
 use anyhow::Result;
@@ -11,15 +16,16 @@ use anyhow::Result;
 use self::attempt::attempt;
 pub use self::clean::clean_form;
 pub use self::outcome::{Outcome, Reason, ToolFault, Untidy, Verdict};
-pub use self::tools::Tools;
+pub use self::tools::{tools_of, Tools};
 use crate::engine::problem::{Case, EXTRA};
-use crate::engine::program::Built;
+use crate::engine::program::{Built, Program};
 use crate::engine::run::Runner;
 use crate::support::files;
 use crate::support::scratch::Scratch;
 
-/// Judges `solution` on `case`, under the case's settings. An `Err` is a fault of this case's
-/// files or of the machine, and no verdict.
+/// Judges `solution` on `case`, under the case's settings.
+///
+/// An `Err` is a fault of the case's files or of the machine. It says nothing of the solution.
 pub fn evaluate(
     runner: &mut Runner,
     solution: &Built,
@@ -36,17 +42,30 @@ pub fn evaluate(
             return Ok(Outcome::without_run(Reason::DoesNotCompile(message.clone()), limits));
         }
     };
-    files::check_readable(&case.input)?;
     let as_stored = attempt(runner, program, case, tools)?;
     // In `extra/`, an untidy input may be the very point of the case.
     if as_stored.passed() || case.is_in(EXTRA) {
         return Ok(as_stored);
     }
-    let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(as_stored) };
-    // Its output may be huge, so it goes before the next run makes another.
-    drop(as_stored);
-    let scratch = Scratch::new(&tools.cache)?;
-    let case = Case { input: scratch.path().join("input"), ..case.clone() };
-    files::put(&case.input, &input)?;
-    Ok(Outcome { cleaned: Some(untidy), ..attempt(runner, program, &case, tools)? })
+    Ok(attempt_on_clean_input(runner, program, case, tools)?.unwrap_or(as_stored))
+}
+
+/// A solution may have failed only because an editor saved the input with CRLF or the like, which
+/// no contest does. This gives its outcome on the clean form, unless the input is not to blame.
+fn attempt_on_clean_input(
+    runner: &mut Runner,
+    program: &Program,
+    case: &Case,
+    tools: &Tools,
+) -> Result<Option<Outcome>> {
+    let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(None) };
+    let file = Scratch::reserve(&tools.cache)?;
+    files::put(file.path(), &input)?;
+    let clean_case = Case { input: file.path().into(), ..case.clone() };
+    let outcome = attempt(runner, program, &clean_case, tools)?;
+    // A solution that now passes on the stored form too is flaky, and its first failure stands.
+    if outcome.passed() && attempt(runner, program, case, tools)?.passed() {
+        return Ok(None);
+    }
+    Ok(Some(Outcome { cleaned: Some(untidy), ..outcome }))
 }

@@ -1,10 +1,12 @@
 //! What comes of a solution on a case: a verdict, and its reason as a value.
 
+use serde::{Deserialize, Serialize};
+
 use crate::engine::problem::rules::Rules;
 use crate::engine::problem::Award;
 use crate::engine::run::{End, Exchange, Limits, Usage};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -18,17 +20,6 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 8] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::RuntimeError,
-        Self::CompileError,
-        Self::JudgeError,
-    ];
-
     pub fn code(self) -> &'static str {
         self.names().0
     }
@@ -66,38 +57,45 @@ impl Role {
     }
 }
 
+/// Why a solution got its verdict on a case.
 pub enum Reason {
-    /// With what a checker gave for it.
+    /// The case passed. Holds the score, if a checker gave one.
     Passed(Option<Award>),
-    /// The output is not the `answer`. They part ways `at` these offsets, once prepared by `rules`.
+    /// The output is not the `answer`. Once `rules` have prepared both, they first differ at the
+    /// offsets `at`.
     Differs { answer: Vec<u8>, rules: Rules, at: [usize; 2] },
-    /// It was to write a file of this name.
+    /// The solution was to write a file of this name, and did not.
     NoOutputFile(String),
-    /// With the tool's message.
+    /// A checker or an interactor found the solution wrong. Holds the tool's message.
     Rejected(Role, Vec<u8>),
-    /// It was to exit with 1, and gave this status.
+    /// The solution was to refuse its input with status 1, and exited with this status.
     DidNotRefuse(i32),
     /// These lines of the `.err` file are not on standard error.
     LacksComplaints(Vec<String>),
-    /// It died, and said that it lacked memory.
+    /// The solution said on standard error that its heap was full.
     OutOfMemory,
-    /// It passed a limit, or crashed.
+    /// The solution passed a limit, or crashed.
     Ended(End),
-    /// With the compiler's message.
+    /// The solution does not compile. Holds the compiler's message.
     DoesNotCompile(Vec<u8>),
-    /// With what the tool or its compiler said.
+    /// A checker or an interactor failed. Holds what the tool or its compiler said.
     ToolFailed(Role, ToolFault, Vec<u8>),
 }
 
+/// How a checker or an interactor failed.
 pub enum ToolFault {
     DoesNotBuild,
     CannotStart,
-    /// With the limits that it had.
+    /// It crashed, passed one of these limits, or exited with a status that means nothing.
     Ended(End, Limits),
-    /// It died of an exception, whose exit status would read as a verdict.
+    /// It threw an exception, after which its exit status would read as a verdict.
     Threw,
-    /// It wrote this file, and no score is in it.
+    /// It wrote the file of this name, and no score is in it.
     BadScore(&'static str),
+    /// It asked for another pass after this many, which is the most that the problem allows.
+    TooManyPasses(u32),
+    /// It rejected the solution, and yet asked for another pass.
+    RejectedAndWentOn,
 }
 
 /// How an input differs from what a contest would give.
@@ -111,21 +109,24 @@ pub struct Untidy {
 pub struct Outcome {
     pub reason: Reason,
     pub usage: Usage,
-    /// Those that the solution ran under.
+    /// The limits that the solution ran under.
     pub limits: Limits,
-    /// Its standard output, or the file that it was to write.
+    /// The solution's standard output, or the file that it was to write.
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
-    /// A file that it wrote unasked, where it printed nothing.
+    /// The name of a file that the solution wrote unasked, if it printed nothing.
     pub stray_file: Option<String>,
-    /// Of an interactive problem.
+    /// In an interactive problem, the end of what the two programs said to each other.
     pub exchange: Option<Exchange>,
-    /// Set if it failed on the input as stored, and this is its run on the clean form.
+    /// In a multi-pass problem, the pass that gave the verdict. The first is 1.
+    pub pass: Option<u32>,
+    /// This is set if the solution failed on the input as stored, and this outcome is that of its
+    /// run on the clean form.
     pub cleaned: Option<Untidy>,
 }
 
 impl Outcome {
-    /// For a solution that never ran.
+    /// The outcome of a solution that never ran.
     pub fn without_run(reason: Reason, limits: Limits) -> Self {
         Self {
             reason,
@@ -135,6 +136,7 @@ impl Outcome {
             stderr: Vec::new(),
             stray_file: None,
             exchange: None,
+            pass: None,
             cleaned: None,
         }
     }

@@ -107,7 +107,7 @@ impl Case {
         }
         let advice = match &self.answer {
             Answer::Stored(_) => return None,
-            Answer::NoneStored(_) if self.settings.checker.is_some() => return None,
+            Answer::NoneStored(_) if !self.settings.checkers.is_empty() => return None,
             Answer::Missing(path) | Answer::NoneStored(path) => {
                 format!("add {}, or use judge --bless", text::path(path))
             }

@@ -68,8 +68,8 @@ fn set(
         "tolerance" => {
             settings.tolerance = Some(Tolerance::either(settings::not_negative(number)?))
         }
-        "checker" if is_false => settings.checker = None,
-        "checker" => settings.checker = Some(tool(folder, word)?),
+        "checker" if is_false => settings.checkers.clear(),
+        "checker" => settings.checkers = vec![tool(folder, word)?],
         "interactor" if is_false => settings.interactor = None,
         "interactor" => settings.interactor = Some(tool(folder, word)?),
         "convention" => {

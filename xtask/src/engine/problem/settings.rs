@@ -34,7 +34,7 @@ pub struct Tool {
     pub path: PathBuf,
     /// A package's own tools keep to its format, whatever `convention` is set to.
     pub convention: Option<Convention>,
-    /// They follow the files that it is given.
+    /// These arguments follow the paths that the convention gives it.
     pub args: Vec<String>,
 }
 
@@ -44,18 +44,36 @@ impl Tool {
     }
 }
 
+/// The kind of problem, which says who decides whether a solution is right.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    /// The output is compared with the stored answer.
+    Compared(Rules),
+    /// Each of these checkers must accept the output. There is at least one.
+    Checked(&'a [Tool]),
+    /// The solution talks to the interactor. If that accepts, each of the checkers must accept the
+    /// file that the interactor has written.
+    Interactive { interactor: &'a Tool, checkers: &'a [Tool] },
+}
+
+/// The settings as files and flags give them, one overriding another key by key.
+/// [`Settings::kind`] says what they come to.
 #[derive(Clone)]
 pub struct Settings {
     pub limits: Limits,
     /// Whether a package has left the time limit to be worked out from its solutions.
     pub time_limit_is_open: bool,
-    /// `None` for exact, or for tokens if there is a tolerance.
+    /// If no mode is set, it is exact, or tokens where there is a tolerance.
     pub compare: Option<Compare>,
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
-    pub checker: Option<Tool>,
+    /// Only a Kattis package of the legacy format can have more than one.
+    pub checkers: Vec<Tool>,
     pub interactor: Option<Tool>,
     pub convention: Convention,
+    /// How often a solution may be run on one case. It is more than 1 in a multi-pass problem,
+    /// whose checker or interactor writes the input of the next pass.
+    pub most_passes: u32,
     /// A package's time limit for its checker or interactor.
     pub tool_time: Option<Duration>,
     /// The names of the files that a solution opens, in place of standard input and output.
@@ -78,9 +96,10 @@ impl Default for Settings {
             compare: None,
             ignore_case: false,
             tolerance: None,
-            checker: None,
+            checkers: Vec::new(),
             interactor: None,
             convention: Convention::default(),
+            most_passes: 1,
             tool_time: None,
             input_file: None,
             output_file: None,
@@ -90,6 +109,24 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn kind(&self) -> Kind<'_> {
+        match &self.interactor {
+            // A Kattis interactor gives the verdict itself, and writes no file for a checker.
+            Some(interactor) if self.convention_of(interactor) == Convention::Kattis => {
+                Kind::Interactive { interactor, checkers: &[] }
+            }
+            Some(interactor) => Kind::Interactive { interactor, checkers: &self.checkers },
+            None if self.checkers.is_empty() => Kind::Compared(self.rules()),
+            None => Kind::Checked(&self.checkers),
+        }
+    }
+
+    /// Whether a solution has one output that can stand for its whole work on a case. Only then
+    /// can that output be stored as an answer, or a stored answer be checked as an output.
+    pub fn has_one_output(&self) -> bool {
+        self.interactor.is_none() && self.most_passes == 1
+    }
+
     pub fn rules(&self) -> Rules {
         let implied = if self.tolerance.is_some() { Compare::Tokens } else { Compare::Exact };
         let compare = self.compare.unwrap_or(implied);
@@ -102,7 +139,7 @@ impl Settings {
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        self.checker.iter().chain(&self.interactor)
+        self.checkers.iter().chain(&self.interactor)
     }
 
     pub fn convention_of(&self, tool: &Tool) -> Convention {
@@ -132,13 +169,13 @@ fn in_range(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number| (1e-3..=1e6).contains(number))
 }
 
-/// For tolerances and points.
+/// Parses a tolerance or a number of points.
 pub fn not_negative(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
     number.ok_or("expected a number, 0 or more")
 }
 
-/// A name in the folder where a solution runs, which cannot lead out of it.
+/// Parses the name of a file in the folder where a solution runs. It must not lead out of there.
 pub fn file_name(text: &str) -> Result<String, &'static str> {
     let is_plain = !["", ".", ".."].contains(&text) && !text.contains(['/', '\\', '\0']);
     if !is_plain {

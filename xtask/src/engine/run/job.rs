@@ -52,7 +52,7 @@ pub enum End {
     OutputLimit,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::{Award, Case, Score};
 use crate::engine::run::Usage;
@@ -45,7 +47,7 @@ pub struct Row {
 }
 
 /// What is kept of one solution's outcome on one case.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mark {
     pub verdict: Verdict,
     pub usage: Usage,

@@ -52,7 +52,7 @@ pub fn read(folder: &Path) -> Result<Metadata> {
     if kind.is_interactive {
         settings.interactor = validator;
     } else {
-        settings.checker = validator;
+        settings.checkers = Vec::from_iter(validator);
     }
 
     Ok(Metadata {

@@ -45,7 +45,7 @@ fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Gives the validator the arguments of the whole package, and then those of a group or a case.
 pub fn apply_args(settings: &mut Settings, of_package: &Value, own: &Value) -> Result<()> {
     let own = if own.is_map() { own.get("flags") } else { own.clone() };
-    if let Some(tool) = settings.checker.as_mut().or(settings.interactor.as_mut()) {
+    if let Some(tool) = settings.checkers.first_mut().or(settings.interactor.as_mut()) {
         tool.args = [of_package.words()?, own.words()?].concat();
         return Ok(());
     }

@@ -79,7 +79,7 @@ fn check_supported(root: Element, judging: Element) -> Result<()> {
 
 fn settings_of(assets: Element, judging: Element, testset: Element) -> Result<Settings> {
     let mut settings = Settings {
-        checker: assets::tool(assets, "checker")?,
+        checkers: Vec::from_iter(assets::tool(assets, "checker")?),
         interactor: assets::tool(assets, "interactor")?,
         input_file: file_name(judging, "input-file")?,
         output_file: file_name(judging, "output-file")?,

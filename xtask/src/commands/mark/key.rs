@@ -1,0 +1,69 @@
+//! Names all of a case that bears on a verdict, so that a kept mark is used only while it holds.
+//!
+//! Each struct is taken apart here with no `..`. So a new setting does not compile until someone
+//! has decided what it means for the key.
+
+use anyhow::Result;
+
+use crate::engine::evaluate::Tools;
+use crate::engine::problem::settings::{Settings, Tool};
+use crate::engine::problem::{Case, EXTRA};
+use crate::engine::program::Built;
+use crate::support::files;
+use crate::support::hash::Hasher;
+
+pub fn case_key(case: &Case, tools: &Tools) -> Result<String> {
+    // No program sees a case's name. It matters only in that `extra/` has a rule of its own.
+    let Case { problem: _, name: _, input, answer: _, complaints, args, files, settings } = case;
+    let mut hasher = Hasher::default();
+    hasher.add(format!("{complaints:?} {args:?} {}", case.is_in(EXTRA)));
+    hasher.add_file(input)?;
+    if let Some(answer) = case.answer_file() {
+        hasher.add("answer").add_file(answer)?;
+    }
+    if let Some(folder) = files {
+        for file in files::below(folder)? {
+            hasher.add_path(file.strip_prefix(folder)?).add_file(&file)?;
+        }
+    }
+    add_settings(&mut hasher, settings, tools);
+    Ok(hasher.finish())
+}
+
+fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
+    let Settings {
+        limits,
+        compare,
+        ignore_case,
+        tolerance,
+        checkers,
+        interactor,
+        convention,
+        most_passes,
+        tool_time,
+        input_file,
+        output_file,
+        // An open limit is settled before any case runs, and only generators are told sizes.
+        time_limit_is_open: _,
+        sizes: _,
+    } = settings;
+    hasher.add(format!("{limits:?} {compare:?} {ignore_case} {tolerance:?}"));
+    hasher.add(format!("{convention:?} {most_passes} {tool_time:?}"));
+    hasher.add(format!("{input_file:?} {output_file:?}"));
+    for checker in checkers {
+        add_tool(hasher.add("checker"), checker, tools);
+    }
+    if let Some(interactor) = interactor {
+        add_tool(hasher.add("interactor"), interactor, tools);
+    }
+}
+
+fn add_tool(hasher: &mut Hasher, tool: &Tool, tools: &Tools) {
+    let Tool { path, convention, args } = tool;
+    hasher.add(format!("{convention:?} {args:?}"));
+    // The build's name covers the tool's files, wherever they lie. A tool that did not build gives
+    // JE, which is never kept.
+    if let Some(Built::Ready(_, name)) = tools.built.get(path) {
+        hasher.add(name);
+    }
+}

@@ -1,0 +1,199 @@
+//! One run of a checker or an interactor: how it is called, and what its answer means.
+
+use std::ffi::OsString;
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::compare;
+use super::outcome::{Reason, Role, ToolFault};
+use crate::engine::problem::settings::{Convention, Tool};
+use crate::engine::problem::{Award, Case};
+use crate::engine::program::Program;
+use crate::engine::run::{CannotStart, End, Job, Run};
+use crate::support::copies::PrivateCopy;
+use crate::support::scratch::Scratch;
+use crate::support::{files, text};
+
+/// Python, Java and Node die of an exception with status 1, which to testlib means a wrong answer.
+/// They then print a line that starts with one of these.
+const EXCEPTIONS: [&str; 2] = ["Traceback (most recent call last)", "Node.js v"];
+
+/// Python, Java and Rust start a line so when nothing catches an exception or a panic in a thread.
+/// The rest of the program goes on, and may exit with any status.
+const EXCEPTIONS_IN_THREADS: [&str; 3] =
+    ["Exception in thread ", "Exception ignored in thread started by", "thread '<unnamed>'"];
+
+/// A scratch folder for the files that a tool and the judge hand to each other. Kattis calls it
+/// the feedback folder.
+pub struct Workplace(Scratch);
+
+impl Workplace {
+    pub fn new(cache: &Path) -> Result<Self> {
+        Scratch::new(cache).map(Self)
+    }
+
+    /// The file that a checker reads, and that a testlib interactor writes for a checker.
+    pub fn output_file(&self) -> PathBuf {
+        self.file("output")
+    }
+
+    /// Takes away the input that the tool of a multi-pass problem has written for the next pass.
+    pub fn take_next_input(&self, cache: &Path) -> Result<Option<Scratch>> {
+        let written = self.file("nextpass.in");
+        if !written.is_file() {
+            return Ok(None);
+        }
+        let input = Scratch::reserve(cache)?;
+        fs::rename(written, input.path()).context("cannot move nextpass.in")?;
+        Ok(Some(input))
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+}
+
+pub fn cannot_start(role: Role, error: CannotStart) -> Reason {
+    Reason::ToolFailed(role, ToolFault::CannotStart, error.why.into())
+}
+
+/// A run of a tool that is ready to start.
+pub struct Call<'a> {
+    pub job: Job,
+    role: Role,
+    convention: Convention,
+    program: &'a Program,
+    workplace: &'a Workplace,
+    /// The tool may write to any path that it is given, so it gets these copies.
+    _input: PrivateCopy,
+    _answer: PrivateCopy,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(
+        role: Role,
+        tool: &Tool,
+        program: &'a Program,
+        case: &Case,
+        workplace: &'a Workplace,
+        cache: &Path,
+    ) -> Result<Self> {
+        let input = PrivateCopy::of(&case.input, cache)?;
+        let answer = PrivateCopy::of(&answer_or_empty_file(case, workplace)?, cache)?;
+        let output = workplace.output_file();
+        // Joining nothing gives the final slash that Kattis's tools count on.
+        let feedback_folder = workplace.file("");
+
+        let convention = case.settings.convention_of(tool);
+        let (paths, stdin) = match convention {
+            Convention::Testlib => ([input.path(), &output, answer.path()], None),
+            Convention::Kattis => {
+                ([input.path(), answer.path(), &feedback_folder], Some(output.clone()))
+            }
+        };
+        let limits = case.settings.tool_limits();
+        let mut command = program.command(limits);
+        command.extend(paths.map(OsString::from));
+        command.extend(tool.args.iter().map(OsString::from));
+        let job = Job {
+            command,
+            input: stdin.filter(|_| role == Role::Checker),
+            folder: Some(workplace.0.path().into()),
+            limits: program.limits(limits),
+        };
+        Ok(Self { job, role, convention, program, workplace, _input: input, _answer: answer })
+    }
+
+    /// The exit status by which the tool accepts.
+    pub fn accepts(&self) -> i32 {
+        match self.convention {
+            Convention::Testlib => 0,
+            Convention::Kattis => 42,
+        }
+    }
+
+    pub fn verdict(&self, run: Run) -> Reason {
+        let rejects: &[i32] = match self.convention {
+            Convention::Testlib => &[1, 2],
+            Convention::Kattis => &[43],
+        };
+        let failed = |fault| Reason::ToolFailed(self.role, fault, self.message(&run, true));
+        match run.end {
+            End::Exit(_) if threw_in_a_thread(&run.stderr) => failed(ToolFault::Threw),
+            End::Exit(status) if status == self.accepts() => match self.award() {
+                Ok(award) => Reason::Passed(award),
+                Err(fault) => failed(fault),
+            },
+            End::Exit(1) if has_line_starting(&run.stderr, &EXCEPTIONS) => failed(ToolFault::Threw),
+            End::Exit(status) if rejects.contains(&status) => {
+                Reason::Rejected(self.role, self.message(&run, false))
+            }
+            _ => failed(ToolFault::Ended(run.end.clone(), self.job.limits)),
+        }
+    }
+
+    /// The text of the tool's feedback files. What it printed is added if there are none, or if the
+    /// tool has `failed`.
+    fn message(&self, run: &Run, failed: bool) -> Vec<u8> {
+        let mut parts = vec![
+            self.feedback("judgemessage.txt").unwrap_or_default(),
+            self.feedback("teammessage.txt").unwrap_or_default(),
+        ];
+        parts.dedup();
+        if failed || parts.iter().all(Vec::is_empty) {
+            parts.push(run.stdout.clone());
+            parts.push(self.program.without_build_folder(&run.stderr));
+        }
+        let mut trimmed: Vec<_> = parts.iter().map(|part| part.trim_ascii_end()).collect();
+        trimmed.retain(|part| !part.is_empty());
+        trimmed.join(&b'\n')
+    }
+
+    /// Reads a file that a Kattis tool has written for the judge.
+    fn feedback(&self, name: &str) -> Option<Vec<u8>> {
+        match self.convention {
+            Convention::Testlib => None,
+            Convention::Kattis => fs::read(self.workplace.file(name)).ok(),
+        }
+    }
+
+    fn award(&self) -> Result<Option<Award>, ToolFault> {
+        let points = self.number_in("score.txt", f64::MIN..=f64::MAX)?;
+        let share = self.number_in("score_multiplier.txt", 0.0..=1.0)?;
+        Ok(points.map(Award::Points).or(share.map(Award::Share)))
+    }
+
+    /// The number in a feedback file. `None` if there is no such file.
+    fn number_in(
+        &self,
+        name: &'static str,
+        legal: RangeInclusive<f64>,
+    ) -> Result<Option<f64>, ToolFault> {
+        let Some(text) = self.feedback(name) else { return Ok(None) };
+        match compare::number(text.trim_ascii()) {
+            Some(number) if legal.contains(&number) => Ok(Some(number)),
+            _ => Err(ToolFault::BadScore(name)),
+        }
+    }
+}
+
+/// A tool is always given an answer file, even for a case that has none.
+fn answer_or_empty_file(case: &Case, workplace: &Workplace) -> Result<PathBuf> {
+    if let Some(answer) = case.answer_file() {
+        return Ok(answer.into());
+    }
+    let empty = workplace.file("no-answer");
+    files::put(&empty, b"")?;
+    Ok(empty)
+}
+
+pub fn threw_in_a_thread(stderr: &[u8]) -> bool {
+    has_line_starting(stderr, &EXCEPTIONS_IN_THREADS)
+}
+
+fn has_line_starting(text: &[u8], starts: &[&str]) -> bool {
+    text::lines(text).any(|line| starts.iter().any(|start| line.starts_with(start.as_bytes())))
+}
