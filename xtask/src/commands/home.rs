@@ -1,4 +1,4 @@
-//! Where this program finds itself: in a workspace, or installed and on its own.
+//! Finds out whether this program runs in a workspace or is installed alone, and picks its cache.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, Result};
 
 use crate::commands::workspace::Workspace;
+use crate::engine::problem::Surroundings;
 use crate::engine::program::Languages;
 
 pub struct Home {
-    /// Or why there is none. Judging a solution on `--data` needs none.
+    /// The workspace, or the reason why there is none. Judging a solution on `--data` needs none.
     workspace: Result<Workspace, String>,
-    /// For builds, unpacked archives and results. All of it may be deleted between runs.
+    /// The folder for builds, unpacked archives and results. All of it may be deleted between runs.
     pub cache: PathBuf,
     /// How the user starts this program.
     pub command: &'static str,
@@ -44,6 +45,24 @@ impl Home {
                  solution with --source or --cmd"
             )
         })
+    }
+
+    /// What `--data` names, or else the workspace's own folder of problems.
+    pub fn data_folder(&self, data: Option<&Path>) -> Result<PathBuf> {
+        match data {
+            Some(data) => Ok(data.into()),
+            None => Ok(self.workspace()?.data()),
+        }
+    }
+
+    /// What the engine must know to read a folder of cases.
+    pub fn surroundings(&self) -> Surroundings {
+        let workspace = self.workspace.as_ref().ok();
+        Surroundings {
+            cache: self.cache.clone(),
+            own_data: workspace.map(Workspace::data),
+            solved: workspace.map(Workspace::binary_names).unwrap_or_default(),
+        }
     }
 
     /// The table of languages, with the user's own changes.

@@ -12,8 +12,9 @@ mod verify;
 
 // What the verbs share.
 mod batch;
+mod cases;
 mod flags;
-pub mod home;
+mod home;
 mod setup;
 mod validation;
 mod workspace;

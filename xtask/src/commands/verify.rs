@@ -5,12 +5,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::commands::cases;
 use crate::commands::flags::{Overrides, Selection};
 use crate::commands::home::Home;
 use crate::commands::setup::{settle, Setup};
 use crate::commands::validation::{validate, Findings};
 use crate::engine::evaluate::{Outcome, Tools};
-use crate::engine::problem::{Case, Data, Place, Purpose};
+use crate::engine::problem::{Case, Data, Purpose};
 use crate::engine::run::Runner;
 use crate::present::console::{Console, BAD, GOOD};
 use crate::present::explain;
@@ -26,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
-    let place = Place::open(args.selection.data.as_deref(), Purpose::Checking, home)?;
-    let mut data = place.discover(&args.selection.filters, Purpose::Checking, home)?;
+    let source = cases::open(args.selection.data.as_deref(), Purpose::Checking, home)?;
+    let mut data = cases::select(&source, &args.selection.filters, home)?;
     settle(&mut data, &Overrides::default());
     let setup = Setup::new(home)?;
     let mut findings = Findings { faults: data.faults.clone(), ..Findings::default() };

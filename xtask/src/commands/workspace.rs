@@ -62,19 +62,18 @@ impl Workspace {
 
     /// The package that has the binary `problem`.
     pub fn package_of(&self, problem: &str) -> Result<&Package> {
-        self.packages.iter().find(|package| package.binaries.contains_key(problem)).with_context(
-            || {
-                let names: Vec<_> = self
-                    .packages
-                    .iter()
-                    .flat_map(|package| package.binaries.keys().cloned())
-                    .collect();
-                format!(
-                    "'{problem}' names no binary of the workspace, which has {}",
-                    names.join(", ")
-                )
-            },
-        )
+        let package = self.packages.iter().find(|package| package.binaries.contains_key(problem));
+        package.with_context(|| self.no_such_binary(problem))
+    }
+
+    pub fn binary_names(&self) -> Vec<String> {
+        self.packages.iter().flat_map(|package| package.binaries.keys().cloned()).collect()
+    }
+
+    /// The complaint about a `name` that no binary has.
+    pub fn no_such_binary(&self, name: &str) -> String {
+        let names = self.binary_names().join(", ");
+        format!("'{name}' names no binary of the workspace, which has {names}")
     }
 
     /// Builds the binaries of `problems` in release mode, in one go, and says where each is.

@@ -11,11 +11,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 pub use self::request::{Bless, Request};
 use self::trial::Trial;
+use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::evaluate::Verdict;
-use crate::engine::problem::{Data, Place, Purpose};
+use crate::engine::problem::{Data, Purpose};
 use crate::engine::program::Built;
 use crate::engine::run::CannotStart;
 use crate::present::console::Console;
@@ -101,12 +102,12 @@ impl Judged {
 fn find_cases(request: &Request, home: &Home) -> Result<Data> {
     let is_binary = matches!(request.solution, Solution::Binary);
     let purpose = if is_binary { Purpose::Binaries } else { Purpose::Solution };
-    let place = Place::open(request.selection.data.as_deref(), purpose, home)?;
+    let source = cases::open(request.selection.data.as_deref(), purpose, home)?;
     ensure!(
-        request.bless.is_none() || !place.is_archive(),
+        request.bless.is_none() || !source.is_archive(),
         "answers cannot be written into an archive; unpack it first"
     );
-    let mut data = place.discover(&request.selection.filters, purpose, home)?;
+    let mut data = cases::select(&source, &request.selection.filters, home)?;
     let open = data.cases.iter().find(|case| case.settings.time_limit_is_open);
     if let (Some(case), None) = (open, request.overrides.time_limit) {
         data.notes.push(format!(

@@ -8,9 +8,10 @@ use std::time::SystemTime;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::commands::batch::Request;
+use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
-use crate::engine::problem::{is_named_as_a_case, Place, Purpose};
+use crate::engine::problem::{is_case_or_setting, Purpose};
 use crate::engine::program::{Source, LANGUAGES_FILE};
 use crate::support::{files, shell};
 
@@ -68,8 +69,8 @@ impl Watched {
 fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
     let mut sources = vec![PathBuf::from(LANGUAGES_FILE)];
     let selection = request.selection;
-    let data = Place::open(selection.data.as_deref(), Purpose::Solution, home)
-        .and_then(|place| place.survey(&selection.filters, Purpose::Solution, home));
+    let data = cases::open(selection.data.as_deref(), Purpose::Solution, home)
+        .and_then(|source| cases::select_if_any(&source, &selection.filters, home));
     for mut case in data.unwrap_or_default().cases {
         request.overrides.apply(&mut case.settings);
         sources.extend(case.settings.tools().map(|tool| tool.path.clone()));
@@ -98,12 +99,6 @@ fn command_words(solution: &Solution) -> Vec<PathBuf> {
         words.extend(shell::split(&word.to_string_lossy()).unwrap_or_default());
     }
     words.into_iter().map(PathBuf::from).collect()
-}
-
-fn is_case_or_setting(path: &Path) -> bool {
-    has_extension(path, &["toml", "yaml", "ini"])
-        || path.ends_with("problem.xml")
-        || is_named_as_a_case(path)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

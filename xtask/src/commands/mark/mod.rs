@@ -18,10 +18,11 @@ use anyhow::{bail, ensure, Context, Result};
 use self::marker::Marker;
 use self::marking::Marking;
 use self::reports::Reports;
+use crate::commands::cases;
 use crate::commands::flags::{JobsFlag, Overrides};
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
-use crate::engine::problem::{Data, Place, Problem, Purpose, SUBMISSIONS};
+use crate::engine::problem::{Data, DataSource, Problem, Purpose, SUBMISSIONS};
 use crate::present::console::Console;
 use crate::present::sheet::{terminal, Sheet};
 use crate::support::files;
@@ -74,10 +75,10 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
 }
 
 fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Result<()> {
-    let mut place = Place::open(args.data.as_deref(), Purpose::Solution, home)?;
-    let (problem, paths) = split_names(&args.names, &place);
-    place.hand_ins = paths.into();
-    let mut data = place.discover(problem, Purpose::Solution, home)?;
+    let mut source = cases::open(args.data.as_deref(), Purpose::Solution, home)?;
+    let (problem, paths) = split_names(&args.names, &source);
+    source.hand_ins = paths.into();
+    let mut data = cases::select(&source, problem, home)?;
     settle(&mut data, &args.overrides);
     data.require_answers(|_| false);
     marked.faults.extend(data.faults.iter().cloned());
@@ -110,16 +111,16 @@ fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Res
 }
 
 /// The problem's name, if the first of `names` is that, and the paths.
-fn split_names<'a>(names: &'a [PathBuf], place: &Place) -> (&'a [PathBuf], &'a [PathBuf]) {
+fn split_names<'a>(names: &'a [PathBuf], source: &DataSource) -> (&'a [PathBuf], &'a [PathBuf]) {
     match names.first() {
-        Some(first) if names_a_problem(first, place) => names.split_at(1),
+        Some(first) if names_a_problem(first, source) => names.split_at(1),
         _ => (&[], names),
     }
 }
 
-fn names_a_problem(name: &Path, place: &Place) -> bool {
-    if let Some(problem) = &place.lone {
-        let is_another_file = name.exists() && !files::is_same(name, &place.folder);
+fn names_a_problem(name: &Path, source: &DataSource) -> bool {
+    if let Some(problem) = &source.single_problem {
+        let is_another_file = name.exists() && !files::is_same(name, &source.folder);
         return name == Path::new(problem) && !is_another_file;
     }
     // A name that is nothing at all is more likely a slip in the problem's.
@@ -127,7 +128,7 @@ fn names_a_problem(name: &Path, place: &Place) -> bool {
         return true;
     }
     let is_one_word = name.iter().count() == 1 && name.is_relative() && name != Path::new(".");
-    is_one_word && place.folder.join(name).is_dir()
+    is_one_word && source.folder.join(name).is_dir()
 }
 
 /// The one problem that `paths` solve or, with no paths, each that has solutions of its own.

@@ -20,11 +20,12 @@ use self::hunt::{Hunt, Look};
 use self::report::Report;
 use self::roles::{describe, Reference, Roles};
 use self::save::Store;
+use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::evaluate::{Outcome, Reason, Tools};
-use crate::engine::problem::{Purpose, STRESS};
+use crate::engine::problem::STRESS;
 use crate::engine::program::Built;
 use crate::present::console::{Console, GOOD};
 use crate::present::explain;
@@ -32,8 +33,8 @@ use crate::support::text::{self, counted};
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let name = args.problem.as_deref().map(|problem| problem.trim_end_matches('/'));
-    let place = place::find(name, args.data.as_deref(), home)?;
-    let mut data = place.survey(&[], Purpose::Checking, home)?;
+    let source = place::find(name, args.data.as_deref(), home)?;
+    let mut data = cases::select_if_any(&source, &[], home)?;
     settle(&mut data, &args.overrides);
     let problem = data.problems.first().context("found no problem")?;
     let setup = &Setup::new(home)?;

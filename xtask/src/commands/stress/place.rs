@@ -7,42 +7,43 @@ use anyhow::{ensure, Context, Result};
 use walkdir::WalkDir;
 
 use crate::commands::home::Home;
-use crate::engine::problem::{holds_problems, is_package, looks_like_a_case, Place, Purpose};
+use crate::engine::problem::{holds_problems, is_package, looks_like_a_case, DataSource, Purpose};
 use crate::support::text;
 
 /// The problem's own folder, which need not exist yet.
-pub fn find(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<Place> {
+pub fn find(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<DataSource> {
     match problem {
         Some(problem) => by_name(problem, data, home),
         None => by_folder(data.context("name a problem, or its folder with --data")?, home),
     }
 }
 
-fn by_folder(data: &Path, home: &Home) -> Result<Place> {
+fn by_folder(data: &Path, home: &Home) -> Result<DataSource> {
     if !data.exists() {
         let name = data.file_name().unwrap_or_default().to_string_lossy();
-        return Ok(Place::of_problem(&name, data));
+        return Ok(DataSource::of_problem(&name, data, home.surroundings()));
     }
-    let place = Place::open(Some(data), Purpose::Solution, home)?;
-    ensure!(place.lone.is_some(), "{} holds several problems; name one", text::path(data));
-    ensure!(!place.is_archive(), "a case cannot be saved into an archive; unpack it first");
-    Ok(place)
+    let source = DataSource::open(data, Purpose::Checking, home.surroundings())?;
+    ensure!(
+        source.single_problem.is_some(),
+        "{} holds several problems; name one",
+        text::path(data)
+    );
+    ensure!(!source.is_archive(), "a case cannot be saved into an archive; unpack it first");
+    Ok(source)
 }
 
 /// `data` holds the problem's folder or, if it has the problem's name, is that folder.
-fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<Place> {
+fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<DataSource> {
     ensure!(
         Path::new(problem).file_name() == Some(problem.as_ref()),
         "'{problem}' is no problem's name; give a folder with --data"
     );
-    let root = match data {
-        Some(data) => data.to_owned(),
-        None => home.workspace()?.data(),
-    };
+    let root = home.data_folder(data)?;
     let own_folder = root.join(problem);
-    if !holds_problems(&root, home) {
+    if !holds_problems(&root, &home.surroundings()) {
         if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem)) {
-            return Ok(Place::of_problem(problem, &root));
+            return Ok(DataSource::of_problem(problem, &root, home.surroundings()));
         }
         ensure!(
             !root.is_file() && !is_package(&root) && !has_cases_outside(&root, &own_folder),
@@ -51,7 +52,7 @@ fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<Place> {
             text::path(&root)
         );
     }
-    Ok(Place::of_problem(problem, &own_folder))
+    Ok(DataSource::of_problem(problem, &own_folder, home.surroundings()))
 }
 
 fn has_cases_outside(root: &Path, own_folder: &Path) -> bool {

@@ -10,6 +10,7 @@ use rawzip::{
     CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, RECOMMENDED_BUFFER_SIZE,
 };
 
+use super::plain::is_named_as_a_case;
 use crate::support::files::create_parent;
 use crate::support::hash::Hasher;
 use crate::support::scratch::Scratch;
@@ -17,7 +18,7 @@ use crate::support::text;
 
 const MOST_ENTRIES: usize = 50_000;
 const MOST_GIB: u64 = 4;
-/// A link's target is a path.
+/// The contents of a link are the path of its target, so they are short.
 const LONGEST_LINK: u64 = 4096;
 
 pub fn is_archive(path: &Path) -> bool {
@@ -25,18 +26,47 @@ pub fn is_archive(path: &Path) -> bool {
     (extension == "zip" || extension == "kpp") && !path.is_dir()
 }
 
-/// Returns the folder that holds what `archive` does.
-pub fn unpack(archive: &Path, cache: &Path) -> Result<PathBuf> {
-    find_or_extract(archive, cache)
-        .with_context(|| format!("cannot unpack {}", text::path(archive)))
+/// How much has been unpacked so far. Archives that share a budget share the limits too.
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    entries: usize,
+    bytes: u64,
 }
 
-fn find_or_extract(archive: &Path, cache: &Path) -> Result<PathBuf> {
+impl Budget {
+    /// Counts one more entry, and fails if that passes a limit.
+    fn spend(&mut self, bytes: u64) -> Result<()> {
+        self.entries += 1;
+        self.bytes = self.bytes.saturating_add(bytes);
+        ensure!(self.entries <= MOST_ENTRIES, "that would unpack more than {MOST_ENTRIES} entries");
+        ensure!(self.bytes <= MOST_GIB << 30, "that would unpack more than {MOST_GIB} GiB");
+        Ok(())
+    }
+}
+
+pub struct Unpacked {
+    /// The folder in the cache that holds the archive's files.
+    pub folder: PathBuf,
+    /// One note for each link that was left out.
+    pub notes: Vec<String>,
+}
+
+/// Unpacks `archive` below `cache`, unless it is there already. An archive that cannot be unpacked
+/// takes nothing from `budget`, so that it spoils no other.
+pub fn unpack(archive: &Path, cache: &Path, budget: &mut Budget) -> Result<Unpacked> {
+    let mut spent = *budget;
+    let unpacked = find_or_extract(archive, cache, &mut spent)
+        .with_context(|| format!("cannot unpack {}", text::path(archive)))?;
+    *budget = spent;
+    Ok(unpacked)
+}
+
+fn find_or_extract(archive: &Path, cache: &Path, budget: &mut Budget) -> Result<Unpacked> {
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let file = File::open(archive)?;
     let zip = ZipArchive::from_file(file, &mut buffer).context("it is no zip archive")?;
     // The list comes first, so that a refusal costs next to nothing.
-    let entries = list(&zip, &mut buffer)?;
+    let entries = list(&zip, &mut buffer, budget)?;
     let hash = Hasher::default().add_file(archive)?.finish();
     let folder = cache.join("unpacked").join(&hash[..16]);
     if !folder.is_dir() {
@@ -44,7 +74,14 @@ fn find_or_extract(archive: &Path, cache: &Path) -> Result<PathBuf> {
         extract_all(&zip, &entries, scratch.path())?;
         scratch.keep_as(&folder)?;
     }
-    Ok(folder)
+    let mut notes = Vec::new();
+    for entry in entries.iter().filter(|entry| entry.is_link) {
+        if !folder.join(&entry.path).exists() {
+            let (link, archive) = (text::path(&entry.path), text::path(archive));
+            notes.push(format!("the link '{link}' is left out, as it finds no file in {archive}"));
+        }
+    }
+    Ok(Unpacked { folder, notes })
 }
 
 struct Entry {
@@ -56,17 +93,20 @@ struct Entry {
     is_executable: bool,
 }
 
-/// Both paths count from the top of the archive.
+/// A symbolic link. Both paths are relative to the top of the archive.
 struct Link {
     path: PathBuf,
     target: PathBuf,
 }
 
 /// The files and links, once all are known to be within bounds.
-fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
-    let too_many = || format!("it has more than {MOST_ENTRIES} entries");
-    ensure!(zip.entries_hint() <= MOST_ENTRIES as u64, too_many());
-    let (mut entries, mut count, mut bytes) = (Vec::new(), 0, 0_u64);
+fn list(
+    zip: &ZipArchive<FileReader>,
+    buffer: &mut [u8],
+    budget: &mut Budget,
+) -> Result<Vec<Entry>> {
+    ensure!(zip.entries_hint() <= MOST_ENTRIES as u64, "it has more than {MOST_ENTRIES} entries");
+    let mut entries = Vec::new();
     let mut records = zip.entries(buffer);
     while let Some(record) = records.next_entry()? {
         // Some Windows programs write their own separator.
@@ -75,10 +115,7 @@ fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
         let Some(path) = inside(Path::new(&name)) else {
             bail!("the entry '{shown}' leaves the folder")
         };
-        count += 1;
-        bytes = bytes.saturating_add(record.uncompressed_size_hint());
-        ensure!(count <= MOST_ENTRIES, too_many());
-        ensure!(bytes <= MOST_GIB << 30, "it holds more than {MOST_GIB} GiB");
+        budget.spend(record.uncompressed_size_hint())?;
         ensure!(!record.flags().is_encrypted(), "the entry '{shown}' needs a password");
         let method = record.compression_method();
         let is_deflated = method == CompressionMethod::DEFLATE;
@@ -100,10 +137,15 @@ fn list(zip: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// An old archive does not say which code page its names are in. Any will do that keeps them apart.
+/// A name that is not UTF-8 is in code page 437, as the zip specification says.
 fn decode(name: &[u8]) -> String {
-    String::from_utf8(name.into())
-        .unwrap_or_else(|_| name.iter().copied().map(char::from).collect())
+    const UPPER_HALF: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+                              └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
+    let decode_byte = |&byte: &u8| match byte.checked_sub(128) {
+        Some(index) => UPPER_HALF.chars().nth(index.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
+        None => char::from(byte),
+    };
+    String::from_utf8(name.into()).unwrap_or_else(|_| name.iter().map(decode_byte).collect())
 }
 
 /// `path` with no `.` or `..` in it, unless it leads out of the folder that it counts from.
@@ -152,11 +194,22 @@ fn make_links(mut links: Vec<Link>, folder: &Path) -> Result<()> {
         let before = links.len();
         links.retain(|link| make_link(link, folder).is_err());
         if links.len() == before {
-            let (path, target) = (text::path(&links[0].path), text::path(&links[0].target));
-            bail!("the link '{path}' to '{target}' finds no file in it");
+            break;
         }
     }
+    if let Some(link) = links.iter().find(|link| may_lead_to_cases(&link.path)) {
+        let (path, target) = (text::path(&link.path), text::path(&link.target));
+        bail!("the link '{path}' to '{target}' finds no file in it");
+    }
     Ok(())
+}
+
+/// Whether a link is named like a case, or like a folder of cases. If such a link is broken, the
+/// archive is refused. Any other broken link is left out.
+fn may_lead_to_cases(link: &Path) -> bool {
+    const CASE_FOLDERS: [&str; 4] = ["data", "sample", "secret", "tests"];
+    let is_among_cases = link.iter().any(|part| CASE_FOLDERS.iter().any(|folder| part == *folder));
+    is_named_as_a_case(link) || (is_among_cases && link.extension().is_none())
 }
 
 /// A link becomes a second name for its file, so nothing is ever written through one.
@@ -180,7 +233,10 @@ fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result
     create_parent(&path)?;
     if entry.is_link {
         let target = entry.path.with_file_name(io::read_to_string(contents.take(LONGEST_LINK))?);
-        let target = inside(&target).context("it is a link that leaves the folder")?;
+        let Some(target) = inside(&target) else {
+            ensure!(!may_lead_to_cases(&entry.path), "it is a link that leaves the folder");
+            return Ok(None);
+        };
         return Ok(Some(Link { path: entry.path.clone(), target }));
     }
     let mut options = File::options();

@@ -1,4 +1,5 @@
-//! Finds the problems and cases in a place. Nothing that looks like a case is passed over silently.
+//! Finds the problems and cases of a [`DataSource`]. Nothing that looks like a case is passed over
+//! in silence.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,53 +8,55 @@ use anyhow::{bail, ensure, Result};
 
 use super::case::{Answer, STRESS, SUBMISSIONS};
 use super::data::Data;
+use super::data_source::{DataSource, Purpose};
 use super::filter::Filters;
-use super::listing::Listing;
-use super::place::{is_package, Place, Purpose};
-use super::{folder, kattis, layout, polygon, problem_toml};
-use crate::commands::home::Home;
+use super::format::{format_of, is_manifest, is_package};
+use super::plain::{self, Listing};
+use super::problem_toml;
 use crate::support::{files, text};
 
-const NAME_A_SOLUTION: &str = "name a solution with --source or --cmd";
+#[derive(Default)]
+pub struct Discovery {
+    pub data: Data,
+    pub mismatches: Vec<Mismatch>,
+}
 
-impl Place {
-    /// The cases that `filters` select. It is an error if there are none.
-    pub fn discover(&self, filters: &[PathBuf], purpose: Purpose, home: &Home) -> Result<Data> {
-        let mut data = self.survey(filters, purpose, home)?;
-        let given = text::path(&self.given);
-        let below = |path: &PathBuf| text::path(path.strip_prefix(&self.folder).unwrap_or(path));
-        let others = text::some_of(data.others.iter().map(below));
-        let advice = format!("these names would pair:{}", layout::examples());
-        if data.cases.is_empty() && data.faults.is_empty() {
-            ensure!(!data.others.is_empty(), "there are no cases in {given}");
-            bail!("there are no cases in {given}: nothing pairs among {others}\n{advice}");
-        }
+/// A way in which the folders differ from what the user seems to expect. The cure is another
+/// command line, so the caller puts these into words.
+pub enum Mismatch {
+    /// The source is one problem, and no binary solves it. Nothing was read.
+    NoBinary { source: PathBuf },
+    /// A folder among the problems has a name that no binary has. It was not read.
+    UnknownName { folder: PathBuf, name: String },
+    /// The source lies inside a package, whose limits and checker therefore do not count.
+    PartOfPackage { source: PathBuf, package: PathBuf },
+    /// A plain folder holds a package, whose cases would be judged without their checker. The
+    /// folder was not read.
+    HoldsPackage { package: PathBuf },
+}
 
-        let has_pairs = data.has_pairs || data.cases.iter().any(|case| case.unanswered().is_none());
-        let has_strays = !data.others.is_empty() || !data.faults.is_empty();
-        let has_layouts = data.problems.iter().any(|problem| problem.package.is_none());
-        if !has_pairs && has_strays && has_layouts && filters.is_empty() {
-            let also = if others.is_empty() { others } else { format!("; also found {others}") };
-            data.notes.push(format!("nothing pairs in {given}{also}\n{advice}"));
-        }
-        Ok(data)
-    }
-
-    /// All that `filters` select, which may be nothing.
-    pub fn survey(&self, filters: &[PathBuf], purpose: Purpose, home: &Home) -> Result<Data> {
-        let prefix = Path::new(self.lone.as_deref().unwrap_or(""));
-        let filters = Filters::new(filters, &self.folder, prefix, purpose == Purpose::Solution);
-        let mut survey = Survey { data: Data::default(), filters, place: self, purpose, home };
-        if let Some(name) = &self.lone {
-            survey.add_lone_problem(name)?;
+impl DataSource {
+    /// Finds all that `filters` select, which may be nothing.
+    pub fn discover(&self, filters: &[PathBuf]) -> Result<Discovery> {
+        let prefix = Path::new(self.single_problem.as_deref().unwrap_or(""));
+        let skip_extra = self.purpose == Purpose::Solution;
+        let mut finder = CaseFinder {
+            source: self,
+            filters: Filters::new(filters, &self.folder, prefix, skip_extra),
+            data: Data::default(),
+            mismatches: Vec::new(),
+        };
+        finder.data.notes.extend(self.notes.iter().cloned());
+        if let Some(name) = &self.single_problem {
+            finder.add_single_problem(name)?;
         } else {
             for path in files::children(&self.folder)? {
-                survey.add_entry(&path)?;
+                finder.add_entry(&path)?;
             }
         }
-        survey.filters.check_all_matched(&self.given)?;
+        finder.filters.check_all_matched(&self.given)?;
 
-        let mut data = survey.data;
+        let CaseFinder { mut data, mismatches, .. } = finder;
         if self.is_archive() {
             // An answer would be written to the unpacked copy, and be lost.
             for case in &mut data.cases {
@@ -62,44 +65,62 @@ impl Place {
                 }
             }
         }
-        Ok(data)
+        Ok(Discovery { data, mismatches })
+    }
+
+    /// Fails if `data` has no cases. If it has inputs and none has an answer, this adds a note.
+    pub fn require_cases(&self, data: &mut Data, filters: &[PathBuf]) -> Result<()> {
+        let given = text::path(&self.given);
+        let below = |path: &PathBuf| text::path(path.strip_prefix(&self.folder).unwrap_or(path));
+        let others = text::some_of(data.others.iter().map(below));
+        let advice = format!("these names would pair:{}", plain::examples());
+        if data.cases.is_empty() && data.faults.is_empty() {
+            ensure!(!data.others.is_empty(), "there are no cases in {given}");
+            bail!("there are no cases in {given}: nothing pairs among {others}\n{advice}");
+        }
+
+        let has_pairs = data.has_pairs || data.cases.iter().any(|case| case.unanswered().is_none());
+        let has_unpaired = !data.others.is_empty() || !data.faults.is_empty();
+        let has_plain_folder = data.problems.iter().any(|problem| problem.package.is_none());
+        if !has_pairs && has_unpaired && has_plain_folder && filters.is_empty() {
+            let also = if others.is_empty() { others } else { format!("; also found {others}") };
+            data.notes.push(format!("nothing pairs in {given}{also}\n{advice}"));
+        }
+        Ok(())
     }
 }
 
-struct Survey<'a> {
-    data: Data,
+struct CaseFinder<'a> {
+    source: &'a DataSource,
     filters: Filters,
-    place: &'a Place,
-    purpose: Purpose,
-    home: &'a Home,
+    data: Data,
+    mismatches: Vec<Mismatch>,
 }
 
-impl Survey<'_> {
-    fn add_lone_problem(&mut self, name: &str) -> Result<()> {
-        let (folder, shown) = (&self.place.folder, text::path(&self.place.given));
-        if self.purpose == Purpose::Binaries && !self.home.solves(name) {
-            bail!("no binary of the workspace solves {shown}; {NAME_A_SOLUTION}");
+impl CaseFinder<'_> {
+    fn add_single_problem(&mut self, name: &str) -> Result<()> {
+        let DataSource { given, folder, purpose, surroundings, .. } = self.source;
+        if *purpose == Purpose::Binaries && !surroundings.solves(name) {
+            self.give_up(name, Mismatch::NoBinary { source: given.clone() });
+            return Ok(());
         }
         let full = fs::canonicalize(folder).unwrap_or_default();
         if let Some(package) = full.ancestors().skip(1).find(|above| is_package(above)) {
-            self.data.notes.push(format!(
-                "{shown} is part of the package {}, whose limits and checker count only if --data \
-                 names it",
-                text::path(package)
-            ));
+            let (source, package) = (given.clone(), package.into());
+            self.mismatches.push(Mismatch::PartOfPackage { source, package });
         }
         self.add_problem(name, folder)
     }
 
     /// Adds what lies at `path`, directly in a folder of problems.
     fn add_entry(&mut self, path: &Path) -> Result<()> {
-        let name = Path::new(path.file_name().unwrap_or_default());
-        if !self.filters.reach(name) {
+        let file_name = Path::new(path.file_name().unwrap_or_default());
+        if !self.filters.may_select_in(file_name) {
             return Ok(());
         }
-        let (problem, shown) = (name.to_string_lossy(), text::path(path));
+        let (name, shown) = (file_name.to_string_lossy(), text::path(path));
         if path.is_file() {
-            if problem == problem_toml::FILE_NAME || layout::looks_like_a_case(name) {
+            if name == problem_toml::FILE_NAME || plain::looks_like_a_case(file_name) {
                 self.data.faults.push(format!("{shown}: belongs in a problem's folder"));
             } else {
                 self.data.others.push(path.into());
@@ -107,67 +128,65 @@ impl Survey<'_> {
             return Ok(());
         }
 
-        // Otherwise a folder that names no binary is more likely a slip of the pen.
+        // A folder that names no binary is most likely misspelt, unless it has one of these signs.
         let has = |part: &str| path.join(part).is_dir();
         let is_meant = is_package(path) || has(SUBMISSIONS) || has(STRESS);
-        let is_wanted = match self.purpose {
+        let is_wanted = match self.source.purpose {
             Purpose::Binaries => false,
             Purpose::Solution => true,
             Purpose::Checking => is_meant,
         };
-        if is_wanted || self.home.solves(&problem) {
-            self.add_problem(&problem, path)?;
+        if is_wanted || self.source.surroundings.solves(&name) {
+            self.add_problem(&name, path)?;
         } else if is_meant && self.filters.is_empty() {
             self.data.notes.push(format!("{shown} is passed over, as no binary solves it"));
-        } else if let Err(error) = self.home.workspace()?.package_of(&problem) {
-            self.filters.reach_below(name);
-            self.data.faults.push(format!("{shown}: {error}; or {NAME_A_SOLUTION}"));
+        } else {
+            self.give_up(
+                &name,
+                Mismatch::UnknownName { folder: path.into(), name: name.to_string() },
+            );
         }
         Ok(())
     }
 
     fn add_problem(&mut self, name: &str, folder: &Path) -> Result<()> {
-        let Self { data, filters, .. } = self;
-        if kattis::is_package(folder) {
-            kattis::read(data, name, folder, filters)?;
-        } else if polygon::is_package(folder) {
-            polygon::read(data, name, folder, filters)?;
-        } else {
-            return self.add_plain_folder(name, folder);
-        }
-        // No package format has a place for what `stress` finds.
+        let Some(format) = format_of(folder) else { return self.add_plain_folder(name, folder) };
+        let Self { source, data, filters, .. } = self;
+        (format.read)(data, name, folder, filters, &source.surroundings.cache)?;
+        // No package format has a place for what `stress` finds, so that is read as a plain folder.
         if !folder.join(STRESS).is_dir() {
             return Ok(());
         }
         if let Some(problem) = data.problems.last() {
             let listing = Listing::of(folder, Path::new(STRESS), problem.settings.clone())?;
-            folder::add_cases(data, name, &listing, filters);
+            plain::add_cases(data, name, &listing, filters);
         }
         Ok(())
     }
 
     fn add_plain_folder(&mut self, name: &str, folder: &Path) -> Result<()> {
-        let settings = problem_toml::inherited(name, folder, self.home)?;
+        let own_data = self.source.surroundings.own_data.as_deref();
+        let settings = problem_toml::inherited(name, folder, own_data)?;
         let mut listing = Listing::of(folder, Path::new(""), settings)?;
-        for part in self.place.hand_ins.iter().filter_map(|path| files::path_below(path, folder)) {
+        for part in self.source.hand_ins.iter().filter_map(|path| files::path_below(path, folder)) {
             listing.leave_out(&part);
         }
-        for file in &listing.files {
-            if file.ends_with("problem.yaml") || file.ends_with("problem.xml") {
-                self.note_stray_manifest(&folder.join(file))?;
+        for manifest in listing.files.iter().filter(|file| is_manifest(file)) {
+            let manifest = folder.join(manifest);
+            if let Some(package) = manifest.parent().filter(|around| is_package(around)) {
+                self.give_up(name, Mismatch::HoldsPackage { package: package.into() });
+                return Ok(());
             }
+            let shown = text::path(&manifest);
+            self.data.notes.push(format!("{shown} is not read, as its folder is no package"));
         }
-        folder::read(&mut self.data, name, &listing, &mut self.filters);
+        plain::read(&mut self.data, name, &listing, &mut self.filters);
         Ok(())
     }
 
-    /// Fails if it is a package's, whose cases would be judged without their checker.
-    fn note_stray_manifest(&mut self, file: &Path) -> Result<()> {
-        if let Some(package) = file.parent().filter(|around| is_package(around)) {
-            bail!("{} is a package; name it with --data", text::path(package));
-        }
-        let shown = text::path(file);
-        self.data.notes.push(format!("{shown} is not read, as its folder is no package"));
-        Ok(())
+    /// Records why `problem` is not read. A filter that names one of its cases is not to blame.
+    fn give_up(&mut self, problem: &str, why: Mismatch) {
+        self.filters.match_unread(Path::new(problem));
+        self.mismatches.push(why);
     }
 }

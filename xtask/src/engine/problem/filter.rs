@@ -14,40 +14,40 @@ pub struct Filters {
 
 struct Filter {
     typed: PathBuf,
-    /// The id prefixes that it may mean.
-    readings: Vec<PathBuf>,
+    /// The starts of ids that it may stand for. `sample` may mean `sum/sample`, for example.
+    meanings: Vec<PathBuf>,
     has_matched: bool,
 }
 
 impl Filter {
     fn covers(&self, id: &Path, must_name_extra: bool) -> bool {
-        let counts = |reading: &Path| !must_name_extra || names_extra(reading);
-        self.readings.iter().any(|reading| counts(reading) && id.starts_with(reading))
+        let counts = |meaning: &Path| !must_name_extra || names_extra(meaning);
+        self.meanings.iter().any(|meaning| counts(meaning) && id.starts_with(meaning))
     }
 
     /// Whether it could cover anything in `folder`.
     fn reaches(&self, folder: &Path) -> bool {
-        self.readings.iter().any(|it| it.starts_with(folder) || folder.starts_with(it))
+        self.meanings.iter().any(|it| it.starts_with(folder) || folder.starts_with(it))
     }
 }
 
 impl Filters {
-    /// `root` is the folder that was given, and `prefix` its id: empty, or a lone problem's name.
+    /// `root` is the folder that was given. `prefix` is its name if it is one problem, or else empty.
     pub fn new(typed: &[PathBuf], root: &Path, prefix: &Path, skip_extra: bool) -> Self {
         let mut filters = Vec::new();
         for typed in typed {
-            let mut readings = vec![typed.clone(), prefix.join(typed)];
+            let mut meanings = vec![typed.clone(), prefix.join(typed)];
             // What tab completion gives is a path from the current folder.
             if let Some(below) = files::path_within(typed, root) {
-                readings.push(prefix.join(below));
+                meanings.push(prefix.join(below));
             }
-            filters.push(Filter { typed: typed.clone(), readings, has_matched: false });
+            filters.push(Filter { typed: typed.clone(), meanings, has_matched: false });
         }
         Self { filters, skip_extra }
     }
 
     /// Whether any file of `problem` could be selected.
-    pub fn reach(&self, problem: &Path) -> bool {
+    pub fn may_select_in(&self, problem: &Path) -> bool {
         self.filters.is_empty() || self.filters.iter().any(|filter| filter.reaches(problem))
     }
 
@@ -55,8 +55,9 @@ impl Filters {
         self.filters.is_empty()
     }
 
-    /// Whether a filter names something in a `folder` that cannot be read. It has then matched.
-    pub fn reach_below(&mut self, folder: &Path) -> bool {
+    /// Counts each filter that points into `folder` as matched, since the folder is not read and
+    /// the filter may be right. Returns whether there was such a filter.
+    pub fn match_unread(&mut self, folder: &Path) -> bool {
         let mut reaches = false;
         for filter in &mut self.filters {
             if filter.reaches(folder) {
@@ -67,7 +68,8 @@ impl Filters {
         reaches
     }
 
-    /// Whether the case with one of these `ids` is selected. The filters that say so have matched.
+    /// Whether the case that goes by these `ids` is selected. Each filter that selects it is
+    /// counted as matched.
     pub fn select(&mut self, ids: &[PathBuf]) -> bool {
         let is_skipped = self.skip_extra && is_extra(&ids[0]);
         for filter in &mut self.filters {

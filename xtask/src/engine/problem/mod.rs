@@ -1,28 +1,37 @@
 //! Turns a folder, a package or an archive into cases, groups and settings. It runs nothing.
+//!
+//! [`DataSource`] is the way in. It hands each problem to the reader of its package format, which
+//! it finds in the table in [`format`], or else to [`plain`].
 
-mod archive;
-mod case;
-mod data;
+// Finding the problems.
+pub mod archive;
+mod data_source;
 mod discover;
-mod expectation;
 mod filter;
-mod folder;
+mod format;
+mod surroundings;
+
+// The readers.
 mod kattis;
-mod layout;
-mod listing;
-mod missing;
-mod pairing;
-mod place;
+mod plain;
 mod polygon;
 mod problem_toml;
+mod yaml;
+
+// What the readers produce.
+mod case;
+mod data;
+mod expectation;
 pub mod rules;
 mod scoring;
 pub mod settings;
-mod yaml;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, Problem, Timing, Validator};
+pub use self::data_source::{holds_problems, DataSource, Purpose};
+pub use self::discover::{Discovery, Mismatch};
 pub use self::expectation::{Class, Rule};
-pub use self::layout::{is_named_as_a_case, looks_like_a_case};
-pub use self::place::{holds_problems, is_package, Place, Purpose};
+pub use self::format::{is_case_or_setting, is_package};
+pub use self::plain::looks_like_a_case;
 pub use self::scoring::{Award, Passed, Score, Scoring};
+pub use self::surroundings::Surroundings;

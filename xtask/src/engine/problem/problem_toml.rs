@@ -1,4 +1,4 @@
-//! `problem.toml`. Each one overrides, key by key, the settings of the folder above it.
+//! Reads `problem.toml`. Each such file overrides, key by key, the settings of the folder above it.
 
 use std::path::Path;
 
@@ -6,21 +6,20 @@ use anyhow::Result;
 use toml::de::DeValue;
 
 use super::settings::{self, choice, Convention, Settings, Tool};
-use crate::commands::home::Home;
 use crate::engine::problem::rules::{Compare, Tolerance};
 use crate::support::files;
 use crate::support::toml_file::{number_text, TomlFile};
 
 pub const FILE_NAME: &str = "problem.toml";
 
-/// The settings that a problem's `folder` inherits from the workspace.
-pub fn inherited(problem: &str, folder: &Path, home: &Home) -> Result<Settings> {
+/// The settings that a problem's `folder` inherits from `own_data`, the workspace's problems.
+pub fn inherited(problem: &str, folder: &Path, own_data: Option<&Path>) -> Result<Settings> {
     let mut settings = Settings::default();
-    let Ok(workspace) = home.workspace() else { return Ok(settings) };
-    let (data, inner) = (files::resolved(&workspace.data()), files::resolved(folder));
+    let Some(own_data) = own_data else { return Ok(settings) };
+    let (data, inner) = (files::resolved(own_data), files::resolved(folder));
     // A part of the workspace's data keeps the limits of the folders above it.
     let above = inner.ancestors().skip(1).filter(|it| it.starts_with(&data) && *it != data);
-    let own = workspace.data().join(problem);
+    let own = own_data.join(problem);
     let layers: Vec<_> = above.chain([own.as_path()]).collect();
     for layer in layers.into_iter().rev() {
         apply(&mut settings, layer)?;

@@ -47,21 +47,22 @@ impl Kind {
     }
 }
 
-/// The path of an answer, by one row of the table.
-pub struct Fit {
+/// Where one layout puts the answer to an input.
+pub struct AnswerPath {
+    /// The layout's row in the table.
     pub row: usize,
     pub path: PathBuf,
 }
 
 /// The paths at which the answer to `input` may lie.
-pub fn answers_to(input: &Path) -> Vec<Fit> {
-    let mut fits = Vec::new();
+pub fn answers_to(input: &Path) -> Vec<AnswerPath> {
+    let mut answers = Vec::new();
     for (row, (from, to)) in LAYOUTS.iter().enumerate() {
         if let Some(path) = translate(input, from, to) {
-            fits.push(Fit { row, path });
+            answers.push(AnswerPath { row, path });
         }
     }
-    fits
+    answers
 }
 
 /// Whether `path` is named as an answer in the layout of this row.
@@ -94,12 +95,12 @@ pub fn case_name(input: &Path) -> PathBuf {
     name
 }
 
-/// For comparing paths in any letter case.
+/// The form in which paths are compared, so that letter case does not matter.
 pub fn lower_case(path: &Path) -> String {
     text::slashed(path).to_ascii_lowercase()
 }
 
-/// Every layout, by an example.
+/// Lists an example of every layout, for a message.
 pub fn examples() -> String {
     let example = |pattern: &str| {
         pattern.replace("*.in.#", "x.in.1").replace("*.out.#", "x.out.1").replace(['*', '#'], "1")
@@ -115,16 +116,17 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// If `path` ends as the pattern `from`, the path that ends as `to`.
+/// Rewrites the end of `path` from one pattern to another, if it matches the first. For example,
+/// `in/*` and `out/*` turn `a/in/1.txt` into `a/out/1.txt`.
 fn translate(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
     let parts = from.split('/').count();
     let folder = path.ancestors().nth(parts)?;
     let ending = text::slashed(path.strip_prefix(folder).ok()?);
-    let mut stand_ins = stand_ins(from, &ending)?.into_iter();
+    let mut wildcard_parts = wildcard_parts(from, &ending)?.into_iter();
     let mut translated = String::new();
     for c in to.chars() {
         match c {
-            '*' | '#' => translated += stand_ins.next()?,
+            '*' | '#' => translated += wildcard_parts.next()?,
             _ => translated.push(c),
         }
     }
@@ -132,7 +134,7 @@ fn translate(path: &Path, from: &str, to: &str) -> Option<PathBuf> {
 }
 
 /// What each `*` and `#` of `pattern` stands for, if `name` fits it.
-fn stand_ins<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
+fn wildcard_parts<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
     let Some(at) = pattern.find(['*', '#']) else {
         return if pattern.eq_ignore_ascii_case(name) { Some(Vec::new()) } else { None };
     };
@@ -146,7 +148,7 @@ fn stand_ins<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
         if needs_number && !is_number(part) {
             continue;
         }
-        if let Some(mut parts) = stand_ins(&pattern[at + 1..], end) {
+        if let Some(mut parts) = wildcard_parts(&pattern[at + 1..], end) {
             parts.insert(0, part);
             return Some(parts);
         }
@@ -154,7 +156,7 @@ fn stand_ins<'a>(pattern: &str, name: &'a str) -> Option<Vec<&'a str>> {
     None
 }
 
-/// As contests number their cases, which may be `1a`.
+/// Whether `part` is the number of a case. Contests also use numbers such as `1a`.
 fn is_number(part: &str) -> bool {
     part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains('.')
 }
@@ -164,7 +166,7 @@ mod tests {
     use super::*;
 
     fn answers(input: &str) -> Vec<String> {
-        answers_to(Path::new(input)).iter().map(|fit| text::slashed(&fit.path)).collect()
+        answers_to(Path::new(input)).iter().map(|answer| text::slashed(&answer.path)).collect()
     }
 
     #[test]

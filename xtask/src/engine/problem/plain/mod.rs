@@ -1,16 +1,24 @@
-//! Reads a problem that is a plain folder of cases.
+//! Reads a problem that is a plain folder of cases, and not a package.
+//!
+//! [`listing`] lists the files and reads the settings. [`pairing`] sorts the files into cases, with
+//! the table of names in [`layout`]. [`missing`] explains each input that has no answer.
+
+mod layout;
+mod listing;
+mod missing;
+mod pairing;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
 
+pub use self::layout::{examples, is_named_as_a_case, looks_like_a_case};
+pub use self::listing::Listing;
+use self::pairing::{pair, CaseFiles, Pairing};
 use super::case::{Answer, Case, STRESS};
 use super::data::{Data, Problem};
 use super::expectation::Expectations;
 use super::filter::Filters;
-use super::listing::Listing;
-use super::missing;
-use super::pairing::{pair, CaseFiles, Pairing};
 use super::scoring::{Group, Scoring};
 use crate::support::files::{self, natural};
 use crate::support::{shell, text};
@@ -19,7 +27,7 @@ use crate::support::{shell, text};
 pub fn read(data: &mut Data, name: &str, listing: &Listing, filters: &mut Filters) {
     let first = data.cases.len();
     add_cases(data, name, listing, filters);
-    // A case that is added to the problem is one that `stress` has found.
+    // The problem's own settings are used for new cases, and `stress` saves those in its folder.
     let settings = listing.settings.get(Path::new(STRESS)).or(listing.settings.get(Path::new("")));
     data.problems.push(Problem {
         name: name.into(),
@@ -57,7 +65,7 @@ pub fn add_cases(data: &mut Data, problem: &str, listing: &Listing, filters: &mu
 
     for unreadable in &listing.unreadable {
         let id = reader.id(&unreadable.path);
-        if filters.select(std::slice::from_ref(&id)) || filters.reach_below(&id) {
+        if filters.select(std::slice::from_ref(&id)) || filters.match_unread(&id) {
             data.faults.push(unreadable.message.clone());
         }
     }
@@ -130,7 +138,7 @@ impl Reader<'_> {
         Ok(paths.first().map(|path| self.listing.folder.join(path)))
     }
 
-    /// As a filter names it.
+    /// The path by which a filter names this file.
     fn id(&self, path: &Path) -> PathBuf {
         Path::new(self.problem).join(path)
     }

@@ -7,21 +7,21 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::DirEntry;
 
-use super::case::SUBMISSIONS;
 use super::layout::looks_like_a_case;
-use super::problem_toml;
-use super::settings::Settings;
+use crate::engine::problem::case::SUBMISSIONS;
+use crate::engine::problem::problem_toml;
+use crate::engine::problem::settings::Settings;
 use crate::support::{files, text};
 
 /// What lies below a problem's folder.
 #[derive(Default)]
 pub struct Listing {
-    /// All other paths count from it.
+    /// The problem's folder. All other paths here are relative to it.
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
-    /// Of each sub-folder.
+    /// The settings of each sub-folder.
     pub settings: BTreeMap<PathBuf, Settings>,
-    /// Of each sub-folder that is worth some.
+    /// The points of each sub-folder that is worth any.
     pub points: BTreeMap<PathBuf, f64>,
     pub unreadable: Vec<Unreadable>,
 }
@@ -48,8 +48,8 @@ impl Listing {
             }
         }
         listing.files.sort();
-        // Test files among solutions are their authors' own. But a folder of nothing else has
-        // always been one of cases, whatever its name.
+        // Test files that lie among solutions belong to their authors, and are not cases. But if
+        // `submissions/` holds only test files, it is a folder of cases like any other.
         let mut submitted = listing.files.iter().filter(|file| file.starts_with(SUBMISSIONS));
         if !submitted.all(|file| looks_like_a_case(file)) {
             listing.leave_out(Path::new(SUBMISSIONS));
@@ -81,7 +81,7 @@ impl Listing {
         Ok(())
     }
 
-    /// `settings` are those that it inherits.
+    /// Reads the settings of the folder at `path`, which inherits `settings`.
     fn add_folder(&mut self, path: &Path, mut settings: Settings) -> Result<()> {
         if let Some(points) = problem_toml::apply(&mut settings, path)? {
             self.points.insert(self.relative(path), points);

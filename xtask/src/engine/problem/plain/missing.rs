@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::case::Answer;
 use super::layout::lower_case;
 use super::pairing::{CaseFiles, Pairing};
+use crate::engine::problem::case::Answer;
 use crate::support::{files, text};
 
 /// The answer of a case that has none, with paths from `folder`.
@@ -44,7 +44,7 @@ fn unpaired_suspect<'a>(input: &Path, pairing: &'a Pairing) -> Option<&'a PathBu
     with_same_number.or(suspects.first()).copied()
 }
 
-/// A file in a folder such as `../out`, for when `--data` names only the folder of the inputs.
+/// A likely answer in a folder such as `../out`. The user may have named only the inputs' folder.
 fn suspect_next_door(input: &Path, folder: &Path) -> Option<PathBuf> {
     let folder = fs::canonicalize(folder).ok()?;
     for neighbour in files::children(folder.parent()?).ok()? {
@@ -54,7 +54,7 @@ fn suspect_next_door(input: &Path, folder: &Path) -> Option<PathBuf> {
             continue;
         }
         for file in files::children(&neighbour).unwrap_or_default() {
-            if is_akin(&file, input) && !file.with_extension("in").exists() {
+            if have_like_names(&file, input) && !file.with_extension("in").exists() {
                 return Some(file);
             }
         }
@@ -72,11 +72,11 @@ fn could_answer(other: &Path, input: &Path) -> bool {
     if NEVER.iter().any(|never| extension == *never) {
         return false;
     }
-    is_akin(other, input) || WORDS.iter().any(|word| lower_case(other).contains(word))
+    have_like_names(other, input) || WORDS.iter().any(|word| lower_case(other).contains(word))
 }
 
 /// Whether two files have one name up to the first dot, or one number.
-fn is_akin(a: &Path, b: &Path) -> bool {
+fn have_like_names(a: &Path, b: &Path) -> bool {
     let has_same_stem =
         lower_case_name(a).split('.').next() == lower_case_name(b).split('.').next();
     has_same_stem || (!digits(a).is_empty() && digits(a) == digits(b))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::layout::{self, lower_case, Fit, Kind};
+use super::layout::{self, lower_case, AnswerPath, Kind};
 use crate::support::files::natural;
 
 /// The files of one case. Paths count from the problem's folder.
@@ -49,7 +49,7 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    /// The inputs that the table of layouts has paired with `answer`. Two are one too many.
+    /// The inputs that the table of layouts has paired with `answer`. It is a fault if there are two.
     pub fn inputs_claiming(&self, answer: &Path) -> &[PathBuf] {
         self.claims.get(answer).map_or(&[], Vec::as_slice)
     }
@@ -67,7 +67,7 @@ pub fn pair(files: &[PathBuf]) -> Pairing {
 
 #[derive(Default)]
 struct Sorter {
-    /// By name.
+    /// The cases so far, each under its name.
     cases: BTreeMap<PathBuf, CaseFiles>,
     others: BTreeSet<PathBuf>,
 }
@@ -75,7 +75,7 @@ struct Sorter {
 /// A file that may be an input, with the leftovers that would answer it.
 struct Candidate {
     input: PathBuf,
-    answers: Vec<Fit>,
+    answers: Vec<AnswerPath>,
 }
 
 impl Sorter {
@@ -134,7 +134,7 @@ impl Sorter {
         }
     }
 
-    /// Each leftover, and each of our own inputs that expects nothing so far.
+    /// The possible inputs are each leftover, and each `.in` file that has no answer so far.
     fn candidates(&self, leftovers: &Leftovers) -> Vec<Candidate> {
         let mut inputs: Vec<_> = leftovers.by_lower_case.values().collect();
         for case in self.cases.values().filter(|case| !case.expects_something()) {
@@ -192,7 +192,7 @@ impl Sorter {
         }
     }
 
-    /// What is named as an answer of a layout in use has lost its input.
+    /// A leftover that is named like an answer, in a layout that is in use, has lost its input.
     fn add_answers_without_input(&mut self, rows_in_use: &BTreeSet<usize>) {
         for path in self.others.clone() {
             let is_answer = rows_in_use.iter().any(|&row| layout::is_answer_in(row, &path));
@@ -228,11 +228,11 @@ struct Leftovers {
 
 impl Leftovers {
     /// Those that some layout pairs with `input`, in any letter case.
-    fn answers_to(&self, input: &Path) -> Vec<Fit> {
+    fn answers_to(&self, input: &Path) -> Vec<AnswerPath> {
         let mut answers = Vec::new();
         for place in layout::answers_to(input) {
             if let Some(path) = self.by_lower_case.get(&lower_case(&place.path)) {
-                answers.push(Fit { row: place.row, path: path.clone() });
+                answers.push(AnswerPath { row: place.row, path: path.clone() });
             }
         }
         answers

@@ -1,0 +1,50 @@
+//! Finds the cases for a verb, and adds advice about flags to what the engine reports.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, Result};
+
+use crate::commands::home::Home;
+use crate::engine::problem::{Data, DataSource, Discovery, Mismatch, Purpose};
+use crate::support::text;
+
+const NAME_A_SOLUTION: &str = "name a solution with --source or --cmd";
+
+/// Opens what `--data` names, or else the workspace's own folder of problems.
+pub fn open(data: Option<&Path>, purpose: Purpose, home: &Home) -> Result<DataSource> {
+    DataSource::open(&home.data_folder(data)?, purpose, home.surroundings())
+}
+
+/// The cases that `filters` select. It is an error if there are none.
+pub fn select(source: &DataSource, filters: &[PathBuf], home: &Home) -> Result<Data> {
+    let mut data = select_if_any(source, filters, home)?;
+    source.require_cases(&mut data, filters)?;
+    Ok(data)
+}
+
+/// The cases that `filters` select, of which there may be none.
+pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> Result<Data> {
+    let Discovery { mut data, mismatches } = source.discover(filters)?;
+    for mismatch in mismatches {
+        match mismatch {
+            Mismatch::NoBinary { source } => {
+                let source = text::path(&source);
+                bail!("no binary of the workspace solves {source}; {NAME_A_SOLUTION}");
+            }
+            Mismatch::UnknownName { folder, name } => {
+                let why = home.workspace()?.no_such_binary(&name);
+                data.faults.push(format!("{}: {why}; or {NAME_A_SOLUTION}", text::path(&folder)));
+            }
+            Mismatch::PartOfPackage { source, package } => data.notes.push(format!(
+                "{} is part of the package {}, whose limits and checker count only if --data \
+                 names it",
+                text::path(&source),
+                text::path(&package)
+            )),
+            Mismatch::HoldsPackage { package } => {
+                bail!("{} is a package; name it with --data", text::path(&package));
+            }
+        }
+    }
+    Ok(data)
+}
