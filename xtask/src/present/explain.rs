@@ -257,7 +257,10 @@ pub fn block(
 ) -> String {
     let mut block = format!("{} {label}", code(verdict, console));
     if usage.has_run() {
-        let used = format!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(usage.peak));
+        let used = match usage.peak {
+            Some(peak) => format!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(peak)),
+            None => format!(" ({}, memory unknown)", millis(usage.cpu)),
+        };
         block += &console.paint(FAINT, used);
     }
     for line in lines {

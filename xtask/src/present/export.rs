@@ -37,7 +37,7 @@ pub fn json_case(
         "cleaned_input": is_cleaned,
         "cpu_ms": millis(usage.cpu),
         "wall_ms": millis(usage.wall),
-        "peak_kib": usage.peak / 1024,
+        "peak_kib": if usage.has_run() { usage.peak.map(|bytes| bytes / 1024) } else { Some(0) },
     })
 }
 

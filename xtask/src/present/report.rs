@@ -114,11 +114,11 @@ fn of_problem(entries: &[Entry]) -> String {
         return tally;
     }
     format!(
-        "{tally}; slowest {} of {} ({}); largest {:.1} of {} MiB",
+        "{tally}; slowest {} of {} ({}); largest {} of {} MiB",
         millis(slowest.usage.cpu),
         text::seconds(slowest.limits.time),
         text::path(&slowest.name),
-        mib(largest.usage.peak),
+        largest.usage.peak.map_or("unknown".into(), |peak| format!("{:.1}", mib(peak))),
         mib(largest.limits.memory),
     )
 }

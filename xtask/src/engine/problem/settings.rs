@@ -91,6 +91,7 @@ impl Default for Settings {
                 patience: 3,
                 memory: 256 << 20,
                 output: 64 << 20,
+                streams_share_output: false,
             },
             time_limit_is_open: false,
             compare: None,

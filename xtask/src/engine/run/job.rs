@@ -16,12 +16,19 @@ pub struct Limits {
     pub memory: u64,
     /// Bytes on each of the two output streams, and in each file of a job with a folder.
     pub output: u64,
+    /// Whether `output` limits the sum of the two streams, and not each alone.
+    pub streams_share_output: bool,
 }
 
 impl Limits {
     /// For compilers, generators and the like, which no contest limit is about.
-    pub const TOOL: Self =
-        Self { time: Duration::from_secs(60), patience: 1, memory: 2 << 30, output: 256 << 20 };
+    pub const TOOL: Self = Self {
+        time: Duration::from_secs(60),
+        patience: 1,
+        memory: 2 << 30,
+        output: 256 << 20,
+        streams_share_output: false,
+    };
 
     /// When a program that sleeps or blocks is ended.
     pub fn wall(self) -> Duration {
@@ -56,8 +63,8 @@ pub enum End {
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Peak resident bytes; 0 where that is not measured.
-    pub peak: u64,
+    /// Peak resident bytes. `None` if the system did not tell, or if nothing ran.
+    pub peak: Option<u64>,
 }
 
 impl Usage {

@@ -24,6 +24,10 @@ pub fn clean_up_on_signal(_tidy: fn()) -> Result<()> {
 
 pub fn yield_to_shutdown() {}
 
+pub fn is_disk_full(_folder: &std::path::Path) -> bool {
+    false
+}
+
 pub fn stack_caveat(_memory: u64) -> Option<String> {
     None
 }
@@ -151,7 +155,7 @@ impl Process {
         let end = if self.overflows() { End::OutputLimit } else { end };
         let [stdout, stderr] =
             self.printed.each_ref().map(|bytes| std::mem::take(&mut *lock(bytes)));
-        Ok(Run { end, usage: Usage { cpu: wall, wall, peak: 0 }, stdout, stderr })
+        Ok(Run { end, usage: Usage { cpu: wall, wall, peak: None }, stdout, stderr })
     }
 }
 

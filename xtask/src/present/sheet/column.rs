@@ -59,7 +59,11 @@ impl Column {
             Self::Passed => format!("{}/{}", row.passed(), row.marks.len()),
             Self::Score => row.points().map_or("-".into(), |points| points.to_string()),
             Self::Slowest => row.most_time().map_or("-".into(), text::millis),
-            Self::Memory => row.most_mib().map_or("-".into(), |mib| format!("{mib:.1} MiB")),
+            Self::Memory => match (row.most_mib(), row.most_time()) {
+                (Some(mib), _) => format!("{mib:.1} MiB"),
+                (None, Some(_)) => "unknown".into(),
+                (None, None) => "-".into(),
+            },
             Self::FirstFailure => match sheet.first_failing_case(row) {
                 Some(case) => text::path(&case.name),
                 None => String::new(),

@@ -109,9 +109,9 @@ impl Row {
         self.runs().map(|usage| usage.cpu).max()
     }
 
-    /// The most memory of any case. `None` if it never ran.
+    /// The most memory of any case. `None` if it never ran, or if its memory is unknown.
     pub fn most_mib(&self) -> Option<f64> {
-        self.runs().map(|usage| usage.peak).max().map(text::mib)
+        self.runs().filter_map(|usage| usage.peak).max().map(text::mib)
     }
 
     fn runs(&self) -> impl Iterator<Item = Usage> + '_ {

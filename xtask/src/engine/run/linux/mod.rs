@@ -84,6 +84,11 @@ pub fn memory_caveat() -> Option<String> {
     (!tree::knows_shares()).then(|| caveat.into())
 }
 
+/// Whether the disk that holds `folder` has less than 1 MiB left.
+pub fn is_disk_full(folder: &std::path::Path) -> bool {
+    sys::free_bytes(folder).is_some_and(|free| free < 1 << 20)
+}
+
 pub struct Runner {
     // Fields drop in this order, and it is the closed pipe that tells the helper to exit.
     jobs: BufWriter<ChildStdin>,
@@ -125,7 +130,9 @@ impl Runner {
 
     /// A program that never ran gives a [`CannotStart`](super::job::CannotStart) error.
     pub fn run(&mut self, job: &Job) -> Result<Run> {
-        self.ask(job, None)?.runs.pop().context("the helper process reported no run")
+        let run = self.ask(job, None)?.runs.pop().context("the helper process reported no run")?;
+        anyhow::ensure!(!job.folder.as_deref().is_some_and(is_disk_full), "the disk is full");
+        Ok(run)
     }
 
     /// Runs two programs that talk to each other. The interactor `accepts` with that exit status.

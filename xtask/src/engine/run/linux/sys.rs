@@ -116,3 +116,13 @@ pub fn units() -> (u64, u64) {
     // SAFETY: takes an integer.
     unsafe { (libc::sysconf(libc::_SC_PAGESIZE) as u64, libc::sysconf(libc::_SC_CLK_TCK) as u64) }
 }
+
+/// The room that is left on the disk of `folder`.
+pub fn free_bytes(folder: &std::path::Path) -> Option<u64> {
+    let path = std::ffi::CString::new(folder.as_os_str().as_encoded_bytes()).ok()?;
+    // SAFETY: `statvfs` is plain integers, for which zero is valid.
+    let mut disk: libc::statvfs = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to locals of the right types.
+    check(unsafe { libc::statvfs(path.as_ptr(), &mut disk) }).ok()?;
+    (disk.f_blocks > 0).then_some(disk.f_bavail * disk.f_frsize)
+}

@@ -62,7 +62,7 @@ impl Watch {
         self.seen_cpu.extend(sample.own_cpu.iter().copied());
         let seen = self.seen_cpu.values().sum();
         self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu).max(seen);
-        self.usage.peak = self.usage.peak.max(sample.resident);
+        self.usage.peak = self.usage.peak.max(Some(sample.resident));
     }
 
     /// Leaves the time since the last look out of every limit.
@@ -77,15 +77,18 @@ impl Watch {
     pub fn count(&mut self, ended: &Ended) {
         self.ended_cpu += ended.cpu;
         self.usage.cpu = self.usage.cpu.max(self.ended_cpu);
-        self.usage.peak = self.usage.peak.max(ended.peak);
+        self.usage.peak = self.usage.peak.max(Some(ended.peak));
         self.usage.wall = self.started.elapsed();
     }
 
     pub fn exceeded(&self) -> Option<Stop> {
         let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall() + self.excused;
-        if self.printed.iter().any(|&bytes| bytes > self.limits.output) {
+        let [stdout, stderr] = self.printed;
+        let printed =
+            if self.limits.streams_share_output { stdout + stderr } else { stdout.max(stderr) };
+        if printed > self.limits.output {
             Some(Stop::OutputLimit)
-        } else if self.usage.peak > self.limits.memory {
+        } else if self.usage.peak > Some(self.limits.memory) {
             Some(Stop::MemoryLimit)
         } else if self.usage.cpu > self.limits.time || is_overdue {
             Some(Stop::TimeLimit)

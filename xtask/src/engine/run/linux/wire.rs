@@ -67,8 +67,12 @@ fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
     job.command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
     job.input.iter().try_for_each(|path| send(out, INPUT, path.as_os_str().as_bytes()))?;
     job.folder.iter().try_for_each(|path| send(out, FOLDER, path.as_os_str().as_bytes()))?;
-    let Limits { time, patience, memory, output } = job.limits;
-    send_numbers(out, LIMITS, &[time.as_micros() as u64, patience.into(), memory, output])
+    let Limits { time, patience, memory, output, streams_share_output } = job.limits;
+    send_numbers(
+        out,
+        LIMITS,
+        &[time.as_micros() as u64, patience.into(), memory, output, streams_share_output.into()],
+    )
 }
 
 pub fn receive_request(from: &mut impl Read) -> io::Result<Request> {
@@ -80,9 +84,15 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<Request> {
             (INPUT, path) => input = Some(OsString::from_vec(path).into()),
             (FOLDER, path) => folder = Some(OsString::from_vec(path).into()),
             (LIMITS, limits) => {
-                let [time, patience, memory, output] = numbers(&limits)?;
+                let [time, patience, memory, output, shared] = numbers(&limits)?;
                 let time = Duration::from_micros(time);
-                let limits = Limits { time, patience: patience as u32, memory, output };
+                let limits = Limits {
+                    time,
+                    patience: patience as u32,
+                    memory,
+                    output,
+                    streams_share_output: shared == 1,
+                };
                 let (command, input, folder) = (take(&mut command), input.take(), folder.take());
                 jobs.push(Job { command, input, folder, limits });
             }
@@ -109,7 +119,7 @@ pub fn send_output(
 /// `status` is as `wait` gives it.
 pub fn send_end(out: &mut impl Write, stop: Stop, status: i32, usage: Usage) -> io::Result<()> {
     let [cpu, wall] = [usage.cpu, usage.wall].map(|time| time.as_micros() as u64);
-    send_numbers(out, ENDED, &[stop as u64, status as u64, cpu, wall, usage.peak])
+    send_numbers(out, ENDED, &[stop as u64, status as u64, cpu, wall, usage.peak.unwrap_or(0)])
 }
 
 pub fn send_done(out: &mut impl Write, interactor_failed_first: bool) -> io::Result<()> {
@@ -137,7 +147,8 @@ pub fn receive_reply(
             ENDED => {
                 let [stop, status, cpu, wall, peak] = numbers(&bytes)?;
                 let [cpu, wall] = [cpu, wall].map(Duration::from_micros);
-                let (end, usage) = (decode_end(stop, status as i32), Usage { cpu, wall, peak });
+                let (end, usage) =
+                    (decode_end(stop, status as i32), Usage { cpu, wall, peak: Some(peak) });
                 let [stdout, stderr] = take(&mut printed[runs.len()]);
                 runs.push(Run { end, usage, stdout, stderr });
             }
