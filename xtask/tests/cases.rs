@@ -97,7 +97,9 @@ fn comparison_forgives_only_line_ends_a_mark_and_closing_newlines() {
     scratch.judge("cat", "").exits(0);
     for output in ["a b \nc", "a  b\nc", "a b\n\nc", "\na b\nc", "a\tb c"] {
         scratch.write("p/1.in", output);
-        scratch.judge("cat", "").exits(1).says("--compare tokens");
+        let strictest = if output.contains('\n') { "--compare lines" } else { "--compare tokens" };
+        scratch.judge("cat", "").exits(1).says(strictest);
+        scratch.judge("cat", strictest).exits(0);
         scratch.judge("cat", "--compare tokens").exits(0);
     }
     scratch.write("p/1.in", "ab c");

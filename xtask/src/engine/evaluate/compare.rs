@@ -1,8 +1,10 @@
-//! Whether an output is the expected one.
+//! Compares an output with its answer, and finds the first place where they differ.
+//!
+//! The judge is built unoptimised, so long stretches are left to `memchr` and to `==` on slices.
 
 use std::borrow::Cow;
 
-use memchr::{memchr3, memrchr3};
+use memchr::{memchr, memchr3, memrchr, memrchr3};
 
 use crate::engine::problem::rules::{Compare, Rules, Tolerance};
 use crate::support::text::normalise;
@@ -17,7 +19,7 @@ impl Tolerance {
 }
 
 impl Rules {
-    /// `text` as the other methods take it.
+    /// Returns `text` in the form that the other methods expect, with its line ends made alike.
     pub fn prepare(self, text: &[u8]) -> Cow<'_, [u8]> {
         match self.compare {
             Compare::Bytes => text.into(),
@@ -25,18 +27,47 @@ impl Rules {
         }
     }
 
-    /// Where two prepared texts part ways, as an offset in each. `None` if they match.
+    /// Finds the first difference between two prepared texts, as an offset in each. Returns `None`
+    /// if they match.
     pub fn first_difference(self, expected: &[u8], actual: &[u8]) -> Option<[usize; 2]> {
         let same = common_prefix(expected, actual);
         if same == expected.len() && same == actual.len() {
             return None;
         }
-        if self.compare != Compare::Tokens && !self.ignore_case && self.tolerance.is_none() {
-            return Some([same; 2]);
+        match self.compare {
+            Compare::Exact | Compare::Bytes if !self.ignore_case && self.tolerance.is_none() => {
+                Some([same; 2])
+            }
+            Compare::Lines => self.line_by_line(expected, actual, line_start(expected, same)),
+            _ => self.word_by_word(expected, actual, word_start(expected, same)),
         }
-        let mut at = [word_start(expected, same); 2];
+    }
+
+    /// Both texts have a line that begins at `start`, and are equal before it.
+    fn line_by_line(self, expected: &[u8], actual: &[u8], start: usize) -> Option<[usize; 2]> {
+        let within_a_line = Self { compare: Compare::Tokens, ..self };
+        let mut at = [start; 2];
         loop {
-            if self.compare == Compare::Tokens {
+            // This skips blank lines too.
+            at = [skip_spaces(expected, at[0]), skip_spaces(actual, at[1])];
+            let (wanted, found) = (first_line(&expected[at[0]..]), first_line(&actual[at[1]..]));
+            if wanted != found {
+                if let Some(inside) = within_a_line.first_difference(wanted, found) {
+                    return Some([at[0] + inside[0], at[1] + inside[1]]);
+                }
+            } else if wanted.is_empty() {
+                return None;
+            }
+            at = [at[0] + wanted.len(), at[1] + found.len()];
+        }
+    }
+
+    /// Both texts have a word or a space that begins at `start`, and are equal before it.
+    fn word_by_word(self, expected: &[u8], actual: &[u8], start: usize) -> Option<[usize; 2]> {
+        let skips_spaces = self.compare == Compare::Tokens;
+        let mut at = [start; 2];
+        loop {
+            if skips_spaces {
                 at = [skip_spaces(expected, at[0]), skip_spaces(actual, at[1])];
             }
             let (wanted, found) = (piece(&expected[at[0]..]), piece(&actual[at[1]..]));
@@ -64,10 +95,10 @@ impl Rules {
             || self.tolerance.is_some_and(is_close)
     }
 
-    /// A form of `line` that is equal for lines that match without a tolerance.
+    /// Two lines have the same key if they match without a tolerance.
     pub fn key(self, line: &[u8]) -> Cow<'_, [u8]> {
         let key: Cow<[u8]> = match self.compare {
-            Compare::Tokens => {
+            Compare::Lines | Compare::Tokens => {
                 let tokens = line.split(is_space).filter(|token| !token.is_empty());
                 tokens.collect::<Vec<_>>().join(&b' ').into()
             }
@@ -98,10 +129,23 @@ pub fn token_at(text: &[u8], at: usize) -> &[u8] {
         .unwrap_or_default()
 }
 
-/// Just after the last white space before `at`.
-pub fn word_start(text: &[u8], at: usize) -> usize {
+/// Returns the offset just after the last white space before `at`.
+fn word_start(text: &[u8], at: usize) -> usize {
     let common = memrchr3(b' ', b'\n', b'\t', &text[..at]).map_or(0, |space| space + 1);
     common + memrchr3(b'\r', 0x0B, 0x0C, &text[common..at]).map_or(0, |space| space + 1)
+}
+
+fn line_start(text: &[u8], at: usize) -> usize {
+    memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1)
+}
+
+/// The first line of `text`, without the white space at its end.
+fn first_line(text: &[u8]) -> &[u8] {
+    let mut end = memchr(b'\n', text).unwrap_or(text.len());
+    while end > 0 && is_space(&text[end - 1]) {
+        end -= 1;
+    }
+    &text[..end]
 }
 
 fn skip_spaces(text: &[u8], mut at: usize) -> usize {
@@ -113,7 +157,7 @@ fn skip_spaces(text: &[u8], mut at: usize) -> usize {
 
 /// The token, or the run of white space, that `text` starts with.
 fn piece(text: &[u8]) -> &[u8] {
-    // This program is built unoptimised, so only short stretches are searched by a loop.
+    // For a short token, a plain loop is quicker than a call of `memchr`.
     const SHORT: usize = 32;
     let mut length = skip_spaces(text, 0);
     if length > 0 {
@@ -141,57 +185,4 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TOKENS: Rules = Rules { compare: Compare::Tokens, ignore_case: false, tolerance: None };
-
-    fn differ(rules: Rules, a: &str, b: &str) -> Option<[usize; 2]> {
-        rules.first_difference(&rules.prepare(a.as_bytes()), &rules.prepare(b.as_bytes()))
-    }
-
-    #[test]
-    fn tokens_ignore_white_space_but_not_where_words_end() {
-        assert_eq!(differ(TOKENS, "1 2\n3", " 1\t\t2 \x0B3 "), None);
-        assert_eq!(differ(TOKENS, "12 3", "1 23"), Some([1, 1]));
-        assert_eq!(differ(TOKENS, "1 234", "1   235"), Some([4, 6]));
-        assert_eq!(differ(TOKENS, "1 2", "1"), Some([2, 1]));
-        let long = "a".repeat(100);
-        assert_eq!(differ(TOKENS, &format!(" {long}\x0Cb"), &format!("{long} b")), None);
-        assert_eq!(differ(Rules::default(), "1 2", "1 2 "), Some([3, 3]));
-    }
-
-    #[test]
-    fn a_tolerance_is_absolute_or_relative_and_only_for_numbers() {
-        let rules = Rules { tolerance: Some(Tolerance::either(1e-6)), ..TOKENS };
-        let passes = |a, b| differ(rules, a, b).is_none();
-        for (a, b) in [("0.5", "0.500001"), ("0", "-1e-6"), ("1000000", "1000001"), ("2", "+2.")] {
-            assert!(passes(a, b), "{a} {b}");
-        }
-        assert!(passes("nan x", "nan x"));
-        for (a, b) in [
-            ("0.5", "0.5000011"),
-            ("1000000", "1000002"),
-            ("1", "nan"),
-            ("nan", "1"),
-            ("inf", "1e999"),
-            ("1e999", "1e998"),
-            ("1", "0x1"),
-            ("x 1", "X 1"),
-            ("1", "1 1"),
-            ("0", ""),
-        ] {
-            assert!(!passes(a, b), "{a} {b}");
-        }
-    }
-
-    #[test]
-    fn letter_case_and_white_space_are_forgiven_apart() {
-        let rules = Rules { ignore_case: true, ..Rules::default() };
-        assert_eq!(differ(rules, "Yes no\r\n", "YES NO"), None);
-        assert_eq!(differ(rules, "Yes no", "YES  NO"), Some([4, 4]));
-        let strict = Rules { compare: Compare::Bytes, ..rules };
-        assert_eq!(differ(strict, "Yes\n", "YES\n"), None);
-        assert_eq!(differ(strict, "Yes\n", "YES"), Some([3, 3]));
-    }
-}
+mod tests;

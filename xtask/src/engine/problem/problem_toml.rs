@@ -60,7 +60,7 @@ fn set(
         "output-limit" => settings.limits.output = settings::mebibytes(number)?,
         "compare" => {
             let mode = choice(Compare::NAMED, word);
-            settings.compare = Some(mode.ok_or(r#"expected "exact" or "tokens""#)?);
+            settings.compare = Some(mode.ok_or(r#"expected "exact", "lines" or "tokens""#)?);
         }
         "ignore-case" => settings.ignore_case = value.as_bool().ok_or("expected true or false")?,
         "tolerance" if is_false => settings.tolerance = None,

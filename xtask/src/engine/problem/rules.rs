@@ -6,6 +6,8 @@ pub enum Compare {
     /// Byte for byte, apart from the style of line ends and any newlines at the very end.
     #[default]
     Exact,
+    /// The same words on the same lines, whatever spaces and blank lines lie between them.
+    Lines,
     /// Word by word, whatever white space lies between the words.
     Tokens,
     /// Even line ends count, as under Kattis's `space_change_sensitive`.
@@ -13,8 +15,9 @@ pub enum Compare {
 }
 
 impl Compare {
-    /// The modes that a user can choose, each with its name.
-    pub const NAMED: &[(&str, Self)] = &[("exact", Self::Exact), ("tokens", Self::Tokens)];
+    /// The modes that a user can choose, each with its name. The strictest comes first.
+    pub const NAMED: &[(&str, Self)] =
+        &[("exact", Self::Exact), ("lines", Self::Lines), ("tokens", Self::Tokens)];
 }
 
 /// How far a number may be from the expected one. It passes if it is within either error.

@@ -1,16 +1,17 @@
-//! Which expected line goes with which line of output.
+//! Decides which expected line goes with which line of output.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 use std::time::{Duration, Instant};
 
 use similar::{capture_diff_slices_deadline, Algorithm, DiffOp, DiffTag};
 
-use crate::engine::problem::rules::Rules;
+use crate::engine::problem::rules::{Compare, Rules};
 
 /// A row of a diff, by the indices of its lines: in the expected text, the output, or both.
 #[derive(Clone, Copy)]
 pub enum Row {
-    /// By its index in the output.
+    /// The line is in both. This is its index in the output.
     Same(usize),
     Changed(usize, usize),
     Missing(usize),
@@ -18,20 +19,27 @@ pub enum Row {
 }
 
 pub fn align(old: &[&[u8]], new: &[&[u8]], rules: Rules) -> Vec<Row> {
-    let old_keys: Vec<_> = old.iter().map(|line| rules.key(line)).collect();
-    let new_keys: Vec<_> = new.iter().map(|line| rules.key(line)).collect();
+    let (old_indices, old_keys) = keys(old, rules);
+    let (new_indices, new_keys) = keys(new, rules);
     let mut rows = Vec::new();
     for (tag, old, new) in edits(&old_keys, &new_keys).iter().map(DiffOp::as_tag_tuple) {
+        let (old, new) = (&old_indices[old], &new_indices[new]);
         if tag == DiffTag::Equal {
-            rows.extend(new.map(Row::Same));
+            rows.extend(new.iter().map(|&at| Row::Same(at)));
         } else {
             let paired = old.len().min(new.len());
-            rows.extend(old.clone().zip(new.clone()).map(|(a, b)| Row::Changed(a, b)));
-            rows.extend(old.skip(paired).map(Row::Missing));
-            rows.extend(new.skip(paired).map(Row::Extra));
+            rows.extend(old.iter().zip(new).map(|(&a, &b)| Row::Changed(a, b)));
+            rows.extend(old[paired..].iter().map(|&at| Row::Missing(at)));
+            rows.extend(new[paired..].iter().map(|&at| Row::Extra(at)));
         }
     }
     rows
+}
+
+/// Returns the index and the key of each line that counts. A blank line may not count.
+fn keys<'a>(lines: &[&'a [u8]], rules: Rules) -> (Vec<usize>, Vec<Cow<'a, [u8]>>) {
+    let all = lines.iter().map(|line| rules.key(line)).enumerate();
+    all.filter(|(_, key)| rules.compare != Compare::Lines || !key.is_empty()).unzip()
 }
 
 /// The edits from `old` to `new`.

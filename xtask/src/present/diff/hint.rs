@@ -1,21 +1,18 @@
 //! Names a difference that is hard to see, and the setting that would forgive it.
 
-use crate::engine::evaluate::compare::{common_prefix, is_space, number, token_at, word_start};
+use crate::engine::evaluate::compare::{common_prefix, is_space, number, token_at};
 use crate::engine::problem::rules::{Compare, Rules, Tolerance};
 
 /// The tolerances that statements usually give, tightest first.
 const TOLERANCES: [(f64, &str); 5] =
     [(1e-9, "1e-9"), (1e-6, "1e-6"), (1e-4, "1e-4"), (1e-3, "1e-3"), (1e-2, "1e-2")];
 
-pub fn hint(expected: &[u8], actual: &[u8], at: [usize; 2], rules: Rules) -> Option<String> {
+pub fn hint(expected: &[u8], actual: &[u8], rules: Rules) -> Option<String> {
     if actual.is_empty() {
         return Some("the output is empty".into());
     }
-    // All before the tokens that differ has passed already.
-    let expected = &expected[word_start(expected, at[0])..];
-    let actual = &actual[word_start(actual, at[1])..];
-    if let Some(hint) = near_miss(expected, actual, rules) {
-        return Some(hint);
+    if let Some(near_miss) = near_miss(expected, actual, rules) {
+        return Some(near_miss);
     }
     let same = common_prefix(expected, actual);
     if without_spaces(&expected[same..]).eq(without_spaces(&actual[same..])) {
@@ -29,9 +26,11 @@ fn without_spaces(text: &[u8]) -> impl Iterator<Item = &u8> {
     text.iter().filter(|byte| !is_space(byte))
 }
 
-/// Names the flags under which the output would pass, if there are any.
-fn near_miss(expected: &[u8], actual: &[u8], rules: Rules) -> Option<String> {
-    let passes = |rules: Rules| rules.first_difference(expected, actual).is_none();
+/// Names the strictest flags under which the output would pass, if there are any.
+pub fn near_miss(expected: &[u8], actual: &[u8], rules: Rules) -> Option<String> {
+    let passes = |rules: Rules| {
+        rules.first_difference(&rules.prepare(expected), &rules.prepare(actual)).is_none()
+    };
     // Start from all that can be forgiven, and take back what is not needed.
     let mut lenient = Rules { compare: Compare::Tokens, ignore_case: true, ..rules };
     let mut tolerance = None;
@@ -47,8 +46,11 @@ fn near_miss(expected: &[u8], actual: &[u8], rules: Rules) -> Option<String> {
 
     let (mut what, mut flags) = (Vec::new(), Vec::new());
     if !passes(Rules { compare: rules.compare, ..lenient }) {
+        let mut modes = Compare::NAMED.iter();
+        let &(name, compare) = modes.find(|&&(_, compare)| passes(Rules { compare, ..lenient }))?;
+        lenient.compare = compare;
         what.push("white space");
-        flags.push("--compare tokens");
+        flags.extend(["--compare", name]);
     }
     if !passes(Rules { ignore_case: rules.ignore_case, ..lenient }) {
         what.push("letter case");
@@ -70,7 +72,7 @@ fn may_be_real(token: &[u8]) -> bool {
     token.len() < 400 && token.iter().any(|byte| b".eE".contains(byte))
 }
 
-/// By how much a number missed its tolerance.
+/// Says by how much a number missed its tolerance.
 pub fn miss([wanted, found]: [&[u8]; 2], tolerance: Tolerance) -> Option<String> {
     let expected = number(wanted)?;
     if found.is_empty() {
@@ -97,7 +99,7 @@ pub fn miss([wanted, found]: [&[u8]; 2], tolerance: Tolerance) -> Option<String>
     Some(format!("{line}; the tolerance is {allowed}"))
 }
 
-/// To three digits.
+/// Writes `number` with three significant digits.
 fn rounded(number: f64) -> String {
     let number: f64 = format!("{number:.2e}").parse().unwrap_or(number);
     if number == 0.0 || (1e-3..1e6).contains(&number) {

@@ -20,7 +20,7 @@ pub fn pair(
     console: &Console,
 ) -> Vec<String> {
     let at = rules.first_difference(lines[0], lines[1]).unwrap_or_default();
-    let by_token = rules.compare == Compare::Tokens;
+    let by_token = matches!(rules.compare, Compare::Lines | Compare::Tokens);
     let (mut old, mut new) = (Cut::around(lines[0], at[0]), Cut::around(lines[1], at[1]));
     let (old_units, new_units) = (old.units(by_token), new.units(by_token));
     let old_texts = old.texts(&old_units, rules.ignore_case);

@@ -7,7 +7,7 @@ mod hunks;
 mod line;
 mod window;
 
-use self::hint::{hint, miss};
+use self::hint::{hint, miss, near_miss};
 use self::hunks::hunks;
 use self::window::{locate, Window};
 use crate::engine::evaluate::compare::token_at;
@@ -15,7 +15,7 @@ use crate::engine::problem::rules::{Compare, Rules};
 use crate::present::console::Console;
 use crate::support::text::visible;
 
-/// Two prepared texts, and the offsets at which they part ways under `rules`.
+/// Two prepared texts, and the offset in each of their first difference under `rules`.
 #[derive(Clone, Copy)]
 pub struct Difference<'a> {
     pub expected: &'a [u8],
@@ -34,13 +34,18 @@ impl Difference<'_> {
 
         let focus = [&old, &new].map(Window::focus);
         let offsets = [old.offset, new.offset];
-        // Where the lines break in other places, lining them up would show only that.
+        // If the two texts break their lines in different places, a diff of lines shows only that.
         let is_reflowed = || {
             rules.compare == Compare::Tokens
                 && rules.first_difference(focus[0], focus[1]).is_some_and(|at| at != offsets)
         };
-        // And with a tolerance, it would show numbers that are close enough.
-        if rules.tolerance.is_some() || is_reflowed() {
+        // Blank lines that do not count have moved the lines of one text against the other's.
+        let is_shifted = rules.compare == Compare::Lines
+            && old.line != new.line
+            && at[0] < expected.len()
+            && at[1] < actual.len();
+        // With a tolerance, a diff of lines would mark numbers that are close enough.
+        if rules.tolerance.is_some() || is_shifted || is_reflowed() {
             let digits = old.line.max(new.line).to_string().len();
             let gutters = [old.line, new.line].map(|line| format!("{line:>digits$}"));
             report.extend(line::tokens_at(gutters, focus, offsets, console));
@@ -48,12 +53,19 @@ impl Difference<'_> {
             report.extend(hunks(&old, &new, rules, console));
         }
         report.extend(rules.tolerance.and_then(|tolerance| miss(self.tokens(), tolerance)));
-        report.extend(hint(expected, actual, at, rules));
+        report.extend(hint(expected, actual, rules));
         report
     }
 
-    /// The same in one line.
+    /// Says in one line what differs, and which flags would forgive it.
     pub fn summary(self) -> String {
+        match near_miss(self.expected, self.actual, self.rules) {
+            Some(hint) => format!("{}; {hint}", self.in_brief()),
+            None => self.in_brief(),
+        }
+    }
+
+    fn in_brief(self) -> String {
         let tokens = self.tokens();
         let place = self.place(locate(self.actual, self.at[1]));
         let is_short = tokens.iter().all(|token| (1..=30).contains(&token.len()));

@@ -2,6 +2,7 @@ use super::*;
 use crate::engine::problem::rules::Tolerance;
 
 const EXACT: Rules = Rules { compare: Compare::Exact, ignore_case: false, tolerance: None };
+const LINES: Rules = Rules { compare: Compare::Lines, ..EXACT };
 const TOKENS: Rules = Rules { compare: Compare::Tokens, ..EXACT };
 
 fn diff(expected: &[u8], actual: &[u8], rules: Rules, console: &Console) -> Option<Vec<String>> {
@@ -47,7 +48,7 @@ fn columns_count_characters() {
 
 #[test]
 fn invisible_differences_are_made_visible() {
-    let hint = "only white space differs; --compare tokens would accept this";
+    let hint = "only white space differs; --compare lines would accept this";
     assert_eq!(shown("a b", "a b  ")[2..], ["+ 1 | a b··", "         ^^", hint]);
     assert_eq!(shown("a", b"a\t\0\x1b\xff")[2], r"+ 1 | a\t\0\u{1b}\xff");
 }
@@ -98,11 +99,11 @@ fn any_two_texts_have_a_diff_or_match() {
     let texts: Vec<_> =
         (0..216).map(|n| [pieces[n / 36], pieces[n / 6 % 6], pieces[n % 6]].concat()).collect();
     for (a, b) in texts.iter().flat_map(|a| texts.iter().step_by(5).map(move |b| (a, b))) {
-        let (a, b) = (crate::text::normalise(a), crate::text::normalise(b));
+        let (a, b) = (crate::support::text::normalise(a), crate::support::text::normalise(b));
         let report = |rules| diff(&a, &b, rules, &Console::plain());
         assert_eq!(report(EXACT).is_none(), a == b);
         let lenient = Rules { ignore_case: true, tolerance: Some(Tolerance::either(0.1)), ..EXACT };
-        for rules in [TOKENS, lenient, Rules { compare: Compare::Bytes, ..EXACT }] {
+        for rules in [TOKENS, LINES, lenient, Rules { compare: Compare::Bytes, ..EXACT }] {
             assert!(report(rules).is_none_or(|report| report.len() > 1), "{a:?} {b:?}");
         }
     }
@@ -132,10 +133,33 @@ fn a_near_miss_names_the_least_that_would_accept_it() {
     );
     assert_eq!(
         hint("a 1", "A  1"),
-        "only white space and letter case differ; --compare tokens --ignore-case would accept this"
+        "only white space and letter case differ; --compare lines --ignore-case would accept this"
     );
     // Whole numbers that are close are wrong all the same.
     for (expected, actual) in [("1000000007", "1000000008"), ("YES 1", "Yes 2"), ("1.0", "1.5")] {
         assert!(!hint(expected, actual).contains("accept"));
     }
+}
+
+#[test]
+fn a_hint_names_the_strictest_mode_that_would_pass() {
+    let report = |expected: &str, actual: &str, rules| {
+        diff(expected.as_bytes(), actual.as_bytes(), rules, &Console::plain()).unwrap().join("\n")
+    };
+    let bytes = Rules { compare: Compare::Bytes, ..EXACT };
+    assert!(report("a\n", "a\r\n", bytes).contains("--compare exact"));
+    assert!(report("a\nb", "a \n\nb", EXACT).contains("--compare lines"));
+    assert!(report("a \nb", "a b", EXACT).contains("--compare tokens"));
+    assert!(report("a\nb", "a b", LINES).contains("--compare tokens"));
+    // A missing word is no matter of white space, even where it equals the word before it.
+    assert!(!report("1 1", "1", TOKENS).contains("white space"));
+}
+
+#[test]
+fn blank_lines_are_not_marked_where_they_do_not_count() {
+    let report = diff(b"a\nb\nc", b"a\n\nb \n\nd", LINES, &Console::plain()).unwrap();
+    let marked: Vec<_> = report.iter().filter(|line| line.starts_with(['-', '+'])).collect();
+    assert_eq!(marked, ["- 3 | c", "+ 5 | d"]);
+    let report = diff(b"a", b"a\n\nc", LINES, &Console::plain()).unwrap();
+    assert_eq!(report[1..], ["  1 | a", "+ 3 | c"]);
 }
