@@ -95,6 +95,19 @@ impl Value {
         Ok(entries)
     }
 
+    pub fn is_list(&self) -> bool {
+        self.yaml.is_array()
+    }
+
+    /// The members of a list. In messages, they count from 1.
+    pub fn items(&self) -> Result<Vec<Self>> {
+        if !self.is_set() {
+            return Ok(Vec::new());
+        }
+        let list = self.yaml.as_vec().ok_or_else(|| self.error("expected a list"))?;
+        Ok(list.iter().zip(1..).map(|(yaml, n)| self.inner(&format!("item {n}"), yaml)).collect())
+    }
+
     /// A word or a number, as it is written.
     pub fn text(&self) -> Result<Option<String>> {
         match scalar(&self.yaml) {

@@ -49,6 +49,9 @@ impl Graded {
             Self::Group { members, grader } => grader.grade(members, passed),
             Self::Case { name, accept_score, reject_score } => match passed.get(name.as_path()) {
                 Some(Some(Award::Points(points))) => Grade { is_accepted: true, score: *points },
+                Some(Some(Award::Partial(share))) => {
+                    Grade { is_accepted: true, score: accept_score * share }
+                }
                 Some(_) => Grade { is_accepted: true, score: *accept_score },
                 None => Grade { is_accepted: false, score: *reject_score },
             },

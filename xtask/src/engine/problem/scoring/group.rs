@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure, Result};
 
-use super::award::{Award, Passed};
+use super::award::{share_of, Award, Passed};
 use crate::support::text;
 
 /// How far rounding may take a sum of points from its true value.
@@ -58,24 +58,31 @@ impl Group {
         all
     }
 
+    /// A group that needs a partly right case earns at most that case's share, on each of its own.
     pub(super) fn points(&self, passed: &Passed) -> Result<f64> {
-        if !all_pass(&self.needs, passed) {
+        let cap = least_share(&self.needs, passed);
+        if cap == 0.0 {
             return Ok(0.0);
         }
         match self.combine {
-            Combine::AllOrNothing if all_pass(&self.all_cases(), passed) => {
-                Ok(self.most.unwrap_or(0.0))
+            Combine::AllOrNothing => {
+                Ok(self.most.unwrap_or(0.0) * least_share(&self.all_cases(), passed))
             }
-            Combine::AllOrNothing => Ok(0.0),
-            Combine::Sum => self.combine_members(passed, |a, b| a + b),
-            Combine::Min => self.combine_members(passed, f64::min),
+            Combine::Sum => self.combine_members(passed, cap, |a, b| a + b),
+            Combine::Min => self.combine_members(passed, cap, f64::min),
         }
     }
 
-    fn combine_members(&self, passed: &Passed, combine: fn(f64, f64) -> f64) -> Result<f64> {
+    fn combine_members(
+        &self,
+        passed: &Passed,
+        cap: f64,
+        combine: fn(f64, f64) -> f64,
+    ) -> Result<f64> {
         let mut parts = Vec::new();
         for case in &self.cases {
-            parts.push(case.points(passed)?);
+            let most = case.worth.map_or(f64::INFINITY, |worth| worth * cap);
+            parts.push(case.points(passed)?.min(most));
         }
         for group in &self.groups {
             parts.push(group.points(passed)?);
@@ -88,8 +95,9 @@ impl Group {
     }
 }
 
-fn all_pass(cases: &[PathBuf], passed: &Passed) -> bool {
-    cases.iter().all(|case| passed.contains_key(case.as_path()))
+/// This is 1 if all the `cases` passed, and 0 if any of them failed outright.
+fn least_share(cases: &[PathBuf], passed: &Passed) -> f64 {
+    cases.iter().map(|case| share_of(case, passed)).fold(1.0, f64::min)
 }
 
 impl ScoredCase {
@@ -103,7 +111,7 @@ impl ScoredCase {
                 ensure!(is_in_range, "the checker gave {name} {points} points, of at most {most}");
                 Ok(points)
             }
-            (Some(Award::Share(share)), Some(worth)) => Ok(worth * share),
+            (Some(Award::Share(share) | Award::Partial(share)), Some(worth)) => Ok(worth * share),
             (None, Some(worth)) => Ok(worth),
             (_, None) => bail!("{name} has no max_score, so the checker must write score.txt"),
         }
