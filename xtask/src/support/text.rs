@@ -7,29 +7,55 @@ use std::time::Duration;
 use memchr::{memchr, memchr_iter};
 use unicode_width::UnicodeWidthStr;
 
-/// Each character of `bytes` as it is shown, with the number of bytes it takes. Whatever a
-/// terminal would obey or hide, or XML would refuse, comes as an escape.
+/// Each character of `bytes` as a diff shows it, with the number of bytes that it takes. Whatever
+/// a terminal would obey or hide, or XML would refuse, comes as an escape such as `\u{a0}`.
 pub fn glyphs(bytes: &[u8]) -> impl Iterator<Item = (String, usize)> + '_ {
-    bytes.utf8_chunks().flat_map(|chunk| {
-        let valid = chunk.valid().chars().map(|c| match c {
-            '\'' | '"' | '\\' => (c.to_string(), 1),
-            _ => (c.escape_debug().to_string(), c.len_utf8()),
+    glyphs_keeping(bytes, |_| false)
+}
+
+/// As [`glyphs`], but a character for which `keep` holds is never escaped.
+fn glyphs_keeping(
+    bytes: &[u8],
+    keep: fn(char) -> bool,
+) -> impl Iterator<Item = (String, usize)> + '_ {
+    bytes.utf8_chunks().flat_map(move |chunk| {
+        let valid = chunk.valid().chars().map(move |c| {
+            let is_kept = matches!(c, '\'' | '"' | '\\') || keep(c);
+            (if is_kept { c.to_string() } else { c.escape_debug().to_string() }, c.len_utf8())
         });
         valid.chain(chunk.invalid().iter().map(|byte| (format!("\\x{byte:02x}"), 1)))
     })
 }
 
-pub fn visible(bytes: impl AsRef<[u8]>) -> String {
-    match std::str::from_utf8(bytes.as_ref()) {
+fn escaped(bytes: &[u8], keep: fn(char) -> bool) -> String {
+    match std::str::from_utf8(bytes) {
         Ok(plain) if plain.bytes().all(|byte| matches!(byte, b' '..=b'~')) => plain.into(),
-        _ => glyphs(bytes.as_ref()).map(|(glyph, _)| glyph).collect(),
+        _ => glyphs_keeping(bytes, keep).map(|(glyph, _)| glyph).collect(),
     }
 }
 
-/// The start of `bytes`, to fit on a line.
+/// A name or a message as it was typed, in any script. Only what could steer a terminal, or is no
+/// text at all, comes as an escape.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    escaped(bytes.as_ref(), |c| joins_a_letter(c) || is_a_kind_of_space(c))
+}
+
+/// Accents, the vowel signs of Hindi and Thai, and the two joiners that Persian needs.
+fn joins_a_letter(c: char) -> bool {
+    // The standard library escapes a combining mark only where it follows no other character.
+    matches!(c, '\u{200C}' | '\u{200D}') || format!("a{c}").escape_debug().count() == 2
+}
+
+/// Such as the wide space between a Japanese family name and given name.
+fn is_a_kind_of_space(c: char) -> bool {
+    c.is_whitespace() && !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// The start of `bytes`, to fit on a line. It is for text that was compared, so all that is hard
+/// to see is escaped.
 pub fn excerpt(bytes: &[u8]) -> String {
     const WIDTH: usize = 160;
-    let shown = visible(&bytes[..bytes.len().min(WIDTH)]);
+    let shown = escaped(&bytes[..bytes.len().min(WIDTH)], |_| false);
     if bytes.len() > WIDTH {
         shown + "..."
     } else {
@@ -46,7 +72,8 @@ pub fn prose(line: &[u8]) -> String {
         if index > 0 {
             shown += &" ".repeat(TAB - shown.width() % TAB);
         }
-        shown += &visible(part);
+        // An odd space in an input may be the cause of a failure, so it is shown as an escape.
+        shown += &escaped(part, joins_a_letter);
     }
     shown + if line.len() > WIDTH { "..." } else { "" }
 }
@@ -82,12 +109,12 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
-/// How many [`lines`] there are.
+/// Counts the [`lines`] of `text`.
 pub fn count_lines(text: &[u8]) -> usize {
     memchr_iter(b'\n', text).count() + usize::from(!text.is_empty())
 }
 
-/// With `/` on every platform.
+/// Spells `path` with `/` on every platform.
 pub fn slashed(path: &Path) -> String {
     let shown = path.to_string_lossy();
     if cfg!(windows) {
@@ -180,6 +207,15 @@ mod tests {
     fn nothing_reaches_a_terminal_raw() {
         let shown = visible(b"a\x1b[0m\t\0\xff \xc2\x9b\xe2\x80\xae\xef\xbf\xbf \xc3\xa9'");
         assert_eq!(shown, r"a\u{1b}[0m\t\0\xff \u{9b}\u{202e}\u{ffff} é'");
+    }
+
+    #[test]
+    fn names_in_any_script_stay_as_typed() {
+        for name in ["Jose\u{301}.py", "अर्जुन", "สมศักดิ์", "علی\u{200c}رضا", "山田\u{3000}太郎"]
+        {
+            assert_eq!(visible(name), name);
+        }
+        assert_eq!(excerpt("e\u{301}\u{a0}".as_bytes()), r"e\u{301}\u{a0}");
     }
 
     #[test]
