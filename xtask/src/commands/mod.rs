@@ -1,6 +1,6 @@
 //! The command line: one module for each verb, and what the verbs share.
 //!
-//! All of clap, every call of cargo and all advice that names a flag are in this layer.
+//! All of clap and every call of cargo are in this layer.
 
 // The verbs. None of them imports another.
 mod bundle;
