@@ -4,7 +4,7 @@ use std::cmp;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{anyhow, ensure, Context, Result};
@@ -70,12 +70,12 @@ pub fn walk_fault(error: &walkdir::Error) -> String {
     }
 }
 
-/// Editors, file managers and interpreters leave such files about.
+/// Whether `name` is one that editors, file managers and interpreters give to their own files.
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
 }
 
-/// Folder by folder, with 2 before 10.
+/// Orders two paths folder by folder, with 2 before 10.
 pub fn natural(a: &Path, b: &Path) -> cmp::Ordering {
     match a.iter().zip(b).find(|(a, b)| a != b) {
         Some((a, b)) => alphanumeric_sort::compare_os_str(a, b).then(a.cmp(b)),
@@ -92,7 +92,7 @@ pub fn resolved(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
-/// `path` with its folder spelled one way. A file counts as being where a link to it is.
+/// `path` with the links in its folder followed. If the file itself is a link, it stays one.
 pub fn located(path: &Path) -> Option<PathBuf> {
     Some(fs::canonicalize(Path::new(".").join(path.parent()?)).ok()?.join(path.file_name()?))
 }
@@ -102,7 +102,7 @@ pub fn path_within(path: &Path, folder: &Path) -> Option<PathBuf> {
     located(path)?.strip_prefix(fs::canonicalize(folder).ok()?).ok().map(PathBuf::from)
 }
 
-/// The same, but `None` for `folder` itself.
+/// As [`path_within`], but gives `None` for `folder` itself.
 pub fn path_below(path: &Path, folder: &Path) -> Option<PathBuf> {
     path_within(path, folder).filter(|below| below != Path::new(""))
 }
@@ -154,30 +154,61 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
             .and_then(|mut stream| stream.write_all(contents))
             .with_context(|| format!("cannot write {}", text::path(path)));
     }
-    let path = &resolved(path);
+    let path = &destination(path);
     write_via_draft(path, contents, |draft| {
         old.map_or(Ok(()), |old| fs::set_permissions(draft, old.permissions()))?;
         fs::rename(draft, path)
     })
 }
 
-/// Fails if two reports would be written to one file.
+/// Fails if two reports would be written to one file, however its path is spelled.
 pub fn check_apart(paths: &[&Option<PathBuf>]) -> Result<()> {
-    let paths: Vec<_> =
-        paths.iter().copied().flatten().filter(|path| !path.starts_with("/dev")).collect();
-    for (index, path) in paths.iter().enumerate() {
-        ensure!(!paths[..index].contains(path), "{} is named for two reports", text::path(path));
+    let mut destinations = Vec::new();
+    for path in paths.iter().copied().flatten() {
+        // Two reports may follow each other on a stream such as `/dev/stdout`.
+        if path.exists() && !path.is_dir() && is_stream(path) {
+            continue;
+        }
+        let destination = destination(path);
+        ensure!(
+            !destinations.contains(&destination),
+            "{} is named for two reports",
+            text::path(path)
+        );
+        destinations.push(destination);
     }
     Ok(())
 }
 
-/// Refuses a slip such as `--json sol.py`. A name with the report's `extension` is taken as meant.
+/// The file that a write to `path` would reach, with every link followed. It need not exist yet.
+pub fn destination(path: &Path) -> PathBuf {
+    // Links may lead in a circle, so only as many are followed as Linux would follow.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = path.with_file_name(target);
+    }
+    let mut destination = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            destination.pop();
+        } else {
+            destination = resolved(&destination.join(part));
+        }
+    }
+    destination
+}
+
+/// Refuses to write a report over a file such as `sol.py`, so that a slip cannot destroy a source.
+/// A name with the report's own `extension` is taken as meant.
 pub fn check_report(path: Option<&Path>, extension: &str, starts: &str) -> Result<()> {
     let doubtful = path.filter(|path| path.extension() != Some(extension.as_ref()));
     doubtful.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
 }
 
-/// Fails if writing to `path` would lose anything but an earlier `kind` of ours, which `starts` so.
+/// Fails if writing to `path` would lose anything but an earlier file of the same `kind`. Such a
+/// file is known by the text that it `starts` with.
 pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
     let old = if is_stream(path) { Vec::new() } else { read(path)? };
     let is_ours = old.is_empty() || old.starts_with(starts.as_bytes());
@@ -189,7 +220,8 @@ pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
     Ok(())
 }
 
-/// Such as a pipe, or `/dev/stdout`, which may stand for a file that is being appended to.
+/// Whether `path` is no plain file, as a pipe is not. `/dev/stdout` counts too, since it may stand
+/// for a file that is being appended to.
 fn is_stream(path: &Path) -> bool {
     let is_device = |folder: &Path| {
         ["/dev", "/dev/fd"].map(Path::new).contains(&folder) || folder.starts_with("/proc")

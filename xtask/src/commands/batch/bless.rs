@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::links::Links;
 use super::request::Bless;
 use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools};
 use crate::engine::problem::{Answer, Case};
@@ -16,6 +17,7 @@ use crate::support::{files, text};
 /// written, and there are none if nothing was.
 pub fn bless(
     which: Bless,
+    links: &Links,
     runner: &mut Runner,
     solution: &Built,
     case: &Case,
@@ -30,6 +32,7 @@ pub fn bless(
             if let (Bless::All, Reason::Differs { .. }, Some(answer)) =
                 (which, &outcome.reason, case.answer_file())
             {
+                links.check_is_own(answer, case)?;
                 files::replace(answer, &outcome.output)?;
                 lines.push(format!("rewrote {}", text::path(answer)));
             }

@@ -1,6 +1,7 @@
 //! Judges one solution on many cases, and prints the report. `judge` and `bundle --check` do this.
 
 mod bless;
+mod links;
 mod request;
 mod trial;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use anyhow::{bail, ensure, Result};
 use indicatif::{ProgressBar, ProgressFinish};
 
+use self::links::Links;
 pub use self::request::{Bless, Request};
 use self::trial::Trial;
 use crate::commands::cases;
@@ -36,7 +38,11 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
     let data = find_cases(request, home)?;
     let setup = Setup::new(home)?;
     let solutions = build(&request.solution, &data, &setup)?;
-    let trial = Trial { request, tools: &setup.tools(&data)?, home, console };
+    let links = match request.bless {
+        Some(Bless::All) => Links::in_folders_of(&data.problems),
+        _ => Links::default(),
+    };
+    let trial = Trial { request, links, tools: &setup.tools(&data)?, home, console };
 
     let mut judged =
         Judged { entries: Vec::new(), faults: data.faults.clone(), skipped: data.cases.len() };

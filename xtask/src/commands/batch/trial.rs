@@ -7,6 +7,7 @@ use std::thread;
 use anyhow::Result;
 
 use super::bless::bless;
+use super::links::Links;
 use super::request::Request;
 use crate::commands::flags::{Rerun, Solution};
 use crate::commands::home::Home;
@@ -21,6 +22,7 @@ use crate::support::{files, text};
 
 pub struct Trial<'a> {
     pub request: &'a Request<'a>,
+    pub links: Links,
     pub tools: &'a Tools,
     pub home: &'a Home,
     pub console: &'a Console,
@@ -29,7 +31,7 @@ pub struct Trial<'a> {
 impl Trial<'_> {
     pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
         let (outcome, written) = match self.request.bless {
-            Some(which) => bless(which, runner, solution, case, self.tools)?,
+            Some(which) => bless(which, &self.links, runner, solution, case, self.tools)?,
             None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
         };
         let is_blessed = !written.is_empty();
@@ -73,13 +75,19 @@ impl Trial<'_> {
         typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }
 
-    /// Saves a failed run's output, and says where that is and how to run the case again.
+    /// Saves what a failed run printed, and says where that is and how to run the case again.
     fn pointers(&self, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = Vec::new();
-        if !outcome.output.is_empty() && outcome.verdict() != Verdict::OutputLimit {
-            let path = files::named(&self.output_folder().join(case.id()), "stdout");
-            lines.push(match files::replace(&path, &outcome.output) {
-                Ok(()) => format!("full output: {}", text::path(&path)),
+        let streams =
+            [("output", "stdout", &outcome.output), ("standard error", "stderr", &outcome.stderr)];
+        for (name, extension, printed) in streams {
+            // A flood would only fill the disk.
+            if printed.is_empty() || outcome.verdict() == Verdict::OutputLimit {
+                continue;
+            }
+            let path = files::named(&self.output_folder().join(case.id()), extension);
+            lines.push(match files::replace(&path, printed) {
+                Ok(()) => format!("full {name}: {}", text::path(&path)),
                 Err(error) => text::visible(format!("{error:#}")),
             });
         }

@@ -2,6 +2,7 @@
 
 mod assess;
 mod cache;
+mod feedback;
 mod findings;
 mod gather;
 mod key;
@@ -67,7 +68,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     if let Err(error) = &result {
         faults.push(format!("{error:#}"));
     }
-    let unwritten = args.reports.write(&sheets, &faults);
+    let unwritten = args.reports.write(&sheets, &faults, args.data.as_deref());
     result?;
     faults.extend(unwritten);
     ensure!(faults.is_empty(), "not all could be done:\n  {}", faults.join("\n  "));
