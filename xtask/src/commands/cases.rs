@@ -1,11 +1,13 @@
 //! Finds the cases for a verb, and adds advice about flags to what the engine reports.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
 use crate::commands::home::Home;
 use crate::engine::problem::{Data, DataSource, Discovery, Mismatch, Purpose};
+use crate::engine::program::Built;
 use crate::support::text;
 
 const NAME_A_SOLUTION: &str = "name a solution with --source or --cmd";
@@ -47,4 +49,12 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
         }
     }
     Ok(data)
+}
+
+/// Makes a fault of each problem whose binary did not compile, and leaves its cases out.
+pub fn require_solutions(data: &mut Data, solutions: &BTreeMap<String, Built>) {
+    let unbuilt = data.names().into_iter().filter(|name| !solutions.contains_key(*name));
+    let faults: Vec<_> = unbuilt.map(|name| format!("{name}: the build failed")).collect();
+    data.faults.extend(faults);
+    data.cases.retain(|case| solutions.contains_key(&case.problem));
 }

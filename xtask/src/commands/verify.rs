@@ -1,17 +1,18 @@
 //! `cargo xtask verify`: checks the cases themselves.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 
 use crate::commands::cases;
 use crate::commands::flags::{Overrides, Selection};
 use crate::commands::home::Home;
 use crate::commands::setup::{settle, Setup};
-use crate::commands::validation::{validate, Findings};
+use crate::commands::validation::{is_checktestdata, unnamed_validators, validate, Findings};
 use crate::engine::evaluate::{Outcome, Tools};
 use crate::engine::problem::{Case, Data, Purpose};
+use crate::engine::program::Built;
 use crate::engine::run::Runner;
 use crate::present::console::{Console, BAD, GOOD};
 use crate::present::explain;
@@ -34,7 +35,9 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let mut findings = Findings { faults: data.faults.clone(), ..Findings::default() };
     findings.faults.extend(data.cases.iter().filter_map(Case::unanswered));
     findings.faults.extend(orphans(&data, &setup));
-    check_inputs(&data, &setup, &mut findings)?;
+    let binaries = binaries(&data, &setup)?;
+    check_inputs(&data, &binaries, &setup, &mut findings)?;
+    findings.unchecked.extend(unnamed_validators(&data, &setup.languages));
     let tools = setup.tools(&data)?;
     findings.unchecked.extend(untried_interactors(&data.cases));
     let answers = check_answers(&data.cases, &tools, &mut findings)?;
@@ -47,6 +50,12 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let is_sound = findings.faults.is_empty();
     let style = if is_sound { GOOD } else { BAD };
     console.say(console.paint(style.bold(), summary(data.cases.len(), answers, &findings)))?;
+    for name in data.names().into_iter().filter(|name| home.solves(name)) {
+        ensure!(
+            binaries.contains_key(name),
+            "the build failed for {name}, so it validated nothing"
+        );
+    }
     Ok(is_sound)
 }
 
@@ -62,14 +71,18 @@ fn summary(cases: usize, answers: usize, findings: &Findings) -> String {
     parts.join(", ")
 }
 
-/// Files that are no part of a case, no note and no program.
+/// One fault for each file that is neither part of a case, nor a note, nor a program.
 fn orphans(data: &Data, setup: &Setup) -> Vec<String> {
-    let tools: Vec<_> = data.cases.iter().flat_map(|case| case.settings.tools()).collect();
+    let mut tools = BTreeSet::new();
+    for case in &data.cases {
+        tools.extend(case.settings.tools().map(|tool| &tool.path));
+        tools.extend(&case.settings.validator);
+    }
     let mut faults = Vec::new();
     for path in &data.others {
         let is_note = path.extension().is_some_and(|extension| extension == "md");
         let is_source = setup.languages.of(path).is_some() || setup.languages.is_header(path);
-        let is_tool = tools.iter().any(|tool| path.starts_with(&tool.path));
+        let is_tool = is_checktestdata(path) || tools.iter().any(|tool| path.starts_with(tool));
         if !is_note && !is_source && !is_tool {
             faults.push(format!("{}: orphaned; it is no part of a case", text::path(path)));
         }
@@ -77,10 +90,22 @@ fn orphans(data: &Data, setup: &Setup) -> Vec<String> {
     faults
 }
 
-fn check_inputs(data: &Data, setup: &Setup, findings: &mut Findings) -> Result<()> {
+/// The workspace's binaries that solve the problems of `data`, as far as they compile.
+fn binaries(data: &Data, setup: &Setup) -> Result<BTreeMap<String, Built>> {
     let mut solved = data.names();
     solved.retain(|name| setup.home.solves(name));
-    let binaries = if solved.is_empty() { BTreeMap::new() } else { setup.binaries(solved)? };
+    if solved.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    setup.binaries(solved)
+}
+
+fn check_inputs(
+    data: &Data,
+    binaries: &BTreeMap<String, Built>,
+    setup: &Setup,
+    findings: &mut Findings,
+) -> Result<()> {
     for problem in &data.problems {
         let cases: Vec<_> = data.cases.iter().filter(|case| case.problem == problem.name).collect();
         if let Some(package) = &problem.package {
@@ -88,7 +113,7 @@ fn check_inputs(data: &Data, setup: &Setup, findings: &mut Findings) -> Result<(
                 findings.unchecked.push(format!("{tests} is not checked"));
             }
         } else {
-            // Only here, since the groups of a package share cases on purpose.
+            // A package may have duplicates, since its groups share cases on purpose.
             findings.faults.extend(duplicates(&cases));
         }
         validate(problem, &cases, binaries.get(&problem.name), setup, findings)?;
@@ -96,7 +121,7 @@ fn check_inputs(data: &Data, setup: &Setup, findings: &mut Findings) -> Result<(
     Ok(())
 }
 
-/// Cases with the same input, byte for byte, and the same arguments.
+/// One fault for each case that has the input and the arguments of an earlier one.
 fn duplicates(cases: &[&Case]) -> Vec<String> {
     let mut seen = HashMap::new();
     let mut faults = Vec::new();

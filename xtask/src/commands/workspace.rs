@@ -1,4 +1,4 @@
-//! What cargo knows: the workspace's packages, and where it puts the binaries that it builds.
+//! Asks cargo about the workspace's packages, and has it build their binaries.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -13,7 +13,7 @@ pub struct Workspace {
     pub root: PathBuf,
     /// Where tasks keep their own files, below cargo's target folder.
     pub scratch: PathBuf,
-    /// All but `xtask`.
+    /// Every package but `xtask`.
     pub packages: Vec<Package>,
 }
 
@@ -76,13 +76,14 @@ impl Workspace {
         format!("'{name}' names no binary of the workspace, which has {names}")
     }
 
-    /// Builds the binaries of `problems` in release mode, in one go, and says where each is.
+    /// Builds the binaries of `problems` in release mode, in one go, and says where each is. One
+    /// that does not compile is left out, after cargo has shown why. It is an error if all are.
     pub fn build<'a>(
         &self,
         problems: impl IntoIterator<Item = &'a str>,
     ) -> Result<BTreeMap<String, PathBuf>> {
         let mut command = cargo("build", &self.root);
-        command.args(["--release", "--message-format=json-render-diagnostics"]);
+        command.args(["--release", "--keep-going", "--message-format=json-render-diagnostics"]);
         if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
             command.arg("--quiet");
         }
@@ -94,18 +95,17 @@ impl Workspace {
         if wanted.is_empty() {
             return Ok(BTreeMap::new());
         }
-        let output = stdout_of(&mut command).context("the build failed")?;
-        let messages: Vec<Value> =
-            output.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        let locate = |problem: &str| {
-            let about = messages.iter().filter(|message| message["target"]["name"] == problem);
-            let binary = about.filter_map(|message| message["executable"].as_str()).next();
-            Ok((
-                problem.into(),
-                binary.with_context(|| format!("cargo built no {problem}"))?.into(),
-            ))
-        };
-        wanted.into_iter().map(locate).collect()
+        let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+        let mut binaries = BTreeMap::new();
+        for line in String::from_utf8_lossy(&output.stdout).lines() {
+            let message: Value = serde_json::from_str(line).unwrap_or_default();
+            let name = string(&message["target"]["name"]);
+            if let Some(path) = message["executable"].as_str().filter(|_| wanted.contains(&name)) {
+                binaries.insert(name.into(), path.into());
+            }
+        }
+        ensure!(!binaries.is_empty(), "the build failed: cargo ended with {}", output.status);
+        Ok(binaries)
     }
 }
 

@@ -78,7 +78,7 @@ pub(super) fn file(arguments: &[OsString]) -> Result<Source, Stop> {
 pub(super) fn source_to_solve() -> Result<Source, ExitCode> {
     let arguments = arguments();
     let source = match arguments.first().and_then(|first| first.to_str()) {
-        // `cargo xtask` looks for the words "has no generate" and "has no validate".
+        // Exit status 2 tells `cargo xtask` that this program lacks the tool.
         Some(tool @ ("generate" | "validate")) => {
             Err(Stop::Usage(format!("this program has no {tool}; for a file, write ./{tool}")))
         }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use super::arguments::{arguments, file, Stop, SOLVE};
-use super::exit::{finish, say};
+use super::exit::{finish, print, say};
 use super::solution::{answer, Output};
 use crate::{Error, Rng, Scanner};
 
@@ -14,7 +14,8 @@ use crate::{Error, Rng, Scanner};
 /// `validate [FILE]`.
 ///
 /// `generate` is given the seed's random numbers and a size in `sizes`: that of `--size`, or else a
-/// random one. Panics if it must pick from an empty range.
+/// random one. Panics if it must pick from an empty range. `generate --sizes` prints the range, so
+/// that `cargo xtask stress` knows which sizes to ask for.
 ///
 /// ```no_run
 /// use std::io::Write;
@@ -37,6 +38,7 @@ pub fn run_with_tools(
 ) -> ExitCode {
     let arguments = arguments();
     let status = match arguments.first().and_then(|first| first.to_str()) {
+        Some("generate") if arguments[1..] == ["--sizes"] => Ok(print(format!("{sizes:?}\n"))),
         Some("generate") => seed_and_size(&arguments[1..], &sizes).map(|(seed, size)| {
             let mut rng = Rng::new(pick_seed(seed));
             let size = size.unwrap_or_else(|| rng.range(sizes.clone()));
@@ -53,6 +55,7 @@ pub fn run_with_tools(
         stop.exit(&[
             SOLVE,
             ("generate [--seed S] [--size N]", &random),
+            ("generate --sizes", "Print the range of N"),
             ("validate [FILE]", "Check that a file keeps the statement's promises"),
         ])
     })

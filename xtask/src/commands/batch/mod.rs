@@ -35,9 +35,10 @@ pub struct Judged {
 
 /// Judges the cases. With `verbose`, it prints each as it goes.
 pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
-    let data = find_cases(request, home)?;
+    let mut data = find_cases(request, home)?;
     let setup = Setup::new(home)?;
     let solutions = build(&request.solution, &data, &setup)?;
+    cases::require_solutions(&mut data, &solutions);
     let links = match request.bless {
         Some(Bless::All) => Links::in_folders_of(&data.problems),
         _ => Links::default(),

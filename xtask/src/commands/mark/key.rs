@@ -46,6 +46,8 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
         // An open limit is settled before any case runs, and only generators are told sizes.
         time_limit_is_open: _,
         sizes: _,
+        // `mark` does not check the inputs.
+        validator: _,
     } = settings;
     hasher.add(format!("{limits:?} {compare:?} {ignore_case} {tolerance:?}"));
     hasher.add(format!("{convention:?} {most_passes} {tool_time:?}"));

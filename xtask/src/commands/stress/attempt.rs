@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail, Context, Error, Result};
 use super::generator::Generator;
 use super::roles::Reference;
 use crate::commands::setup::Setup;
-use crate::commands::validation::{lacks_subcommand, validate, Findings};
+use crate::commands::validation::{lacks_subcommand, validate, Findings, WRONG_USAGE};
 use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
 use crate::engine::problem::{Answer, Case, Problem, STRESS};
 use crate::engine::program::Built;
@@ -138,7 +138,8 @@ impl Attempts<'_> {
         if run.end == End::Exit(0) {
             bail!("the generator printed nothing: {recipe}");
         }
-        if lacks_subcommand(&run, "generate") {
+        let may_lack_it = self.generator.is_subcommand && run.end == WRONG_USAGE;
+        if may_lack_it && lacks_subcommand(runner, program, "generate")? {
             bail!(
                 "{} has no generate; name a generator with --gen, a source file or a command that \
                  prints an input for the seed in its first argument, or add the tools that \

@@ -27,6 +27,8 @@ pub struct Generator {
     args: Vec<String>,
     /// In rising order. Empty if it takes no size.
     pub sizes: Vec<u64>,
+    /// Whether it is the `generate` of the workspace's binary.
+    pub is_subcommand: bool,
 }
 
 impl Generator {
@@ -41,7 +43,7 @@ impl Generator {
         if !sizes.is_empty() {
             args.extend(["--size".into(), SIZE.into()]);
         }
-        Ok(Self { program, name: text::visible(&problem.name), args, sizes })
+        Ok(Self { program, name: text::visible(&problem.name), args, sizes, is_subcommand: true })
     }
 
     /// A source file or a command, either of which may be followed by arguments.
@@ -68,7 +70,13 @@ impl Generator {
         } else {
             problem.settings.sizes.clone()
         };
-        Ok(Self { program: build("generator", &named, problem, setup)?, name, args, sizes })
+        Ok(Self {
+            program: build("generator", &named, problem, setup)?,
+            name,
+            args,
+            sizes,
+            is_subcommand: false,
+        })
     }
 
     pub fn args(&self, seed: u64, size: Option<u64>) -> Vec<OsString> {
@@ -92,20 +100,19 @@ fn words(typed: &str, setup: &Setup) -> Result<Vec<String>> {
     Ok(command.words.iter().map(|word| word.to_string_lossy().into()).collect())
 }
 
-/// Some sizes from the range that a binary on `gridcore::shell` names when given a wrong one. That
-/// lets a problem state its range once, in its source. Empty for any other binary.
+/// Some sizes from the range that a binary on `gridcore::shell` prints, such as `1..=100`. That
+/// lets a problem state its range once, in its source. Any other binary gives no sizes.
 fn ask_for_sizes(binary: &Program) -> Result<Vec<u64>> {
     let mut command = binary.command(Limits::TOOL);
-    command.extend(["generate", "--size", "none"].map(OsString::from));
+    command.extend(["generate", "--sizes"].map(OsString::from));
     let job = Job { command, input: None, folder: None, limits: Limits::TOOL };
     let run = Runner::start()?.run(&job)?;
-    let range = range_in(&String::from_utf8_lossy(&run.stderr));
+    let range = range_in(&String::from_utf8_lossy(&run.stdout));
     Ok(range.map(spread_over).unwrap_or_default())
 }
 
-fn range_in(complaint: &str) -> Option<RangeInclusive<u64>> {
-    let (_, rest) = complaint.split_once("--size takes a number from ")?;
-    let (least, most) = rest.split(';').next()?.split_once(" to ")?;
+fn range_in(output: &str) -> Option<RangeInclusive<u64>> {
+    let (least, most) = output.trim().split_once("..=")?;
     Some(least.parse().ok()?..=most.parse().ok()?)
 }
 

@@ -24,6 +24,7 @@ use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
+use crate::commands::validation::unnamed_validators;
 use crate::engine::evaluate::{Outcome, Reason, Tools};
 use crate::engine::problem::STRESS;
 use crate::engine::program::Built;
@@ -38,6 +39,9 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     settle(&mut data, &args.overrides);
     let problem = data.problems.first().context("found no problem")?;
     let setup = &Setup::new(home)?;
+    for note in unnamed_validators(&data, &setup.languages) {
+        Console::note(&note);
+    }
     let Roles { solution, reference } = roles::cast(args, problem, &data.cases, setup)?;
     let on_trial = describe(&solution, problem);
     note_caveats([&problem.settings].into_iter(), matches!(solution, Solution::Binary));
@@ -71,7 +75,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     };
     let store = Store { folder: &problem.folder, cases: &data.cases };
     shrink(&hunt, &mut found, &store);
-    if args.generator.is_some() {
+    if args.generator.is_some() || problem.settings.validator.is_some() {
         attempts.validate(&found, setup)?;
     }
 

@@ -71,6 +71,8 @@ fn set(
         "checker" => settings.checkers = vec![tool(folder, word)?],
         "interactor" if is_false => settings.interactor = None,
         "interactor" => settings.interactor = Some(tool(folder, word)?),
+        "validator" if is_false => settings.validator = None,
+        "validator" => settings.validator = Some(tool(folder, word)?.path),
         "convention" => {
             let convention = choice(Convention::NAMED, word);
             settings.convention = convention.ok_or(r#"expected "testlib" or "kattis""#)?;
@@ -85,8 +87,8 @@ fn set(
         }
         _ => {
             return Err("unknown key; expected time-limit, memory-limit, output-limit, compare, \
-                        tolerance, ignore-case, checker, interactor, convention, input-file, \
-                        output-file, points or sizes")
+                        tolerance, ignore-case, checker, interactor, validator, convention, \
+                        input-file, output-file, points or sizes")
         }
     }
     Ok(())

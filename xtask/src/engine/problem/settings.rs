@@ -70,6 +70,8 @@ pub struct Settings {
     /// Only a Kattis package of the legacy format can have more than one.
     pub checkers: Vec<Tool>,
     pub interactor: Option<Tool>,
+    /// The program that says whether an input is legal. It has no part in a verdict.
+    pub validator: Option<PathBuf>,
     pub convention: Convention,
     /// How often a solution may be run on one case. It is more than 1 in a multi-pass problem,
     /// whose checker or interactor writes the input of the next pass.
@@ -99,6 +101,7 @@ impl Default for Settings {
             tolerance: None,
             checkers: Vec::new(),
             interactor: None,
+            validator: None,
             convention: Convention::default(),
             most_passes: 1,
             tool_time: None,
