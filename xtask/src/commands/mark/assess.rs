@@ -1,10 +1,13 @@
-//! From a solution's marks to its score, and to whether they are as expected.
+//! Turns a solution's marks into its score, and checks them against what is expected of it.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::gather::Entrant;
+use super::grader::CustomGrader;
 use crate::engine::evaluate::Verdict;
-use crate::engine::problem::{Case, Class, Passed, Rule, Score, Scoring, STRESS};
+use crate::engine::problem::{
+    Case, CaseResult, Class, Grade, Performance, Results, Scoring, Total, STRESS,
+};
 use crate::present::sheet::{Mark, Row};
 
 pub struct Assessor<'a> {
@@ -12,62 +15,83 @@ pub struct Assessor<'a> {
     /// Unless `cases` are all that the problem has, nobody gets a score.
     pub are_all: bool,
     pub scoring: &'a Scoring,
+    /// The program that `scoring` asks for, if it asks for one.
+    pub grader: Option<CustomGrader>,
+    /// The remarks on the rows so far, which go below the table.
+    pub findings: Vec<String>,
 }
 
 impl Assessor<'_> {
-    /// Adds to `faults` if the entrant could not be judged or scored.
-    pub fn row(&self, entrant: &Entrant, marks: Vec<Mark>, faults: &mut Vec<String>) -> Row {
+    /// Adds to `faults` if the entrant could not be judged or scored. Then nobody can say what it
+    /// scores, or whether it is as expected.
+    pub fn row(&mut self, entrant: &Entrant, marks: Vec<Mark>, faults: &mut Vec<String>) -> Row {
         let mut row = Row::new(entrant.name.clone(), marks);
         row.expected = entrant.rules.first().map(|rule| rule.name.clone());
-        // Then nobody can say what it scores, or whether it is as expected.
         if let Some(unjudged) = row.marks.iter().find(|mark| mark.verdict == Verdict::JudgeError) {
             faults.push(format!("{}: {}", row.label(), unjudged.summary));
             return row;
         }
-        match self.score(&row.marks) {
-            Ok(score) if self.are_all => row.score = Some(score),
-            Ok(_) => {}
-            Err(error) => faults.push(format!("{} could not be scored: {error:#}", row.label())),
+        let mut total = match self.total(&row) {
+            Ok(total) => total,
+            Err(error) => {
+                faults.push(format!("{} could not be scored: {error:#}", row.label()));
+                return row;
+            }
+        };
+        total.score = total.score.filter(|_| self.are_all);
+        row.score = total.score;
+
+        let mut cases = Vec::new();
+        for (case, mark) in self.cases.iter().zip(&row.marks) {
+            cases.push((case.name.as_path(), class(mark.verdict)));
         }
-        row.breach = entrant.rules.iter().find_map(|rule| self.breach(&row, rule));
+        let performance = Performance { cases: &cases, total: &total };
+        row.breach = entrant.rules.iter().find_map(|rule| rule.breach(&performance));
+        self.findings.extend(surprise(entrant, &row, &total));
         row
     }
 
-    fn score(&self, marks: &[Mark]) -> Result<Score> {
-        let mut passed = Passed::new();
-        let mut total = 0;
-        for (case, mark) in self.cases.iter().zip(marks) {
-            if case.is_in(STRESS) {
-                continue;
-            }
-            total += 1;
-            if mark.passed() {
-                passed.insert(&case.name, mark.award);
-            }
-        }
-        self.scoring.score(&passed, total)
-    }
-
-    /// How `row` breaks `rule`, if it does.
-    fn breach(&self, row: &Row, rule: &Rule) -> Option<String> {
-        if row.verdict() == Verdict::CompileError {
-            return Some("it does not compile".into());
-        }
-        let mut verdicts = Vec::new();
+    fn total(&mut self, row: &Row) -> Result<Total> {
+        let mut results = Results::new();
         for (case, mark) in self.cases.iter().zip(&row.marks) {
-            verdicts.push((case.name.as_path(), class(mark.verdict, rule), mark.verdict.code()));
+            if !case.is_in(STRESS) {
+                let result = CaseResult { class: class(mark.verdict), award: mark.award };
+                results.insert(&case.name, result);
+            }
         }
-        rule.breach(&verdicts, row.score)
+        let mut run_grader = |flags: &[String], grades: &[Grade]| {
+            self.grader.as_mut().context("the grader was not built")?.grade(flags, grades)
+        };
+        self.scoring.total(&results, &mut run_grader)
     }
 }
 
-fn class(verdict: Verdict, rule: &Rule) -> Class {
+/// A line on a solution whose grade is not what its row suggests.
+fn surprise(entrant: &Entrant, row: &Row, total: &Total) -> Option<String> {
+    let (name, graded) = (row.label(), total.verdict?);
+    let must_pass = entrant.rules.iter().any(|it| it.demands(Class::Accepted) && !it.is_partial);
+    if graded != Class::Accepted {
+        let differs = graded != class(row.verdict());
+        return differs.then(|| format!("the package's grading gives {name} {}", graded.code()));
+    }
+    if !must_pass {
+        return None;
+    }
+    if row.first_failure().is_some() {
+        return Some(format!("{name} fails a case, but the package's grading accepts it"));
+    }
+    let lacks_points = total.score?.out_of.is_some() && !total.is_best;
+    lacks_points.then(|| format!("{name} is accepted without the full score"))
+}
+
+fn class(verdict: Verdict) -> Class {
     match verdict {
         Verdict::Accepted => Class::Accepted,
         Verdict::WrongAnswer => Class::Wrong,
         Verdict::TimeLimit => Class::TooSlow,
-        // The format gives too much output no verdict of its own, and judges differ.
-        Verdict::OutputLimit if !rule.permitted.contains(&Class::Crash) => Class::Wrong,
+        Verdict::MemoryLimit => Class::OutOfMemory,
+        Verdict::OutputLimit => Class::TooMuchOutput,
+        Verdict::CompileError => Class::DoesNotCompile,
         _ => Class::Crash,
     }
 }

@@ -29,7 +29,7 @@ fn parts(entrant: &Entrant, row: &Row) -> Option<String> {
     Some(format!("{} is one program, made of {names}", row.label()))
 }
 
-/// Among others that have a rule, one without is most likely a slip in a folder's name.
+/// If only some solutions have a rule, the others are most likely in a misspelt folder.
 fn without_rule(rows: &[Row]) -> Option<String> {
     let names: Vec<_> = rows.iter().filter(|row| row.expected.is_none()).map(Row::label).collect();
     if names.is_empty() || names.len() == rows.len() {

@@ -8,6 +8,7 @@ use anyhow::{bail, ensure, Result};
 
 use super::assess::Assessor;
 use super::gather::{gather, Entrant, Gathered};
+use super::grader::CustomGrader;
 use super::marker::{Build, Marker};
 use super::{findings, timing};
 use crate::commands::flags::{Overrides, Rerun, Solution};
@@ -47,7 +48,15 @@ impl Marking<'_> {
         let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
         let Field { entrants, builds, passed_over } = self.field(problem, is_limit_open, faults)?;
 
+        let grader = match problem.scoring.custom_grader() {
+            Some(path) => Some(CustomGrader::build(path, problem, self.setup)?),
+            None => None,
+        };
+
         let mut findings = Vec::new();
+        if problem.scoring.is_lower_better() {
+            findings.push("a lower score is better, and a rejected solution has none".into());
+        }
         let mut overrides = self.overrides.clone();
         if is_limit_open {
             let (limit, how) =
@@ -61,7 +70,8 @@ impl Marking<'_> {
 
         let (marks, reused) = self.marker.mark(&entrants, &builds, &cases, problem.timing())?;
         note_reused(reused, builds.len() * cases.len());
-        let assessor = Assessor { cases: &cases, are_all, scoring: &problem.scoring };
+        let scoring = &problem.scoring;
+        let mut assessor = Assessor { cases: &cases, are_all, scoring, grader, findings };
         let mut rows = Vec::new();
         for (entrant, marks) in entrants.iter().zip(marks) {
             let mut row = assessor.row(entrant, marks, faults);
@@ -72,10 +82,11 @@ impl Marking<'_> {
         }
 
         let wanted = problem.timing();
+        let mut findings = assessor.findings;
         findings.extend(findings::findings(&entrants, &rows, &cases));
         findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
         findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
-        if rows.iter().any(|row| row.expected.is_some()) {
+        if self.paths.is_empty() || rows.iter().any(|row| row.expected.is_some()) {
             findings.extend(problem.expectations.notes.iter().map(text::visible));
         }
         Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })

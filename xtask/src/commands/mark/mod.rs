@@ -5,6 +5,7 @@ mod cache;
 mod feedback;
 mod findings;
 mod gather;
+mod grader;
 mod key;
 mod marker;
 mod marking;

@@ -12,9 +12,9 @@ use crate::engine::run::{End, Runner};
 
 pub struct Overtime<'a> {
     entrant: &'a Entrant<'a>,
-    /// How many times the limit it may take.
+    /// How many times the limit the solution may take.
     factor: f64,
-    /// Once a run has used all of that, no other can tell more.
+    /// Once one run has used all of that time, the margin is known, so later runs get no more.
     is_used_up: AtomicBool,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Overtime<'a> {
         Self { entrant, factor: factor.max(1.0), is_used_up: AtomicBool::new(false) }
     }
 
-    /// As [`evaluate`], and with the same verdict. Only the time that it shows may be longer.
+    /// This gives the same verdict as [`evaluate`]. Only the time that it shows may be longer.
     pub fn evaluate(
         &self,
         runner: &mut Runner,

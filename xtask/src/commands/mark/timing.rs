@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 
 use super::gather::{gather, Entrant};
 use super::marker::Marker;
@@ -12,7 +12,7 @@ use crate::engine::program::Languages;
 use crate::present::sheet::{Mark, Row};
 use crate::support::text::{self, millis, seconds};
 
-/// What solutions run under while the limit is still to be found.
+/// Solutions run under this limit while the true one is still to be found.
 const GENEROUS: Duration = Duration::from_secs(20);
 
 /// The time limit of a package that states none, and a line on how it was found.
@@ -33,8 +33,17 @@ pub fn work_out_limit(
 
     let mut times = Vec::new();
     for (entrant, marks) in entrants.iter().zip(&marks) {
-        for (_, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
-            if mark.verdict != Verdict::TimeLimit && mark.usage.has_run() {
+        for (case, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
+            // The limit follows from the slowest run, and how slow this one is cannot be told.
+            ensure!(
+                mark.verdict != Verdict::TimeLimit,
+                "it states no time limit, and none can be worked out, as {} takes over {} on {}; \
+                 set --time-limit",
+                text::path(&entrant.name),
+                seconds(mark.limit),
+                text::path(&case.name)
+            );
+            if mark.usage.has_run() {
                 times.push((GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name));
             }
         }
@@ -111,7 +120,7 @@ pub fn room_below_too_slow(
     Some(format!("margin: the fastest too-slow solution, {name}, takes {takes}"))
 }
 
-/// How many times the limit a run took that timed out. One that did so asleep might never end.
+/// How many times the limit a timed-out run took. A run that timed out asleep might never end.
 fn overshoot(mark: &Mark) -> f64 {
     if mark.usage.cpu > mark.limit {
         share_of_limit(mark)

@@ -12,7 +12,7 @@ use super::settings::Settings;
 #[derive(Default)]
 pub struct Data {
     pub problems: Vec<Problem>,
-    /// In natural order.
+    /// They are in natural order, unless their package's format has an order of its own.
     pub cases: Vec<Case>,
     /// What keeps selected files from being judged.
     pub faults: Vec<String>,
@@ -49,7 +49,7 @@ impl Data {
 pub struct Problem {
     pub name: String,
     pub folder: PathBuf,
-    /// For a case that is added to it.
+    /// The settings that a new case of this problem would get.
     pub settings: Settings,
     pub scoring: Scoring,
     pub expectations: Expectations,
@@ -70,9 +70,26 @@ pub struct Package {
     pub validators: Vec<Validator>,
     /// Its solutions, where they are not those in `submissions/`.
     pub solutions: Option<Vec<PathBuf>>,
+    /// The languages that solutions may be in, by Kattis's codes. If it is empty, all are allowed.
+    pub languages: Vec<String>,
+    pub stated: Vec<StatedProgram>,
     pub timing: Timing,
     /// Its own tests of its tools, which are not run.
     pub unchecked: Vec<String>,
+}
+
+impl Package {
+    /// The time that a package's checker or interactor gets, unless the package states another.
+    pub const TOOL_TIME: Duration = Duration::from_secs(60);
+}
+
+/// What a package says of one of its programs, where the file's name would otherwise decide.
+pub struct StatedProgram {
+    /// The program's file or folder.
+    pub path: PathBuf,
+    /// The language as the package spells it, such as `python3` or `cpp.g++17`.
+    pub language: Option<String>,
+    pub entrypoint: Option<String>,
 }
 
 /// A program that reads an input, and says whether it is legal.

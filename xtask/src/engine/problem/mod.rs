@@ -13,6 +13,7 @@ mod surroundings;
 
 // The readers.
 mod kattis;
+mod own_settings;
 mod plain;
 mod polygon;
 mod problem_toml;
@@ -30,8 +31,8 @@ pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, Problem, Timing, Validator};
 pub use self::data_source::{holds_problems, DataSource, Purpose};
 pub use self::discover::{Discovery, Mismatch};
-pub use self::expectation::{Class, Rule};
+pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
 pub use self::plain::looks_like_a_case;
-pub use self::scoring::{Award, Passed, Score, Scoring};
+pub use self::scoring::{Award, CaseResult, Class, Grade, Results, Score, Scoring, Total};
 pub use self::surroundings::Surroundings;

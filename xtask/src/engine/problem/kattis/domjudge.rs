@@ -1,6 +1,6 @@
 //! The two files that DOMjudge adds to a package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{anyhow, bail, Result};
@@ -10,22 +10,22 @@ use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "domjudge-problem.ini";
 
-pub fn time_limit(folder: &Path) -> Result<Option<Duration>> {
+/// Each time limit that the two files state, with its file. The first one counts.
+pub fn time_limits(folder: &Path) -> Result<Vec<(PathBuf, Duration)>> {
+    let mut limits = Vec::new();
     let plain = folder.join(".timelimit");
     if plain.exists() {
-        return seconds(&files::read_text(&plain)?, &plain, 1).map(Some);
+        limits.push((plain.clone(), seconds(&files::read_text(&plain)?, &plain, 1)?));
     }
     let ini = folder.join(FILE_NAME);
-    if !ini.exists() {
-        return Ok(None);
-    }
-    for (index, line) in files::read_text(&ini)?.lines().enumerate() {
+    let lines = if ini.exists() { files::read_text(&ini)? } else { String::new() };
+    for (index, line) in lines.lines().enumerate() {
         let Some((key, value)) = line.split_once('=') else { continue };
         if key.trim() == "timelimit" {
-            return seconds(value, &ini, index + 1).map(Some);
+            limits.push((ini.clone(), seconds(value, &ini, index + 1)?));
         }
     }
-    Ok(None)
+    Ok(limits)
 }
 
 fn seconds(value: &str, file: &Path, line: usize) -> Result<Duration> {

@@ -1,89 +1,39 @@
-//! The scoring rules of a package whose type is `scoring`.
+//! The scoring rules of a 2025-09 package whose type is `scoring`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
-use super::tree::{Folder, Member};
-use crate::engine::problem::scoring::{Combine, Graded, Grader, Group, ScoredCase, Scoring};
+use super::tree::Folder;
+use crate::engine::problem::scoring::{Combine, Group, ScoredCase, Scoring};
 use crate::engine::problem::settings::not_negative;
 use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
-pub fn scoring(data: &Folder, is_legacy: bool) -> Result<Scoring> {
-    if let Some(refusal) = refusal(data)? {
-        return Ok(Scoring::Refused(refusal));
-    }
-    // The early drafts kept the legacy keys.
-    if is_legacy || data.sets(&["grader_flags", "accept_score", "on_reject", "range"]) {
-        let range = data.own().get("range").words()?;
-        let most = range.get(1).and_then(|most| not_negative(most).ok());
-        return Ok(Scoring::Graded(graded(data)?, most));
-    }
+/// The keys of `test_group.yaml` that are read here. One draft has them below `scoring`.
+pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+
+/// `data` is the package's `data/` folder.
+pub fn scoring(data: &Folder) -> Result<Scoring> {
+    check_has_no_static_score(data)?;
     let Some(secret) = data.folder("secret") else { return Ok(Scoring::Share) };
     let sample = data.folder("sample").map(Folder::case_names).unwrap_or_default();
     let mut earlier = Earlier::from([("sample".into(), sample)]);
     Ok(Scoring::Groups(group(secret, &mut earlier)?))
 }
 
-/// Why `folder`, or one in it, cannot be scored here.
-fn refusal(folder: &Folder) -> Result<Option<String>> {
-    let grading = folder.own().get("grading");
-    if grading.is_map() {
-        return Ok(Some(grading.note("this draft's way of grading is not supported")));
+fn check_has_no_static_score(folder: &Folder) -> Result<()> {
+    let score = folder.own().get("static_validation_score");
+    if score.is_set() {
+        bail!(score.error("a static validator is not supported"));
     }
-    if grading.is("custom")? {
-        return Ok(Some(grading.note("a custom grader is not supported")));
-    }
-    let static_score = folder.own().get("static_validation_score");
-    if static_score.is_set() {
-        return Ok(Some(static_score.note("a static validator is not supported")));
-    }
-    for inner in folder.folders() {
-        if let Some(why) = refusal(inner)? {
-            return Ok(Some(why));
-        }
-    }
-    Ok(None)
-}
-
-/// A group of the legacy format.
-fn graded(folder: &Folder) -> Result<Graded> {
-    let accept_score = folder.inherited(&["accept_score"]).parse(finite)?.unwrap_or(1.0);
-    let reject_score = folder.inherited(&["reject_score"]).parse(finite)?.unwrap_or(0.0);
-    let grader = grader(folder)?;
-    let mut members = Vec::new();
-    for member in &folder.members {
-        members.push(match member {
-            Member::Case(name) => Graded::Case { name: name.clone(), accept_score, reject_score },
-            Member::Folder(inner) => graded(inner)?,
-        });
-    }
-    Ok(Graded::Group { members, grader })
-}
-
-fn finite(text: &str) -> Result<f64, &'static str> {
-    match text.parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        _ => Err("expected a number"),
-    }
-}
-
-fn grader(folder: &Folder) -> Result<Grader> {
-    let flags = folder.inherited(&["grader_flags"]);
-    let mut grader = Grader::with_flags(&flags.words()?)
-        .map_err(|unknown| flags.error(&format!("unknown flag '{unknown}'")))?;
-    // It is inherited with the others, but means something only at the top.
-    grader.ignores_sample &= folder.name == Path::new("");
-    grader.stops_at_failure = !folder.inherited(&["on_reject"]).is("continue")?;
-    Ok(grader)
+    folder.folders().try_for_each(check_has_no_static_score)
 }
 
 /// The groups that a later one may need, each with the cases that must then pass.
 type Earlier = BTreeMap<PathBuf, Vec<PathBuf>>;
 
-/// A group of the later formats.
 fn group(folder: &Folder, earlier: &mut Earlier) -> Result<Group> {
     let mut this = empty_group(folder)?;
     let required = setting(folder, "require_pass", "require-pass");

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{bail, Result};
 
+use super::unused::Unused;
 use super::{domjudge, limits, output_validator};
 use crate::engine::problem::data::Timing;
 use crate::engine::problem::settings::Settings;
@@ -19,8 +20,13 @@ pub struct Metadata {
     /// The legacy format's arguments for the output validator, which come before a group's.
     pub validator_flags: Value,
     pub constants: Vec<(String, String)>,
+    /// The languages that solutions may be in. If there are none, all are allowed.
+    pub languages: Vec<String>,
     pub timing: Timing,
+    /// The legacy format's settings for the graders of all groups.
+    pub grading: Value,
     pub notes: Vec<String>,
+    yaml: Value,
 }
 
 pub fn read(folder: &Path) -> Result<Metadata> {
@@ -31,28 +37,32 @@ pub fn read(folder: &Path) -> Result<Metadata> {
     if included.is_dir() && !files::below(&included)?.is_empty() {
         bail!("{}: included code is not supported", text::path(&included));
     }
-    let mut settings = limits::settings(&yaml.get("limits"), folder)?;
+    let mut notes = Vec::new();
+    let mut settings = limits::settings(&yaml.get("limits"), folder, &mut notes)?;
+    settings.limits.streams_share_output = !is_legacy;
+    if kind.is_multi_pass {
+        settings.most_passes = limits::passes(&yaml.get("limits"))?;
+    }
 
     // Only the legacy format has to be told to use the validator that it has.
     let has = |name: &str| folder.join(name).is_dir();
-    let may_use_validator =
-        kind.needs_validator() || has(output_validator::FOLDER) || !is_legacy || !yaml.is_set();
-    let validator = if may_use_validator { output_validator::find(folder)? } else { None };
-    let mut notes = unknown_keys(&yaml)?;
-    if !may_use_validator && has(output_validator::LEGACY_FOLDER) {
+    if kind.needs_validator() || has(output_validator::FOLDER) || !is_legacy || !yaml.is_set() {
+        settings.checkers = output_validator::find(folder)?;
+    } else if has(output_validator::LEGACY_FOLDER) {
         let note = "output_validators/ is not used, as problem.yaml lacks `validation: custom`";
         notes.push(note.into());
     }
-    if validator.is_none() {
+    if settings.checkers.is_empty() {
         domjudge::check_names_no_program(folder)?;
         if kind.needs_validator() {
             bail!(yaml.error("it asks for an output validator, and the package has none"));
         }
     }
+    if settings.checkers.len() > 1 && (!is_legacy || kind.is_interactive || kind.is_multi_pass) {
+        bail!(yaml.error("a problem of this version and type can have only one output validator"));
+    }
     if kind.is_interactive {
-        settings.interactor = validator;
-    } else {
-        settings.checkers = Vec::from_iter(validator);
+        settings.interactor = settings.checkers.pop();
     }
 
     Ok(Metadata {
@@ -61,8 +71,11 @@ pub fn read(folder: &Path) -> Result<Metadata> {
         settings,
         validator_flags: yaml.get("validator_flags"),
         constants: constants(&yaml.get("constants"))?,
+        languages: languages(&yaml.get("languages"))?,
         timing: limits::timing(&yaml.get("limits"), is_legacy)?,
+        grading: yaml.any_of(&["scoring", "grading"]),
         notes,
+        yaml,
     })
 }
 
@@ -83,6 +96,7 @@ fn is_legacy(version: &Value) -> Result<bool> {
 struct Kind {
     is_scoring: bool,
     is_interactive: bool,
+    is_multi_pass: bool,
     is_custom: bool,
 }
 
@@ -94,6 +108,7 @@ impl Kind {
                 match word.as_str() {
                     "scoring" => kind.is_scoring = true,
                     "interactive" => kind.is_interactive = true,
+                    "multi-pass" | "multipass" => kind.is_multi_pass = true,
                     "custom" => kind.is_custom = true,
                     "pass-fail" | "default" | "score" => {}
                     other => bail!(value.error(&format!("{other} problems are not supported"))),
@@ -104,7 +119,7 @@ impl Kind {
     }
 
     fn needs_validator(&self) -> bool {
-        self.is_custom || self.is_interactive
+        self.is_custom || self.is_interactive || self.is_multi_pass
     }
 }
 
@@ -122,25 +137,36 @@ fn words_or_true_keys(value: &Value) -> Result<Vec<String>> {
     Ok(words)
 }
 
-/// A slip in a key would otherwise change the verdicts without a word.
-fn unknown_keys(yaml: &Value) -> Result<Vec<String>> {
-    const TOP: &str =
-        "problem_format_version type name uuid version credits author source source_url \
-        license rights_owner embargo_until limits keywords languages allow_file_writing constants \
-        validation validator_flags scoring grading";
-    const LIMITS: &str =
-        "time_multipliers time_limit time_resolution time_multiplier time_safety_margin \
-        memory output code compilation_time compilation_memory validation_time validation_memory \
-        validation_output validation_passes visualization_time generator_time visualizer_time";
-    let mut notes = Vec::new();
-    for (map, known) in [(yaml.clone(), TOP), (yaml.get("limits"), LIMITS)] {
-        for (key, value) in map.entries()? {
-            if !known.split_whitespace().any(|known| known == key) {
-                notes.push(value.note("the format has no such key, so it is not followed"));
-            }
-        }
+/// Records the keys that have no effect. `is_graded` tells whether the legacy graders are at work.
+pub fn add_unused(unused: &mut Unused, metadata: &Metadata, is_graded: bool) -> Result<()> {
+    let Metadata { yaml, grading, .. } = metadata;
+    let mut followed = vec!["problem_format_version", "type", "validation", "validator_flags"];
+    followed.extend(["limits", "constants", "languages", "grading", "scoring"]);
+    // A solution may always write files here.
+    if yaml.get("allow_file_writing").is("true")? {
+        followed.push("allow_file_writing");
     }
-    Ok(notes)
+    unused.add_all_but(yaml, &followed)?;
+
+    let mut followed = limits::KEYS.to_vec();
+    if metadata.settings.most_passes > 1 {
+        followed.push("validation_passes");
+    }
+    unused.add_all_but(&yaml.get("limits"), &followed)?;
+
+    let mut followed = Vec::new();
+    if is_graded && !grading.get("on_reject").is("worst_error")? {
+        followed.push("on_reject");
+    }
+    if is_graded && metadata.is_scoring {
+        followed.extend(["objective", "accept_score", "reject_score", "range"]);
+    }
+    unused.add_all_but(grading, &followed)
+}
+
+fn languages(value: &Value) -> Result<Vec<String>> {
+    let codes = value.words()?;
+    Ok(if codes == ["all"] { Vec::new() } else { codes })
 }
 
 /// Each way to spell a constant, and what replaces it.

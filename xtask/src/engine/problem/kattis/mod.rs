@@ -1,13 +1,17 @@
 //! Reads a Kattis problem package: the `legacy` and `2025-09` versions, and the drafts between.
 
 mod domjudge;
+mod expected_results;
+mod grading;
 mod groups;
 mod input_validators;
 mod limits;
 mod metadata;
 mod output_validator;
+mod programs;
 mod submissions;
 mod tree;
+mod unused;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,15 +20,16 @@ use anyhow::{bail, Result};
 
 use self::metadata::Metadata;
 use self::tree::{Folder, ListedCase};
+use self::unused::Unused;
 use super::case::{Answer, Case};
-use super::data::{Data, Package, Problem, Validator};
+use super::data::{Data, Package, Problem, StatedProgram, Validator};
 use super::expectation::Expectations;
 use super::filter::Filters;
-use super::problem_toml;
 use super::scoring::Scoring;
 use super::settings::Settings;
 use super::yaml::Value;
-use crate::support::files::{named, natural};
+use super::{own_settings, problem_toml};
+use crate::support::files::named;
 use crate::support::text;
 
 const OUTPUT_ARGS: &[&str] = &["output_validator_args", "output_validator_flags"];
@@ -46,13 +51,13 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -> Result<()> {
     let metadata = metadata::read(folder)?;
-    let tree = Folder::read(&folder.join("data"), &metadata.constants)?;
+    let tree = Folder::read(&folder.join("data"), &metadata)?;
     let validators = input_validators::find(folder)?;
-    let mut reader = Reader { name, folder, metadata: &metadata, validators };
+    let unused = unused_keys(&metadata, &tree)?;
+    let mut reader = Reader { name, folder, metadata: &metadata, validators, unused };
 
-    let mut cases = tree.cases();
-    cases.sort_by(|a, b| natural(a.name, b.name));
-    for listed in cases {
+    // The cases keep the format's order, so that the first failure is the contest's too.
+    for listed in tree.cases() {
         if filters.select(&ids(name, listed.name)) {
             match reader.case(listed) {
                 Ok(case) => data.cases.push(case),
@@ -64,8 +69,38 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     if folder.join("static_validator").is_dir() {
         data.notes.push("the package's static validator is not run".into());
     }
-    data.problems.push(reader.problem(&tree)?);
+    for path in tree.with_inner_folders().iter().flat_map(|folder| &folder.misnamed) {
+        data.notes
+            .push(format!("{} is left out, as the format forbids its name", text::path(path)));
+    }
+    data.notes.extend(reader.unused.notes());
+    data.notes.extend(own_settings::unused(folder, "data"));
+    data.problems.push(reader.problem(&tree, &mut data.notes)?);
     Ok(())
+}
+
+/// Whether the graders of the legacy format decide. The early drafts kept them for scoring.
+fn is_graded(metadata: &Metadata, tree: &Folder) -> bool {
+    let has_keys = |folder: &&Folder| folder.own().any_of(&grading::KEYS).is_set();
+    metadata.is_legacy || (metadata.is_scoring && tree.with_inner_folders().iter().any(has_keys))
+}
+
+/// The keys that have no effect, in `problem.yaml` and in the files of the groups.
+fn unused_keys(metadata: &Metadata, tree: &Folder) -> Result<Unused> {
+    let mut unused = Unused::default();
+    let is_graded = is_graded(metadata, tree);
+    metadata::add_unused(&mut unused, metadata, is_graded)?;
+    let scoring_keys: &[&str] = match (is_graded, metadata.is_scoring) {
+        (true, true) => &grading::KEYS,
+        (true, false) => &grading::VERDICT_KEYS,
+        (false, true) => &groups::KEYS,
+        (false, false) => &[],
+    };
+    let followed = [&["args"], INPUT_ARGS, OUTPUT_ARGS, scoring_keys].concat();
+    for folder in tree.with_inner_folders() {
+        unused.add_all_but(folder.own(), &followed)?;
+    }
+    Ok(unused)
 }
 
 /// A filter may name a case as the format does or by its path, with or without `.in`.
@@ -81,6 +116,13 @@ struct Reader<'a> {
     metadata: &'a Metadata,
     /// Each case adds its arguments to them.
     validators: Vec<Validator>,
+    unused: Unused,
+}
+
+struct ForMarking {
+    scoring: Scoring,
+    expectations: Expectations,
+    stated: Vec<StatedProgram>,
 }
 
 impl Reader<'_> {
@@ -88,6 +130,7 @@ impl Reader<'_> {
         let stem = self.folder.join("data").join(name);
         let input = input_of(&stem)?;
         let own = Value::load(&named(&stem, "yaml"), &[])?;
+        self.unused.add_all_but(&own, &[&["args"], INPUT_ARGS, OUTPUT_ARGS].concat())?;
         let value = |keys: &[&str]| own.any_of(keys).or(group.inherited(keys));
         let args = value(&["args"]).words()?;
         for validator in &mut self.validators {
@@ -113,19 +156,26 @@ impl Reader<'_> {
         Ok(settings)
     }
 
-    fn problem(self, tree: &Folder) -> Result<Problem> {
+    fn problem(self, tree: &Folder, notes: &mut Vec<String>) -> Result<Problem> {
         let secret = tree.folder("secret").unwrap_or(tree);
         let settings = self.settings(&secret.inherited(OUTPUT_ARGS))?;
-        let (scoring, expectations) = match self.rules_for_marking(tree) {
+        let ForMarking { scoring, expectations, stated } = match self.rules_for_marking(tree, notes)
+        {
             Ok(rules) => rules,
-            // A fault in those keeps nobody from judging one solution.
-            Err(error) => (Scoring::Refused(format!("{error:#}")), Expectations::default()),
+            // Only `mark` needs these rules, so `judge` still works when they have a fault.
+            Err(error) => ForMarking {
+                scoring: Scoring::Refused(format!("{error:#}")),
+                expectations: Expectations::default(),
+                stated: Vec::new(),
+            },
         };
         let self_tests = SELF_TESTS.iter().map(|name| self.folder.join("data").join(name));
         let package = Package {
             constants: self.metadata.constants.clone(),
             validators: self.validators,
             solutions: None,
+            languages: self.metadata.languages.clone(),
+            stated,
             timing: self.metadata.timing,
             unchecked: self_tests.filter(|it| it.is_dir()).map(|it| text::path(&it)).collect(),
         };
@@ -133,10 +183,17 @@ impl Reader<'_> {
         Ok(Problem { name, folder, settings, scoring, expectations, package: Some(package) })
     }
 
-    fn rules_for_marking(&self, tree: &Folder) -> Result<(Scoring, Expectations)> {
+    fn rules_for_marking(&self, tree: &Folder, notes: &mut Vec<String>) -> Result<ForMarking> {
         let Metadata { is_legacy, is_scoring, .. } = *self.metadata;
-        let scoring = if is_scoring { groups::scoring(tree, is_legacy)? } else { Scoring::Share };
-        Ok((scoring, submissions::expectations(self.folder, is_legacy)?))
+        let scoring = if is_graded(self.metadata, tree) {
+            Scoring::Graded(grading::read(self.folder, tree, self.metadata, notes)?)
+        } else if is_scoring {
+            groups::scoring(tree)?
+        } else {
+            Scoring::Share
+        };
+        let expectations = submissions::expectations(self.folder, is_legacy)?;
+        Ok(ForMarking { scoring, expectations, stated: submissions::stated_programs(self.folder)? })
     }
 }
 

@@ -1,58 +1,57 @@
 //! What checks an output: the package's own program, or the format's default validator.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 
+use super::programs;
 use crate::engine::problem::rules::{Compare, Tolerance};
 use crate::engine::problem::settings::{not_negative, Convention, Settings, Tool};
 use crate::engine::problem::yaml::Value;
-use crate::support::{files, text};
 
-/// The folder that is the program.
+/// This folder is the program.
 pub const FOLDER: &str = "output_validator";
-/// The legacy format's folder, which holds the program.
+/// In the legacy format, this folder holds the programs.
 pub const LEGACY_FOLDER: &str = "output_validators";
 
-/// The package's own program, if it has one.
-pub fn find(package: &Path) -> Result<Option<Tool>> {
-    let Some(name) = [FOLDER, LEGACY_FOLDER].into_iter().find(|name| package.join(name).is_dir())
-    else {
-        return Ok(None);
-    };
+/// The package's own validators. Only the legacy format can have several.
+pub fn find(package: &Path) -> Result<Vec<Tool>> {
+    let name = if package.join(FOLDER).is_dir() { FOLDER } else { LEGACY_FOLDER };
     let folder = package.join(name);
-    let path: PathBuf = match &programs_in(&folder)?[..] {
-        [] => return Ok(None),
-        [only] if only.is_dir() => only.clone(),
-        [_, _, ..] if name == LEGACY_FOLDER => {
-            bail!("{}: more than one output validator is not supported", text::path(&folder))
-        }
-        _ => folder,
+    let paths = match &programs::find(&folder)?[..] {
+        [] => Vec::new(),
+        [only] if only.is_dir() => vec![only.clone()],
+        several @ [_, _, ..] if name == LEGACY_FOLDER => several.to_vec(),
+        _ => vec![folder],
     };
-    Ok(Some(Tool { convention: Some(Convention::Kattis), ..Tool::at(path) }))
+    let tool = |path| Tool { convention: Some(Convention::Kattis), ..Tool::at(path) };
+    Ok(paths.into_iter().map(tool).collect())
 }
 
-/// What lies in `folder`, apart from headers and notes.
-fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = files::children(folder)?;
-    paths.retain(|path| {
-        let extension = path.extension().unwrap_or_default();
-        !matches!(extension.to_str(), Some("h" | "hpp" | "md" | "txt"))
-    });
-    Ok(paths)
-}
-
-/// Gives the validator the arguments of the whole package, and then those of a group or a case.
+/// Gives each validator the arguments of the whole package, and then those of a group or a case.
 pub fn apply_args(settings: &mut Settings, of_package: &Value, own: &Value) -> Result<()> {
-    let own = if own.is_map() { own.get("flags") } else { own.clone() };
-    if let Some(tool) = settings.checkers.first_mut().or(settings.interactor.as_mut()) {
-        tool.args = [of_package.words()?, own.words()?].concat();
-        return Ok(());
+    // In the legacy format, a map gives flags to one of several validators, by its name.
+    let (name, own) = match own.is_map() {
+        true => (own.get("name").text()?, own.get("flags")),
+        false => (None, own.clone()),
+    };
+    let tools: Vec<_> = settings.checkers.iter_mut().chain(&mut settings.interactor).collect();
+    if tools.is_empty() {
+        settings.compare = Some(Compare::Tokens);
+        settings.ignore_case = true;
+        apply_default_validator_flags(settings, of_package)?;
+        return apply_default_validator_flags(settings, &own);
     }
-    settings.compare = Some(Compare::Tokens);
-    settings.ignore_case = true;
-    apply_default_validator_flags(settings, of_package)?;
-    apply_default_validator_flags(settings, &own)
+    let name = name.filter(|_| tools.len() > 1);
+    let is_meant = |tool: &Tool| name.as_ref().is_none_or(|it| programs::is_named(&tool.path, it));
+    ensure!(tools.iter().any(|tool| is_meant(tool)), own.error("no validator has their `name`"));
+    for tool in tools {
+        tool.args = of_package.words()?;
+        if is_meant(tool) {
+            tool.args.extend(own.words()?);
+        }
+    }
+    Ok(())
 }
 
 fn apply_default_validator_flags(settings: &mut Settings, flags: &Value) -> Result<()> {

@@ -2,43 +2,78 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 
+use super::expected_results;
 use crate::engine::problem::case::SUBMISSIONS;
-use crate::engine::problem::expectation::{Class, Expectations, Rule};
+use crate::engine::problem::data::StatedProgram;
+use crate::engine::problem::expectation::{pattern, Expectations, Rule};
+use crate::engine::problem::scoring::Class;
 use crate::engine::problem::yaml::Value;
+use crate::support::files;
 
-/// Keys that say nothing on how a solution is judged.
+/// These keys say nothing on how a solution is judged.
 const CREDITS: [&str; 2] = ["authors", "model_solution"];
 const RULES: [&str; 4] = ["permitted", "required", "score", "use_for_time_limit"];
-const NOT_FOLLOWED: [&str; 3] = ["message", "language", "entrypoint"];
+const BUILDING: [&str; 2] = ["language", "entrypoint"];
 
 pub fn expectations(folder: &Path, is_legacy: bool) -> Result<Expectations> {
     let mut all = if is_legacy { Expectations::legacy() } else { Expectations::standard() };
-    let yaml = Value::load(&folder.join(SUBMISSIONS).join("submissions.yaml"), &[])?;
-    for (solutions, keys) in yaml.entries()? {
+    for (solutions, keys) in entries(folder)? {
         add_rule(&mut all, &solutions, &keys)?;
         for (key, value) in keys.entries()? {
-            if NOT_FOLLOWED.contains(&key.as_str()) {
+            if key == "message" {
                 all.notes.push(not_followed(&value));
-            } else if !CREDITS.contains(&key.as_str()) && !RULES.contains(&key.as_str()) {
+            } else if ![&CREDITS[..], &RULES, &BUILDING].concat().contains(&key.as_str()) {
                 // Any other key is a pattern for cases.
                 add_rule_for_cases(&mut all, &solutions, key, &value)?;
             }
         }
     }
+    expected_results::add(&mut all, &folder.join(SUBMISSIONS))?;
     Ok(all)
+}
+
+/// The solutions whose language or entry point is stated. Of two patterns, the later one counts.
+pub fn stated_programs(folder: &Path) -> Result<Vec<StatedProgram>> {
+    let mut entries = entries(folder)?;
+    entries.retain(|(_, keys)| keys.any_of(&BUILDING).is_set());
+    let mut programs = Vec::new();
+    if entries.is_empty() {
+        return Ok(programs);
+    }
+    let submissions = folder.join(SUBMISSIONS);
+    for group in files::children(&submissions)?.iter().filter(|path| path.is_dir()) {
+        for path in files::children(group)? {
+            let (mut language, mut entrypoint) = (None, None);
+            for (solutions, keys) in &entries {
+                if pattern::matches(solutions, path.strip_prefix(&submissions)?) {
+                    language = keys.get("language").text()?.or(language);
+                    entrypoint = keys.get("entrypoint").text()?.or(entrypoint);
+                }
+            }
+            if language.is_some() || entrypoint.is_some() {
+                programs.push(StatedProgram { path, language, entrypoint });
+            }
+        }
+    }
+    Ok(programs)
+}
+
+/// Each pattern for solutions, with what the file says of them.
+fn entries(folder: &Path) -> Result<Vec<(String, Value)>> {
+    Value::load(&folder.join(SUBMISSIONS).join("submissions.yaml"), &[])?.entries()
 }
 
 /// Naming a standard folder changes its rule. Any other pattern adds one.
 fn add_rule(all: &mut Expectations, solutions: &str, keys: &Value) -> Result<()> {
-    if let Some(standard) = all.rules.iter_mut().find(|rule| rule.solutions == solutions) {
-        amend(standard, keys)?;
-    } else if keys.any_of(&RULES).is_set() {
-        let mut rule = Rule::about(solutions);
-        amend(&mut rule, keys)?;
-        all.rules.push(rule);
+    if !keys.any_of(&RULES).is_set() {
+        return Ok(());
     }
+    let standard = all.rules.iter().position(|rule| rule.solutions == solutions);
+    let rule = standard.map_or(Rule::about(solutions), |index| all.rules.remove(index));
+    let index = standard.unwrap_or(all.rules.len());
+    all.rules.splice(index..index, amended(rule, keys)?);
     Ok(())
 }
 
@@ -49,13 +84,11 @@ fn add_rule_for_cases(
     keys: &Value,
 ) -> Result<()> {
     for (key, value) in keys.entries()? {
-        if key == "message" || key == "score" {
+        if !RULES.contains(&key.as_str()) {
             all.notes.push(not_followed(&value));
         }
     }
-    let mut rule = Rule::about(solutions);
-    amend(&mut rule, keys)?;
-    all.rules.push(Rule { cases: Some(cases), score: None, ..rule });
+    all.rules.extend(amended(Rule { cases: Some(cases), ..Rule::about(solutions) }, keys)?);
     Ok(())
 }
 
@@ -63,7 +96,13 @@ fn not_followed(value: &Value) -> String {
     value.note("this key is not followed")
 }
 
-fn amend(rule: &mut Rule, keys: &Value) -> Result<()> {
+/// `rule` as `keys` change it, and then the rule that `use_for_time_limit` stands for, if any.
+fn amended(mut rule: Rule, keys: &Value) -> Result<Vec<Rule>> {
+    // Verdicts for the cases take the place of a legacy folder's verdict for the whole solution.
+    if keys.any_of(&["permitted", "required"]).is_set() && rule.verdicts.is_some() {
+        let is_for_timing = rule.is_for_timing;
+        rule = Rule { is_for_timing, ..Rule::of_folder(&rule.solutions).unwrap_or(rule) };
+    }
     if let Some(permitted) = classes(&keys.get("permitted"))? {
         rule.permitted = permitted;
     }
@@ -71,8 +110,26 @@ fn amend(rule: &mut Rule, keys: &Value) -> Result<()> {
         rule.required = required;
     }
     rule.score = score_range(&keys.get("score"))?;
-    rule.is_for_timing = !keys.get("use_for_time_limit").is("false")?;
-    Ok(())
+
+    let timing = keys.get("use_for_time_limit");
+    let mut bound = Rule { cases: rule.cases.clone(), ..Rule::about(&rule.solutions) };
+    match timing.text()?.as_deref() {
+        None => return Ok(vec![rule]),
+        Some(truth @ ("true" | "false")) => {
+            return Ok(vec![Rule { is_for_timing: truth == "true", ..rule }]);
+        }
+        Some("lower") => {
+            ensure!(rule.required != [Class::TooSlow], timing.error("but TLE is required"));
+            bound.permitted.retain(|class| *class != Class::TooSlow);
+        }
+        Some("upper") => {
+            let may_be_slow = rule.permitted.contains(&Class::TooSlow);
+            ensure!(may_be_slow, timing.error("but TLE is not permitted"));
+            bound.required = vec![Class::TooSlow];
+        }
+        Some(_) => return Err(timing.error("expected true, false, lower or upper")),
+    }
+    Ok(vec![rule, bound])
 }
 
 fn classes(codes: &Value) -> Result<Option<Vec<Class>>> {
@@ -81,10 +138,13 @@ fn classes(codes: &Value) -> Result<Option<Vec<Class>>> {
     }
     let mut classes = Vec::new();
     for code in codes.words()? {
-        match Class::from_code(&code) {
-            Some(class) => classes.push(class),
-            None => return Err(codes.error("expected a list of AC, WA, TLE and RTE")),
-        }
+        classes.push(match code.as_str() {
+            "AC" => Class::Accepted,
+            "WA" => Class::Wrong,
+            "TLE" => Class::TooSlow,
+            "RTE" | "RE" => Class::Crash,
+            _ => return Err(codes.error("expected a list of AC, WA, TLE and RTE")),
+        });
     }
     Ok(Some(classes))
 }

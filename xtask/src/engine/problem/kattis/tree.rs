@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 
+use super::metadata::Metadata;
 use crate::engine::problem::yaml::Value;
 use crate::support::{files, text};
 
@@ -14,17 +15,19 @@ const FILE_NAME: &str = "test_group.yaml";
 const DEEPEST: usize = 20;
 
 pub struct Folder {
-    /// From `data/` on.
+    /// Its path below `data/`.
     pub name: PathBuf,
     /// Its own file, and then those of the folders above it.
     pub layers: Vec<Value>,
     pub has_file: bool,
-    /// In the order of their names' bytes, which is the format's.
+    /// They are sorted by the bytes of their names, as the format says, so `10` comes before `2`.
     pub members: Vec<Member>,
+    /// The files and folders in it that would hold cases, but for their names.
+    pub misnamed: Vec<PathBuf>,
 }
 
 pub enum Member {
-    /// By its name, from `data/` on.
+    /// A case is named by its path below `data/`, without an extension.
     Case(PathBuf),
     Folder(Folder),
 }
@@ -37,15 +40,15 @@ pub struct ListedCase<'a> {
 
 impl Folder {
     /// Reads `data/`, of which only `sample` and `secret` hold cases.
-    pub fn read(data: &Path, constants: &[(String, String)]) -> Result<Self> {
-        Self::read_below(data, PathBuf::new(), &[], constants)
+    pub fn read(data: &Path, metadata: &Metadata) -> Result<Self> {
+        Self::read_below(data, PathBuf::new(), &[], metadata)
     }
 
     fn read_below(
         data: &Path,
         name: PathBuf,
         above: &[Value],
-        constants: &[(String, String)],
+        metadata: &Metadata,
     ) -> Result<Self> {
         let path = data.join(&name);
         ensure!(above.len() < DEEPEST, "{}: the folders nest too deep", text::path(&path));
@@ -53,23 +56,28 @@ impl Folder {
         if !file.exists() && path.join(OLD_FILE_NAME).exists() {
             file = path.join(OLD_FILE_NAME);
         }
-        let mut layers = vec![Value::load(&file, constants)?];
+        let mut layers = vec![Value::load(&file, &metadata.constants)?];
         layers.extend_from_slice(above);
 
-        let mut members = Vec::new();
+        let (mut members, mut misnamed) = (Vec::new(), Vec::new());
         for child in children_in_order(&path)? {
             let member = name.join(child.file_name().unwrap_or_default());
             let is_judged = member.starts_with("sample") || member.starts_with("secret");
             if !is_judged || child.extension().is_some_and(|extension| extension == "files") {
                 continue;
             }
-            if child.is_dir() {
-                members.push(Member::Folder(Self::read_below(data, member, &layers, constants)?));
+            // DOMjudge runs a legacy package's cases whatever their names are.
+            if !metadata.is_legacy && !has_legal_name(&child) {
+                if child.is_dir() || child.extension().is_some_and(|extension| extension == "in") {
+                    misnamed.push(child);
+                }
+            } else if child.is_dir() {
+                members.push(Member::Folder(Self::read_below(data, member, &layers, metadata)?));
             } else if stands_for_a_case(&child) {
                 members.push(Member::Case(member.with_extension("")));
             }
         }
-        Ok(Self { name, layers, has_file: file.exists(), members })
+        Ok(Self { name, layers, has_file: file.exists(), members, misnamed })
     }
 
     pub fn own(&self) -> &Value {
@@ -89,7 +97,7 @@ impl Folder {
         })
     }
 
-    /// One that lies directly in it, by its name from `data/` on.
+    /// The folder that lies directly in this one and has this path below `data/`.
     pub fn folder(&self, name: &str) -> Option<&Self> {
         self.folders().find(|folder| folder.name == Path::new(name))
     }
@@ -110,9 +118,11 @@ impl Folder {
         self.cases().iter().map(|case| case.name.into()).collect()
     }
 
-    /// Whether it, or a folder in it, sets one of `keys`.
-    pub fn sets(&self, keys: &[&str]) -> bool {
-        self.own().any_of(keys).is_set() || self.folders().any(|folder| folder.sets(keys))
+    /// This folder, and the folders in it at any depth.
+    pub fn with_inner_folders(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        all.extend(self.folders().flat_map(Self::with_inner_folders));
+        all
     }
 }
 
@@ -124,10 +134,17 @@ fn children_in_order(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(children)
 }
 
+/// The format says to act as if a file or a folder with any other name were not there.
+fn has_legal_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
+    name.iter().all(is_legal) && !name.starts_with(b"-")
+}
+
 fn stands_for_a_case(file: &Path) -> bool {
     match file.extension().unwrap_or_default().to_str() {
         Some("in") => true,
-        // Without an input these are listed too, so that it is missed aloud.
+        // These are listed if they have no input, so that the missing input is reported.
         Some("ans" | "IN") => file.with_extension("in").symlink_metadata().is_err(),
         _ => false,
     }

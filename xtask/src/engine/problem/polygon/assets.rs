@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::testset::Test;
 use super::xml::Element;
-use crate::engine::problem::data::Validator;
-use crate::engine::problem::expectation::{Class, Expectations, Rule};
+use crate::engine::problem::data::{StatedProgram, Validator};
+use crate::engine::problem::expectation::{Expectations, Rule};
+use crate::engine::problem::scoring::Class;
 use crate::engine::problem::settings::{Convention, Tool};
 use crate::support::text;
 
@@ -34,6 +35,24 @@ pub fn validators(assets: Element, tests: &[Test]) -> Result<Vec<Validator>> {
     Ok(validators)
 }
 
+/// The programs whose `<source>` has a `type`, which names their language.
+pub fn stated_programs(assets: Element) -> Result<Vec<StatedProgram>> {
+    let all = [
+        assets.children("checker"),
+        assets.children("interactor"),
+        assets.listed("validators", "validator"),
+        assets.listed("solutions", "solution"),
+    ];
+    let mut programs = Vec::new();
+    for program in all.concat() {
+        if let Some(language) = program.child("source")?.attribute("type") {
+            let (path, language) = (program.source()?, Some(language.into()));
+            programs.push(StatedProgram { path, language, entrypoint: None });
+        }
+    }
+    Ok(programs)
+}
+
 #[derive(Default)]
 pub struct Solutions {
     pub paths: Vec<PathBuf>,
@@ -51,6 +70,9 @@ pub fn solutions(assets: Element, folder: &Path) -> Result<Solutions> {
         if let Some(mut rule) = rule_of(tag) {
             rule.solutions = text::slashed(path.strip_prefix(folder).unwrap_or(&path));
             solutions.expectations.rules.push(rule);
+        } else if !tag.is_empty() {
+            let note = solution.error(&format!("has the tag '{tag}', which is not followed"));
+            solutions.expectations.notes.push(note.to_string());
         }
         solutions.paths.push(path);
     }
@@ -59,12 +81,20 @@ pub fn solutions(assets: Element, folder: &Path) -> Result<Solutions> {
 
 /// Most tags mean the same as one of Kattis's folders.
 fn rule_of(tag: &str) -> Option<Rule> {
+    let one_of = |failures: &[Class]| {
+        let permitted = [&[Class::Accepted], failures].concat();
+        Some(Rule { permitted, required: failures.into(), ..Rule::about(tag) })
+    };
     match tag {
         "main" | "accepted" => Rule::of_folder("accepted"),
         "wrong-answer" | "presentation-error" => Rule::of_folder("wrong_answer"),
         "time-limit-exceeded" => Rule::of_folder("time_limit_exceeded"),
-        "memory-limit-exceeded" => Rule::of_folder("run_time_error"),
-        "time-limit-exceeded-or-memory-limit-exceeded" => Rule::of_folder("brute_force"),
+        "memory-limit-exceeded" => one_of(&[Class::OutOfMemory]),
+        // Polygon's API calls this tag RE.
+        "failed" => Rule::of_folder("run_time_error"),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            one_of(&[Class::TooSlow, Class::OutOfMemory])
+        }
         "time-limit-exceeded-or-accepted" => {
             Some(Rule { permitted: vec![Class::Accepted, Class::TooSlow], ..Rule::about(tag) })
         }

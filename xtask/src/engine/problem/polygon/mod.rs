@@ -14,8 +14,8 @@ use self::xml::{Element, FILE_NAME};
 use super::case::{Answer, Case};
 use super::data::{Data, Package, Problem};
 use super::filter::Filters;
-use super::problem_toml;
 use super::settings::{self, Settings};
+use super::{own_settings, problem_toml};
 use crate::support::{files, text};
 
 const MILLISECONDS_PER_SECOND: f64 = 1000.0;
@@ -47,6 +47,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     let package = Package {
         validators: assets::validators(assets, &tests)?,
         solutions: Some(solutions.paths),
+        stated: assets::stated_programs(assets)?,
         ..Package::default()
     };
     let problem = Problem {
@@ -58,6 +59,8 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
         package: Some(package),
     };
     add_cases(data, &problem, &tests, filters);
+    data.notes.extend(testset::notes_on_others(judging, testset));
+    data.notes.extend(own_settings::unused(folder, "tests"));
     data.problems.push(problem);
     Ok(())
 }
@@ -83,6 +86,7 @@ fn settings_of(assets: Element, judging: Element, testset: Element) -> Result<Se
         interactor: assets::tool(assets, "interactor")?,
         input_file: file_name(judging, "input-file")?,
         output_file: file_name(judging, "output-file")?,
+        tool_time: Some(Package::TOOL_TIME),
         ..Settings::default()
     };
     let time = testset.child("time-limit")?;

@@ -9,7 +9,7 @@ use super::xml::Element;
 use crate::engine::problem::scoring::{Combine, Group, ScoredCase, Scoring};
 use crate::engine::problem::settings::not_negative;
 
-/// Its paths count from the package's folder.
+/// A test's paths are relative to the package's folder.
 pub struct Test<'a> {
     pub input: PathBuf,
     pub answer: PathBuf,
@@ -24,6 +24,16 @@ pub fn find(judging: Element<'_>) -> Result<Element<'_>> {
         Some(testset) => Ok(testset),
         None => judging.child("testset"),
     }
+}
+
+/// A note on each set but the `used` one.
+pub fn notes_on_others(judging: Element, used: Element) -> Vec<String> {
+    let mut others = judging.children("testset");
+    others.retain(|other| other.attribute("name") != used.attribute("name"));
+    others
+        .iter()
+        .map(|other| other.error("is not the main one, so it is not run").to_string())
+        .collect()
 }
 
 pub fn tests(testset: Element<'_>) -> Result<Vec<Test<'_>>> {

@@ -1,117 +1,158 @@
-//! The default grader of Kattis's legacy format.
+//! Grading in Kattis's legacy format. Each folder of cases is a group. Its grader is given the
+//! grades of its members in order, and the grade of `data/` itself is the solution's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::award::{Award, Passed};
+use anyhow::{ensure, Context, Result};
 
-/// A group or a case, as the grader sees it.
+use super::default_grader::{DefaultGrader, Grade};
+use super::group::ROUNDING;
+use super::results::{Award, CaseResult, Class, Results};
+use super::{Score, Total};
+use crate::support::text;
+
+/// Runs the package's own grader with these flags on these grades, and returns its answer.
+pub type RunGrader<'a> = dyn FnMut(&[String], &[Grade]) -> Result<Grade> + 'a;
+
+pub struct Grading {
+    pub top: GradedGroup,
+    pub objective: Objective,
+    /// The package's own grader, if any group uses it.
+    pub custom_grader: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Objective {
+    /// Only the graders' verdict counts.
+    PassFail,
+    Max,
+    Min,
+}
+
 pub enum Graded {
     Case { name: PathBuf, accept_score: f64, reject_score: f64 },
-    Group { members: Vec<Graded>, grader: Grader },
+    Group(GradedGroup),
 }
 
-/// How the grades of a group's members make its own.
-#[derive(Default)]
-pub struct Grader {
+pub struct GradedGroup {
+    /// Its path below `data/`.
+    pub name: PathBuf,
+    pub members: Vec<Graded>,
+    pub grader: Grader,
+    /// Whether the members after the first rejected one are left out.
     pub stops_at_failure: bool,
-    pub ignores_sample: bool,
-    always_accepts: bool,
-    accepts_if_any_accepted: bool,
-    total: Total,
+    /// The least and the most that it may score.
+    pub range: [f64; 2],
 }
 
-#[derive(Default)]
-enum Total {
-    #[default]
-    Sum,
-    Average,
-    Min,
-    Max,
+pub enum Grader {
+    Default(DefaultGrader),
+    /// The package's own program, which is given these flags.
+    Custom(Vec<String>),
 }
 
-struct Grade {
-    is_accepted: bool,
-    score: f64,
-}
-
-impl Graded {
-    pub(super) fn points(&self, passed: &Passed) -> f64 {
-        let grade = self.grade(passed);
-        if grade.is_accepted {
-            grade.score
+impl Grading {
+    pub(super) fn total(&self, results: &Results, run_grader: &mut RunGrader) -> Result<Total> {
+        let mut walk = Walk { results, run_grader, groups: Vec::new() };
+        // The contest's judge does not grade a solution that does not compile.
+        let grade = if results.values().any(|result| result.class == Class::DoesNotCompile) {
+            Some(Grade { verdict: Class::DoesNotCompile, score: 0.0 })
         } else {
-            0.0
-        }
-    }
-
-    fn grade(&self, passed: &Passed) -> Grade {
-        match self {
-            Self::Group { members, grader } => grader.grade(members, passed),
-            Self::Case { name, accept_score, reject_score } => match passed.get(name.as_path()) {
-                Some(Some(Award::Points(points))) => Grade { is_accepted: true, score: *points },
-                Some(Some(Award::Partial(share))) => {
-                    Grade { is_accepted: true, score: accept_score * share }
-                }
-                Some(_) => Grade { is_accepted: true, score: *accept_score },
-                None => Grade { is_accepted: false, score: *reject_score },
+            walk.group(&self.top)?
+        };
+        let Some(grade) = grade else { return Ok(Total::default()) };
+        let is_accepted = grade.verdict == Class::Accepted;
+        let [least, most] = self.top.range;
+        let total = match self.objective {
+            Objective::PassFail => Total::of(Score::share_passed(results)),
+            Objective::Max => {
+                let out_of = most.is_finite().then_some(most);
+                Total::of(Score { points: points(grade), out_of })
+            }
+            // A score of 0 would put a rejected solution ahead of all others.
+            Objective::Min => Total {
+                score: is_accepted.then_some(Score { points: grade.score, out_of: None }),
+                is_best: is_accepted && grade.score <= least + ROUNDING,
+                ..Total::default()
             },
-        }
+        };
+        Ok(Total { verdict: Some(grade.verdict), groups: walk.groups, ..total })
     }
 }
 
-impl Grader {
-    /// Of two flags that disagree, the later counts. The error is a flag that is unknown.
-    pub fn with_flags(flags: &[String]) -> Result<Self, &str> {
-        let mut grader = Self::default();
-        for flag in flags {
-            match flag.as_str() {
-                // These differ only in which verdict a rejected group gets.
-                "worst_error" | "no_errors" | "first_error" => grader.always_accepts = false,
-                "always_accept" => grader.always_accepts = true,
-                "accept_if_any_accepted" => grader.accepts_if_any_accepted = true,
-                "ignore_sample" => grader.ignores_sample = true,
-                "sum" => grader.total = Total::Sum,
-                "avg" => grader.total = Total::Average,
-                "min" => grader.total = Total::Min,
-                "max" => grader.total = Total::Max,
-                unknown => return Err(unknown),
-            }
+/// The score of a rejected group is passed to the grader above it, but it is never shown.
+fn points(grade: Grade) -> f64 {
+    if grade.verdict == Class::Accepted {
+        grade.score
+    } else {
+        0.0
+    }
+}
+
+/// The grading of one solution.
+struct Walk<'a, 'b> {
+    results: &'a Results<'a>,
+    run_grader: &'a mut RunGrader<'b>,
+    /// The points of the groups that have been graded so far.
+    groups: Vec<(PathBuf, f64)>,
+}
+
+impl Walk<'_, '_> {
+    /// Returns `None` for a group with no judged case. The grader above it never hears of it.
+    fn group(&mut self, group: &GradedGroup) -> Result<Option<Grade>> {
+        let grades = self.members(group)?;
+        if grades.is_empty() {
+            return Ok(None);
         }
-        Ok(grader)
+        let shown = || text::path(&Path::new("data").join(&group.name));
+        let grade = match &group.grader {
+            Grader::Default(grader) => grader.grade(&grades),
+            Grader::Custom(flags) => (self.run_grader)(flags, &grades)
+                .with_context(|| format!("the grader failed on {}", shown()))?,
+        };
+        let ([least, most], score) = (group.range, grade.score);
+        let is_in_range = (least - ROUNDING..=most + ROUNDING).contains(&score);
+        ensure!(
+            is_in_range || grade.verdict != Class::Accepted,
+            "{} scores {score}, outside its range of {least} to {most}",
+            shown()
+        );
+        self.groups.push((group.name.clone(), points(grade)));
+        Ok(Some(grade))
     }
 
-    fn grade(&self, members: &[Graded], passed: &Passed) -> Grade {
-        // `secret` comes after `sample`, so it is the last member.
-        let first = if self.ignores_sample { members.len().saturating_sub(1) } else { 0 };
-        let mut scores = Vec::new();
-        let mut accepted = 0;
-        for member in &members[first..] {
-            let grade = member.grade(passed);
-            scores.push(grade.score);
-            if grade.is_accepted {
-                accepted += 1;
-            } else if self.stops_at_failure {
+    /// The grades that the group's grader is given.
+    fn members(&mut self, group: &GradedGroup) -> Result<Vec<Grade>> {
+        let ignores_sample = matches!(&group.grader, Grader::Default(it) if it.ignores_sample);
+        let mut grades = Vec::new();
+        for member in &group.members {
+            let grade = match member {
+                Graded::Group(inner) if ignores_sample && inner.name == Path::new("sample") => None,
+                Graded::Group(inner) => self.group(inner)?,
+                Graded::Case { name, accept_score, reject_score } => {
+                    let result = self.results.get(name.as_path());
+                    result.map(|result| case_grade(result, *accept_score, *reject_score))
+                }
+            };
+            let Some(grade) = grade else { continue };
+            grades.push(grade);
+            if grade.verdict != Class::Accepted && group.stops_at_failure {
                 break;
             }
         }
-        let is_accepted = accepted == scores.len()
-            || self.always_accepts
-            || (self.accepts_if_any_accepted && accepted > 0);
-        Grade { is_accepted, score: self.total.of(&scores) }
+        Ok(grades)
     }
 }
 
-impl Total {
-    fn of(&self, scores: &[f64]) -> f64 {
-        if scores.is_empty() {
-            return 0.0;
-        }
-        let sum: f64 = scores.iter().sum();
-        match self {
-            Self::Sum => sum,
-            Self::Average => sum / scores.len() as f64,
-            Self::Min => scores.iter().copied().fold(f64::INFINITY, f64::min),
-            Self::Max => scores.iter().copied().fold(f64::NEG_INFINITY, f64::max),
-        }
+/// To a grader, a partly right case is an accepted one with a lower score.
+fn case_grade(result: &CaseResult, accept_score: f64, reject_score: f64) -> Grade {
+    if !result.earns() {
+        return Grade { verdict: result.class, score: reject_score };
     }
+    let score = match result.award {
+        Some(Award::Points(points)) => points,
+        Some(Award::Partial(share)) => accept_score * share,
+        _ => accept_score,
+    };
+    Grade { verdict: Class::Accepted, score }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure, Result};
 
-use super::award::{share_of, Award, Passed};
+use super::results::{share_of, Award, CaseResult, Results};
 use crate::support::text;
 
 /// How far rounding may take a sum of points from its true value.
@@ -23,13 +23,13 @@ pub struct Group {
     pub most: Option<f64>,
     pub cases: Vec<ScoredCase>,
     pub groups: Vec<Group>,
-    /// Cases outside it, without which it earns nothing.
+    /// The group earns nothing unless these cases of other groups pass.
     pub needs: Vec<PathBuf>,
 }
 
 pub struct ScoredCase {
     pub name: PathBuf,
-    /// `None` if it has no bound.
+    /// The most that the case can earn, or `None` if there is no bound.
     pub worth: Option<f64>,
 }
 
@@ -48,7 +48,7 @@ impl Group {
         Self { groups, ..Self::empty(PathBuf::new(), Combine::Sum, most) }
     }
 
-    /// All that must pass for it to count as passed, which is what a group that needs it needs.
+    /// The cases that must pass for the group to count as passed: its own, and those that it needs.
     pub fn all_cases(&self) -> Vec<PathBuf> {
         let mut all = self.needs.clone();
         all.extend(self.cases.iter().map(|case| case.name.clone()));
@@ -58,34 +58,51 @@ impl Group {
         all
     }
 
+    /// This group, and the groups in it at any depth.
+    pub(super) fn with_inner_groups(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        all.extend(self.groups.iter().flat_map(Self::with_inner_groups));
+        all
+    }
+
+    /// All of its own cases if a case that it needs has failed, and otherwise none.
+    pub(super) fn skipped_cases(&self, results: &Results) -> Vec<PathBuf> {
+        let has_failed = |case: &PathBuf| results.get(case.as_path()).is_some_and(|it| !it.earns());
+        if !self.needs.iter().any(has_failed) {
+            return Vec::new();
+        }
+        let cases = self.with_inner_groups().into_iter().flat_map(|group| &group.cases);
+        cases.map(|case| case.name.clone()).collect()
+    }
+
     /// A group that needs a partly right case earns at most that case's share, on each of its own.
-    pub(super) fn points(&self, passed: &Passed) -> Result<f64> {
-        let cap = least_share(&self.needs, passed);
+    pub(super) fn points(&self, results: &Results) -> Result<f64> {
+        let cap = least_share(&self.needs, results);
         if cap == 0.0 {
             return Ok(0.0);
         }
         match self.combine {
             Combine::AllOrNothing => {
-                Ok(self.most.unwrap_or(0.0) * least_share(&self.all_cases(), passed))
+                Ok(self.most.unwrap_or(0.0) * least_share(&self.all_cases(), results))
             }
-            Combine::Sum => self.combine_members(passed, cap, |a, b| a + b),
-            Combine::Min => self.combine_members(passed, cap, f64::min),
+            Combine::Sum => self.combine_members(results, cap, |a, b| a + b),
+            Combine::Min => self.combine_members(results, cap, f64::min),
         }
     }
 
     fn combine_members(
         &self,
-        passed: &Passed,
+        results: &Results,
         cap: f64,
         combine: fn(f64, f64) -> f64,
     ) -> Result<f64> {
         let mut parts = Vec::new();
         for case in &self.cases {
             let most = case.worth.map_or(f64::INFINITY, |worth| worth * cap);
-            parts.push(case.points(passed)?.min(most));
+            parts.push(case.points(results)?.min(most));
         }
         for group in &self.groups {
-            parts.push(group.points(passed)?);
+            parts.push(group.points(results)?);
         }
         let points = parts.into_iter().reduce(combine).unwrap_or(0.0);
         let most = self.most.unwrap_or(f64::INFINITY);
@@ -96,13 +113,14 @@ impl Group {
 }
 
 /// This is 1 if all the `cases` passed, and 0 if any of them failed outright.
-fn least_share(cases: &[PathBuf], passed: &Passed) -> f64 {
-    cases.iter().map(|case| share_of(case, passed)).fold(1.0, f64::min)
+fn least_share(cases: &[PathBuf], results: &Results) -> f64 {
+    cases.iter().map(|case| share_of(case, results)).fold(1.0, f64::min)
 }
 
 impl ScoredCase {
-    fn points(&self, passed: &Passed) -> Result<f64> {
-        let Some(&award) = passed.get(self.name.as_path()) else { return Ok(0.0) };
+    fn points(&self, results: &Results) -> Result<f64> {
+        let result = results.get(self.name.as_path()).filter(|result| result.earns());
+        let Some(&CaseResult { award, .. }) = result else { return Ok(0.0) };
         let name = text::path(&self.name);
         match (award, self.worth) {
             (Some(Award::Points(points)), worth) => {

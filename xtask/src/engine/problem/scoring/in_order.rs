@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use super::award::{share_of, Passed};
+use super::results::{share_of, CaseResult, Results};
 
 /// A batch, or a case that is in no batch. It earns the least that any of its cases earns.
 pub struct Step {
@@ -21,24 +21,24 @@ pub struct StepCase {
 }
 
 impl StepCase {
-    fn has_failed(&self, passed: &Passed) -> bool {
-        !passed.contains_key(self.name.as_path())
-            || (self.partial_is_failure && share_of(&self.name, passed) < 1.0)
+    fn has_failed(&self, results: &Results) -> bool {
+        !results.get(self.name.as_path()).is_some_and(CaseResult::earns)
+            || (self.partial_is_failure && share_of(&self.name, results) < 1.0)
     }
 }
 
-pub fn points(steps: &[Step], passed: &Passed) -> f64 {
+pub fn points(steps: &[Step], results: &Results) -> f64 {
     let mut total = 0.0;
     let mut has_passed = vec![false; steps.len()];
     for (index, step) in steps.iter().enumerate() {
         if !step.needs.iter().all(|&earlier| has_passed[earlier]) {
             continue;
         }
-        let failure = step.cases.iter().position(|case| case.has_failed(passed));
+        let failure = step.cases.iter().position(|case| case.has_failed(results));
         has_passed[index] = failure.is_none();
         // A failure skips the rest of its batch, and a skipped case earns nothing.
         if failure.is_none_or(|at| at + 1 == step.cases.len()) {
-            let earned = step.cases.iter().map(|case| case.worth * share_of(&case.name, passed));
+            let earned = step.cases.iter().map(|case| case.worth * share_of(&case.name, results));
             total += earned.reduce(f64::min).unwrap_or(0.0);
         }
         // A failure on a case of no points skips all that is left.

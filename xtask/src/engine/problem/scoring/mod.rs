@@ -1,21 +1,25 @@
-//! How the results of the cases make a score.
+//! How the results of the cases make a solution's score.
 
-mod award;
+mod default_grader;
 mod graded;
 mod group;
 mod in_order;
+mod results;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
-pub use self::award::{Award, Passed};
-pub use self::graded::{Graded, Grader};
+pub use self::default_grader::{DefaultGrader, Grade};
+pub use self::graded::{Graded, GradedGroup, Grader, Grading, Objective, RunGrader};
 pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
 pub use self::in_order::{Step, StepCase};
+pub use self::results::{Award, CaseResult, Class, Results};
 
 #[derive(Clone, Copy)]
 pub struct Score {
     pub points: f64,
-    /// `None` if there is no most.
+    /// The full score. It is `None` if there is no upper bound, or if a lower score is better.
     pub out_of: Option<f64>,
 }
 
@@ -24,39 +28,80 @@ impl Score {
     pub fn rounded(self) -> f64 {
         (self.points * 100.0).round() / 100.0
     }
+
+    /// The share of the cases that pass, out of 100.
+    fn share_passed(results: &Results) -> Self {
+        let shares = results.keys().map(|case| results::share_of(case, results));
+        let passed = shares.fold(0.0, |sum, share| sum + share);
+        Self { points: 100.0 * passed / results.len().max(1) as f64, out_of: Some(100.0) }
+    }
 }
 
 pub enum Scoring {
-    /// The share of the cases that pass, out of 100.
+    /// The score is the share of the cases that pass, out of 100.
     Share,
     Groups(Group),
-    /// The tree of Kattis's legacy format, and the top of its range.
-    Graded(Graded, Option<f64>),
+    /// The graders of Kattis's legacy format give the score, and the verdict too.
+    Graded(Grading),
     /// DMOJ's cases and batches, where a failure can skip what comes after it.
     InOrder(Vec<Step>),
-    /// Why the problem cannot be scored here.
+    /// The problem cannot be scored here, for this reason.
     Refused(String),
 }
 
+/// What a problem's scoring rules make of all the results of one solution.
+#[derive(Default)]
+pub struct Total {
+    /// A solution has no score if a lower score is better and the grader rejects it.
+    pub score: Option<Score>,
+    /// Whether the score is the best that the problem allows.
+    pub is_best: bool,
+    /// The verdict of the graders, if the problem has them.
+    pub verdict: Option<Class>,
+    /// The points of each group, by its name.
+    pub groups: Vec<(PathBuf, f64)>,
+    /// The cases that the contest's judge would not run, since their group needs one that failed.
+    pub skipped: Vec<PathBuf>,
+}
+
+impl Total {
+    fn of(score: Score) -> Self {
+        let is_best = score.out_of.is_some_and(|most| score.points >= most - ROUNDING);
+        Self { score: Some(score), is_best, ..Self::default() }
+    }
+}
+
 impl Scoring {
-    /// `total` cases count, of which these `passed`.
-    pub fn score(&self, passed: &Passed, total: usize) -> Result<Score> {
+    /// This layer runs nothing, so the caller supplies `run_grader` for a package's own grader.
+    pub fn total(&self, results: &Results, run_grader: &mut RunGrader) -> Result<Total> {
         match self {
-            Self::Share => {
-                let shares = passed.keys().map(|case| award::share_of(case, passed));
-                let points =
-                    100.0 * shares.fold(0.0, |sum, share| sum + share) / total.max(1) as f64;
-                Ok(Score { points, out_of: Some(100.0) })
+            Self::Share => Ok(Total::of(Score::share_passed(results))),
+            Self::Groups(top) => {
+                let mut total = Total::of(Score { points: top.points(results)?, out_of: top.most });
+                for group in top.with_inner_groups() {
+                    total.groups.push((group.name.clone(), group.points(results)?));
+                    total.skipped.extend(group.skipped_cases(results));
+                }
+                Ok(total)
             }
-            Self::Groups(group) => Ok(Score { points: group.points(passed)?, out_of: group.most }),
-            Self::Graded(tree, out_of) => {
-                Ok(Score { points: tree.points(passed), out_of: *out_of })
-            }
+            Self::Graded(grading) => grading.total(results, run_grader),
             Self::InOrder(steps) => {
-                let (points, out_of) = (in_order::points(steps, passed), in_order::most(steps));
-                Ok(Score { points, out_of: Some(out_of) })
+                let (points, out_of) = (in_order::points(steps, results), in_order::most(steps));
+                Ok(Total::of(Score { points, out_of: Some(out_of) }))
             }
             Self::Refused(why) => bail!("{why}"),
         }
+    }
+
+    /// The program that `run_grader` must run, if any group asks for it.
+    pub fn custom_grader(&self) -> Option<&Path> {
+        match self {
+            Self::Graded(grading) => grading.custom_grader.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn is_lower_better(&self) -> bool {
+        matches!(self, Self::Graded(Grading { objective: Objective::Min, .. }))
     }
 }

@@ -1,0 +1,81 @@
+//! How a solution did on each case, in the terms that scoring rules and expectations use.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// The results of the cases that were judged, by the name of each case.
+pub type Results<'a> = BTreeMap<&'a Path, CaseResult>;
+
+#[derive(Clone, Copy)]
+pub struct CaseResult {
+    pub class: Class,
+    pub award: Option<Award>,
+}
+
+/// What a checker gave for an output that is right, or partly right.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Award {
+    Points(f64),
+    /// A share of what the case is worth, from 0 to 1.
+    Share(f64),
+    /// The case did not pass, but earns this share of what it is worth, from 0 to 1.
+    Partial(f64),
+}
+
+/// A verdict that a package can speak of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Accepted,
+    Wrong,
+    TooSlow,
+    Crash,
+    OutOfMemory,
+    TooMuchOutput,
+    DoesNotCompile,
+}
+
+impl Class {
+    /// The code that our reports show.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::Wrong => "WA",
+            Self::TooSlow => "TLE",
+            Self::Crash => "RE",
+            Self::OutOfMemory => "MLE",
+            Self::TooMuchOutput => "OLE",
+            Self::DoesNotCompile => "CE",
+        }
+    }
+
+    /// Whether a rule that lists `classes` covers this one. Kattis's rules have no word for MLE or
+    /// OLE. Its judge reports MLE as a crash, and judges differ on OLE, so that counts as either.
+    pub fn is_among(self, classes: &[Self]) -> bool {
+        let also: &[Self] = match self {
+            Self::OutOfMemory => &[Self::Crash],
+            Self::TooMuchOutput => &[Self::Crash, Self::Wrong],
+            _ => &[],
+        };
+        classes.iter().any(|class| *class == self || also.contains(class))
+    }
+}
+
+impl CaseResult {
+    pub fn passed(&self) -> bool {
+        self.class == Class::Accepted
+    }
+
+    /// Whether the case passed, or is at least partly right.
+    pub fn earns(&self) -> bool {
+        self.passed() || matches!(self.award, Some(Award::Partial(_)))
+    }
+}
+
+/// How right the solution is on `case`: 1 if it passed, 0 if it failed, and else its share.
+pub fn share_of(case: &Path, results: &Results) -> f64 {
+    match results.get(case) {
+        Some(CaseResult { award: Some(Award::Partial(share)), .. }) => *share,
+        Some(result) if result.passed() => 1.0,
+        _ => 0.0,
+    }
+}
