@@ -32,48 +32,22 @@
 //! # Ok::<(), gridcore::Error>(())
 //! ```
 
-mod answer;
-mod basic;
-mod batch;
+// The layers, from the bottom up: `board`; `read`, `solve` and `draw`; `explain` and `generate`;
+// `commands`. Each imports only from those below it, which `tests/layers.rs` checks.
 mod board;
-mod clock;
-#[allow(dead_code)] // A program of its own, from which the bundle is made.
+mod commands;
+#[allow(dead_code)] // This is a program of its own, from which the bundle is made.
 mod contest;
-mod deduce;
-mod doubt;
-mod edit;
+mod draw;
 mod explain;
 mod generate;
-mod grade;
-mod level;
-mod marks;
-mod notice;
-mod options;
-mod picture;
 #[cfg(test)]
 #[path = "../tests/plain/mod.rs"]
 mod plain;
 mod read;
-mod repairs;
-mod run;
-mod search;
-mod solution;
 mod solve;
-mod typo;
-mod validate;
-mod window;
 
-pub use board::Board;
-pub use doubt::Doubt;
-pub use explain::{explain, explain_svg};
+pub use board::{BadMarks, Board, Doubt, Level, Marks, Notice, Options, Repairs};
+pub use commands::{explain, explain_svg, grade, parse, run, run_svg, solve, validate, Solution};
+pub use draw::puzzles_svg;
 pub use generate::{generate, Generator, NoBoardFound, Side};
-pub use grade::grade;
-pub use level::Level;
-pub use marks::{BadMarks, Marks};
-pub use notice::Notice;
-pub use options::Options;
-pub use picture::puzzles_svg;
-pub use repairs::Repairs;
-pub use run::{run, run_svg};
-pub use solution::{parse, solve, Solution};
-pub use validate::validate;

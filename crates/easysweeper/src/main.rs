@@ -1,13 +1,14 @@
 //! Solves the EasySweeper boards of a file.
 
 mod cli;
-mod report;
 
 use std::io;
 use std::process::ExitCode;
 
 use easysweeper::Options;
 use gridcore::shell;
+
+use crate::cli::report;
 
 fn main() -> ExitCode {
     let Some(source) = shell::lone_file(&cli::SUBCOMMANDS) else { return cli::main() };

@@ -3,9 +3,10 @@
 mod common;
 mod plain;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
-use easysweeper::{Level, Options};
+use easysweeper::{Level, Notice, Options};
 
 /// Boards of each level, as their rows.
 fn boards() -> impl Iterator<Item = Vec<String>> {
@@ -88,15 +89,104 @@ fn any_number_of_empty_rows_may_follow_a_board() {
     assert_all_hold(&rows, &[lines(&rows, "", |_, row| row) + &",,,,,\n".repeat(20_000)]);
 }
 
+/// The size of each board of `text`, such as `6x7`, and the sizes that the notes give.
+fn sizes_and_notes(text: &str, options: &Options) -> (String, String) {
+    let boards = easysweeper::parse(text.as_bytes(), options);
+    let boards = boards.unwrap_or_else(|error| panic!("{text}{error}"));
+    let sizes = boards.iter().map(|it| format!("{}x{}", it.size().rows, it.size().cols));
+    let noted = RefCell::new(Vec::new());
+    let notify = |notice| {
+        if let Notice::Size(note) = notice {
+            let size = note.message().trim_start_matches("note: read this board as ");
+            noted.borrow_mut().push(size.split(';').next().unwrap().to_owned());
+        }
+    };
+    easysweeper::grade(text.as_bytes(), std::io::sink(), options, notify).unwrap();
+    (Vec::from_iter(sizes).join(" "), noted.into_inner().join(" "))
+}
+
 #[test]
-fn with_no_time_only_the_basic_rules_choose_a_reading() {
+fn the_timeout_never_changes_how_a_sheet_is_read() {
     let mut options = Options::default();
     options.timeout = Duration::ZERO;
-    for (rows, is_easy) in boards().zip([true, false, false]) {
+    for rows in boards() {
         let sheet = ",".repeat(rows.len()) + "\n" + &lines(&rows, "", |_, row| format!(",{row}"));
-        let side = read(&sheet, &options).unwrap().lines().count();
-        assert_eq!(side, rows.len() + usize::from(!is_easy), "{sheet}");
+        assert_eq!(read(&sheet, &options), Ok(rows.join("\n") + "\n"), "{sheet}");
     }
+}
+
+#[test]
+fn labels_fix_the_size() {
+    let options = Options::default();
+    // Without its empty edges, this would be a square with one solution.
+    let board =
+        ["-------", "-00000-", "-00000-", "-00000-", "-00000-", "-00000-"].map(String::from);
+    let numbered = lines(&board, "", |index, row| format!("{index},{row}"));
+    for text in [
+        format!(",0,1,2,3,4,5,6\n{numbered}"),
+        format!("row,A,B,C,D,E,F,G\n{numbered}"),
+        format!("V1,V2,V3,V4,V5,V6,V7\n{numbered}"),
+        format!(",0,1,2,3,4,5,6\n{numbered},,,,,,,\n,,,,,,,\n"),
+        format!(",0,1,2,3,4,5,6,\n{}", numbered.replace('\n', ",\n")),
+    ] {
+        assert_eq!(read(&text, &options), Ok(board.join("\n") + "\n"), "{text}");
+        assert_eq!(sizes_and_notes(&text, &options).1, "", "{text}");
+    }
+    let few_rows = ",0,1,2,3,4\n0,,0,,,0\n1,,,,,\n";
+    assert_eq!(read(few_rows, &options).as_deref(), Ok("-0--0\n-----\n"));
+
+    // Labels on one side fix that side, and the other is inferred.
+    let (sizes, noted) = sizes_and_notes(&numbered, &options);
+    assert!(sizes.starts_with("6x") && noted == sizes, "{sizes} {noted}");
+    let lettered = format!("A,B,C,D,E,F,G\n{}", lines(&board, "", |_, row| row));
+    let (sizes, noted) = sizes_and_notes(&lettered, &options);
+    assert!(sizes.ends_with("x7") && noted == sizes, "{sizes} {noted}");
+}
+
+#[test]
+fn a_size_gets_a_note_if_and_only_if_it_was_inferred() {
+    let zeros = |rows, cols: usize| format!("0{}\n", ",0".repeat(cols - 1)).repeat(rows);
+    for (text, blank, sizes, noted) in [
+        (zeros(6, 6), None, "6x6", ""),
+        (format!(",,,,,\n{}", zeros(5, 6)), None, "6x6", "6x6"),
+        (format!("{}\n{}", zeros(5, 6), zeros(4, 6)), None, "5x6 4x6", "5x6 4x6"),
+        ("0  0\n 0  \n0 00\n".into(), None, "3x4", "3x4"),
+        (" 32\n\n4 1\n  3\n 85\n 86\n 8\n3 4\n\n".into(), Some(' '), "8x3", "8x3"),
+        ("0 0\n0\n0 0\n".into(), Some(' '), "3x3", "3x3"),
+        ("0 0\n0  \n0 0\n".into(), Some(' '), "3x3", ""),
+    ] {
+        let mut options = Options::default();
+        options.blank = blank;
+        assert_eq!(sizes_and_notes(&text, &options), (sizes.into(), noted.into()), "{text}");
+    }
+}
+
+#[test]
+fn a_title_may_be_underlined_with_dashes() {
+    let options = Options::default();
+    for mut rows in boards() {
+        let side = rows.len();
+        for _ in 0..2 {
+            let board = rows.join("\n") + "\n";
+            let mut texts = vec![format!("Puzzle\n{board}")];
+            for dashes in [3, side, side + 1].map(|length| "-".repeat(length)) {
+                texts.push(format!("Puzzle\n{dashes}\n{board}"));
+                texts.push(format!("Puzzle\n{dashes}\n\n{board}"));
+                texts.push(format!("Puzzle\n{dashes}\n{side} {side}\n{board}"));
+                texts.push(format!("Puzzle\n{dashes}\n{}", lines(&rows, "-", |_, row| row)));
+            }
+            assert_all_hold(&rows, &texts);
+            for text in texts {
+                assert_eq!(read(&text.repeat(2), &options), Ok(board.repeat(2)), "{text}");
+            }
+            // The second time, the board's own first row looks like an underline.
+            rows[0] = "-".repeat(side);
+        }
+    }
+    let mut rect = Options::default();
+    rect.rect = true;
+    assert_eq!(sizes_and_notes("Mine\n----\n000\n000\n", &rect), ("2x3".into(), "".into()));
+    assert_eq!(sizes_and_notes("Mine\n----\n0000\n", &rect), ("2x4".into(), "2x4".into()));
 }
 
 #[test]

@@ -7,8 +7,8 @@ use gridcore::{Pos, Size};
 
 use super::count::Count;
 use crate::board::{Board, Cell};
-use crate::clock::Clock;
-use crate::deduce::{Agenda, Chain, Conflict, Deducer, Fault, Pair, Reason, Step};
+use crate::solve::clock::Clock;
+use crate::solve::deduce::{Agenda, Chain, Conflict, Deducer, Fault, Pair, Reason, Step};
 
 /// A chain that uses clues more often than this is no longer short.
 const MAX_LENGTH: usize = 12;

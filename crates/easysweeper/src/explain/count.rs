@@ -3,7 +3,7 @@
 use gridcore::Pos;
 
 use crate::board::{Board, Cell};
-use crate::deduce::{Fault, Pair};
+use crate::solve::deduce::{Fault, Pair};
 
 /// A board, and what is known or supposed of its cells.
 #[derive(Clone, Copy)]

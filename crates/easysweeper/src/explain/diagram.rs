@@ -6,7 +6,7 @@ use std::ops::Range;
 use gridcore::{Grid, Pos};
 
 use crate::board::{Board, Cell};
-use crate::deduce::Step;
+use crate::solve::deduce::Step;
 
 /// A larger board is cut down to the step's surroundings. Two of this width fit 80 columns.
 const SIDE: usize = 12;

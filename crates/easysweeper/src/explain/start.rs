@@ -2,13 +2,11 @@
 
 use gridcore::{Grid, Pos};
 
-use crate::answer::Answer;
-use crate::board::{Board, Cell};
-use crate::clock::Clock;
-use crate::doubt::Doubt;
-use crate::marks::Mistake;
-use crate::search::Goal;
-use crate::solve::{rules_out, solve};
+use crate::board::{Board, Cell, Doubt, Mistake};
+use crate::solve::answer::Answer;
+use crate::solve::clock::Clock;
+use crate::solve::levels::{rules_out, solve};
+use crate::solve::search::Goal;
 
 pub(super) struct Start {
     pub cells: Grid<Cell>,

@@ -8,15 +8,13 @@ use super::count::Count;
 use super::start::start;
 use super::walk::{End, Event, Walk};
 use super::words;
-use crate::board::{Board, Cell};
-use crate::clock::Clock;
-use crate::deduce::{Fault, Reason, Step};
-use crate::marks::BadMarks;
-use crate::notice::Notice;
-use crate::picture::{Frame, Tint};
-use crate::search::Goal;
-use crate::solve::solve;
-use crate::typo::complaints;
+use crate::board::{BadMarks, Board, Cell, Notice};
+use crate::draw::{Frame, Tint};
+use crate::solve::clock::Clock;
+use crate::solve::deduce::{Fault, Reason, Step};
+use crate::solve::levels::solve;
+use crate::solve::search::Goal;
+use crate::solve::typo::complaints;
 
 /// A strip is cut after this many steps, unless more are asked for.
 const STRIP_STEPS: usize = 24;
@@ -24,7 +22,7 @@ const STRIP_STEPS: usize = 24;
 const STRIP_CELLS: usize = 1_000_000;
 
 /// The board as it starts, and then a frame for each step.
-pub(super) fn draw(
+pub(crate) fn draw(
     number: usize,
     board: &Board,
     marks: Option<&Grid<Cell>>,

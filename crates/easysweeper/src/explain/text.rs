@@ -7,16 +7,14 @@ use gridcore::{Grid, Size};
 use super::start::start;
 use super::walk::{End, Event, Walk};
 use super::{diagram, words};
-use crate::answer::write_cells;
-use crate::board::{Board, Cell};
-use crate::clock::Clock;
-use crate::deduce::Step;
-use crate::marks::BadMarks;
-use crate::notice::Notice;
-use crate::typo::complaints;
+use crate::board::{BadMarks, Board, Cell, Notice};
+use crate::solve::answer::write_cells;
+use crate::solve::clock::Clock;
+use crate::solve::deduce::Step;
+use crate::solve::typo::complaints;
 
 /// Writes at most `limit` steps, and then the board as far as they go.
-pub(super) fn write(
+pub(crate) fn write(
     out: &mut impl Write,
     number: usize,
     board: &Board,

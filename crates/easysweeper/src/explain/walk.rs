@@ -8,14 +8,12 @@ use gridcore::{Grid, Pos};
 use super::chain::{self, Chains};
 use super::count::Count;
 use super::windows::Windows;
-use crate::answer::{Answer, Cells};
-use crate::board::{Board, Cell};
-use crate::clock::Clock;
-use crate::deduce::{Conflict, Deducer, Fault, Step, Stop};
-use crate::doubt::Doubt;
-use crate::level::Level;
-use crate::search::Goal;
-use crate::solve::{solve, unsolvable};
+use crate::board::{Board, Cell, Doubt, Level};
+use crate::solve::answer::{Answer, Cells};
+use crate::solve::clock::Clock;
+use crate::solve::deduce::{Conflict, Deducer, Fault, Step, Stop};
+use crate::solve::levels::{solve, unsolvable};
+use crate::solve::search::Goal;
 
 /// What a walk tells its caller on the way.
 pub(super) enum Event<'a> {

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use gridcore::{Grid, Pos};
 
-use crate::board::{Board, Cell};
-use crate::clock::{Clock, TimeUp};
-use crate::deduce::Step;
-use crate::doubt::{Doubt, MAX_REGION};
-use crate::search::forced_cell;
+use crate::board::{Board, Cell, Doubt, MAX_REGION};
+use crate::solve::clock::{Clock, TimeUp};
+use crate::solve::deduce::Step;
+use crate::solve::search::forced_cell;
 
 /// The square windows that may force a cell, by radius and centre. One that forces none is tried
 /// again only after a cell in it has been settled.

@@ -4,7 +4,7 @@ use gridcore::{Grid, Pos};
 
 use super::count::Count;
 use crate::board::{Board, Cell};
-use crate::deduce::{Chain, Fault, Pair, Reason, Step};
+use crate::solve::deduce::{Chain, Fault, Pair, Reason, Step};
 
 pub(super) const SET_ASIDE: &str = "not proved by the clues, so set aside";
 

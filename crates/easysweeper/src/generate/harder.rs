@@ -5,11 +5,11 @@
 
 use gridcore::{Grid, Pos};
 
-use crate::basic::Tiles;
 use crate::board::{Board, Cell, NO_CLUE};
-use crate::deduce::Deducer;
-use crate::search::forces;
-use crate::window::Window;
+use crate::solve::basic::Tiles;
+use crate::solve::deduce::Deducer;
+use crate::solve::search::forces;
+use crate::solve::window::Window;
 
 /// Returns whether any clue was dropped.
 pub(super) fn to_medium(board: &mut Board, order: &[Pos]) -> bool {

@@ -2,8 +2,8 @@
 
 use gridcore::{Grid, Pos, Rng, Size};
 
-use crate::basic::Tiles;
 use crate::board::{Board, Cell};
+use crate::solve::basic::Tiles;
 
 /// A random layout, repaired where the rules get stuck, and the board with all its clues.
 ///

@@ -6,9 +6,9 @@
 
 use gridcore::{Grid, Pos};
 
-use crate::basic::Tiles;
 use crate::board::{Board, Cell, NO_CLUE};
-use crate::window::Window;
+use crate::solve::basic::Tiles;
+use crate::solve::window::Window;
 
 /// Judges the clues of `board` in `order`.
 pub(super) fn drop_spare_clues(board: &mut Board, layout: &Grid<Cell>, order: &[Pos]) {

@@ -14,8 +14,7 @@ use std::str::FromStr;
 
 use gridcore::{Rng, Size};
 
-use crate::board::{Board, CONTEST_SIDES};
-use crate::level::Level;
+use crate::board::{Board, Level, CONTEST_SIDES};
 
 const MAX_SIDE: usize = 500;
 /// Far more than even a hard 5x5 board takes, which is the rarest kind.

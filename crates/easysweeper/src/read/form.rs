@@ -16,33 +16,30 @@ pub(super) enum Form {
     List,
     /// `4x2:0b1d`
     GameId,
-    Unknown,
 }
 
 impl Form {
-    pub fn of(line: &Line, style: Style) -> Self {
+    /// The form of the board that starts with `line`, or `None` if it is in none that we read.
+    pub fn of(line: &Line, style: Style) -> Option<Self> {
         let text = line.text().trim();
-        let is_stranger = |&c: &char| style.cell(c).is_none() && !c.is_whitespace();
-        let strangers = text.chars().filter(is_stranger).count();
-        if strangers > 0 && mosaic::is_id(line) {
-            return Self::GameId;
-        } else if strangers > 0 && list::starts(text) {
-            return Self::List;
+        let is_foreign = |&c: &char| style.cell(c).is_none() && !c.is_whitespace();
+        let foreign = text.chars().filter(is_foreign).count();
+        if foreign > 0 && mosaic::is_id(line) {
+            return Some(Self::GameId);
+        } else if foreign > 0 && list::starts(text) {
+            return Some(Self::List);
         }
-        // A few strange characters are typos, which the parser will point at.
-        let is_strange = strangers > 2 && (3 * strangers > text.len() || text.starts_with('|'));
-        let is_answer = strangers > 0 && text.chars().all(|c| "M.?".contains(c));
+        // A few characters that are no cells are typos, which the parser will point at.
+        let is_other_text = foreign > 2 && (3 * foreign > text.len() || text.starts_with('|'));
+        let is_answer = foreign > 0 && text.chars().all(|c| "M.?".contains(c));
+        // The letters of a cell such as `NA` or `null` do not make a row into other text.
+        let is_long_cell = |word: &str| word.len() > 1 && style.field(word).is_some();
         match Spelling::of(line.text(), style) {
-            Spelling::Fields(_) if !text.starts_with('[') => Self::Table,
-            Spelling::Spaced
-                if text
-                    .split_whitespace()
-                    .any(|word| word.len() > 1 && style.field(word).is_some()) =>
-            {
-                Self::Rows
+            Spelling::Fields(_) if !text.starts_with('[') => Some(Self::Table),
+            Spelling::Spaced if text.split_whitespace().any(is_long_cell) => Some(Self::Rows),
+            Spelling::Fields(_) | Spelling::Spaced | Spelling::Packed => {
+                (!is_other_text && !is_answer).then_some(Self::Rows)
             }
-            _ if is_strange || is_answer => Self::Unknown,
-            _ => Self::Rows,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What a spreadsheet has beside a board: labels for its rows and columns, and notes.
 
+use std::ops::Range;
+
 use gridcore::parse_count;
 
 use super::style::Style;
@@ -11,14 +13,24 @@ const FIRST_NOTE_COLUMN: usize = 6;
 
 /// Whether `fields` label rows or columns in turn, as `0,1,2`, `A,B,C` and `Row 1,Row 2` do.
 fn count_up(fields: &[&str]) -> bool {
-    fields.len() >= MIN_LABELS
-        && fields.iter().enumerate().all(|(index, field)| is_in_series(fields[0], index, field))
+    fields.iter().enumerate().all(|(index, field)| is_in_series(fields[0], index, field))
 }
 
 /// Whether `fields` are a row of such labels. Its corner may be empty, and a separator may end it.
 pub(super) fn head_columns(fields: &[&str]) -> bool {
     let fields = fields.strip_prefix(&[""]).unwrap_or(fields);
-    count_up(fields.strip_suffix(&[""]).unwrap_or(fields))
+    let fields = fields.strip_suffix(&[""]).unwrap_or(fields);
+    fields.len() >= MIN_LABELS && count_up(fields)
+}
+
+/// Which columns have a label in `title`, the fields of a line that was skipped above a table.
+/// For `row,A,B,C,` that is `1..4`. Returns `None` unless three or more labels count up.
+pub(super) fn labelled_columns(title: &[&str]) -> Option<Range<usize>> {
+    let end = title.iter().rposition(|field| !field.is_empty())? + 1;
+    // The first field may be a corner, with any text in it.
+    let past_corner = (1..end).find(|&column| !title[column].is_empty())?;
+    let mut choices = [0..end, past_corner..end].into_iter();
+    choices.find(|columns| columns.len() >= 3 && count_up(&title[columns.clone()]))
 }
 
 /// Whether `field` is the label that comes `index` places after `first`.

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use gridcore::{Diagnostic, Error, Grid, Line, Size};
+use gridcore::{Error, Grid, Line, Size};
 
+use super::found::Found;
 use super::input::Input;
 use super::limits::checked_size;
-use super::row::{self, width, Cells};
+use super::row::{width, Cells};
 use super::size_line::two_numbers;
 use super::style::Style;
 use crate::board::{Board, MAX_SIDE, NO_CLUE};
 
-/// Reads to the end of the input or of its fence. Also returns a note if the size had to be guessed.
-pub(super) fn read(input: &mut Input, style: Style) -> Result<(Board, Option<Diagnostic>), Error> {
+/// Reads to the end of the input or of its fence.
+pub(super) fn read(input: &mut Input, style: Style) -> Result<Found, Error> {
     let mut lines = Vec::new();
     while let Some(line) = input.next_if(|line| !style.is_fence(line)) {
         if !line.text().is_empty() {
@@ -23,7 +24,7 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<(Board, Option<Dia
     }
     let announced = announced(&lines);
     let rows = &lines[usize::from(announced.is_some())..];
-    let size = announced.unwrap_or_else(|| guess_size(rows, style));
+    let size = announced.unwrap_or_else(|| infer_size(rows, style));
     checked_size(&lines[0], size.rows, size.cols)?;
 
     let mut cells = Cells::new(style);
@@ -33,9 +34,11 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<(Board, Option<Dia
         cells.bytes.resize((index + 1) * size.cols, NO_CLUE);
     }
     cells.bytes.resize(size.area(), NO_CLUE);
-    let is_guessed = announced.is_none() && (size != extent(rows) || rows[0].text().is_empty());
-    let note = is_guessed.then(|| row::size_note(&lines[0], size));
-    Ok((Board(Grid::from_vec(size, cells.bytes)), note))
+    let is_written_in_full =
+        rows.len() == size.rows && rows.iter().all(|line| width(line) == size.cols);
+    let is_inferred = announced.is_none() && !is_written_in_full;
+    let board = Board(Grid::from_vec(size, cells.bytes));
+    Ok(Found::one(board, is_inferred.then_some(&lines[0])))
 }
 
 /// The size, if the first line is one that the rest fits. Such a row would need a smaller board.
@@ -52,7 +55,7 @@ fn announced(lines: &[Rc<Line>]) -> Option<Size> {
 
 /// Trimming hides a last column without clues, and makes such a last row look like a spare line.
 /// No board with one solution has two of either.
-fn guess_size(lines: &[Rc<Line>], style: Style) -> Size {
+fn infer_size(lines: &[Rc<Line>], style: Style) -> Size {
     let Size { mut rows, mut cols } = extent(lines);
     let is_framed = lines[0].text().is_empty();
     if rows < lines.len() && (is_framed || (rows + 1 == cols && !style.rect)) {

@@ -33,11 +33,11 @@ fn find(input: &mut Input, may_end: bool, style: Style) -> Option<(Vec<Rc<Line>>
         let form = Form::of(&line, style);
         if line.is_blank() {
             continue;
-        } else if style.is_fence(&line) || form == Form::List {
+        } else if style.is_fence(&line) || form == Some(Form::List) {
             return Some((lines, end));
         }
         let is_whole_board =
-            form == Form::GameId || (line.text().len() == 1 && row::is_row(&line, style));
+            form == Some(Form::GameId) || (line.text().len() == 1 && row::is_row(&line, style));
         if is_whole_board || lines.last().is_some_and(|above| may_be_rows(above, &line, style)) {
             return None;
         }

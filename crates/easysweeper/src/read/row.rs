@@ -1,6 +1,6 @@
 //! The ways to spell one row of a board.
 
-use gridcore::{Diagnostic, Error, Line, Size};
+use gridcore::{Error, Line};
 
 use super::clean::is_clean;
 use super::labels;
@@ -51,7 +51,7 @@ impl Spelling {
         match self {
             // Where the separators line up, a cell that is too long is the fault.
             Self::Fields(separator) if text.split(separator).count() == cols => self,
-            _ => Self::of(text, style),
+            Self::Fields(_) | Self::Packed | Self::Spaced => Self::of(text, style),
         }
     }
 
@@ -121,13 +121,6 @@ pub(super) fn width_error(line: &Line, fields: &[&str], cols: usize, origin: &st
 pub(super) fn width_message(found: usize, cols: usize, origin: &str) -> String {
     let cells = if found == 1 { "cell" } else { "cells" };
     format!("this row has {found} {cells}; expected {cols}, {origin}")
-}
-
-/// Says how the board that starts at `line` was read, where its size was not plain to see.
-pub(super) fn size_note(line: &Line, Size { rows, cols }: Size) -> Diagnostic {
-    line.note(format!(
-        "read this board as {rows}x{cols}; for another size, put a 'ROWS COLS' line above it"
-    ))
 }
 
 /// The first row whose width is not the most common one, and that width. A tie goes to the top.

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use gridcore::{Error, Grid, Line, Size};
 
+use super::found::Found;
 use super::input::Input;
 use super::row::{self, width};
 use super::rows;
@@ -20,7 +21,7 @@ const MAX_LINES: usize = MAX_SIDE + 2;
 
 pub(super) enum Spaces {
     /// They stand for no clue. These are the boards, and they end at this position.
-    AreCells(Vec<Board>, usize),
+    AreCells(Found, usize),
     /// They indent or separate, at least up to this position.
     AreLayout(usize),
 }
@@ -38,10 +39,10 @@ pub(super) fn decide(input: &mut Input, style: Style) -> Result<Spaces, Error> {
 
     let other_reading = input.look_ahead(|input| usual_size(input, start + last_clues, style));
     match (as_cells(&block, style), other_reading) {
-        (Some((boards, _)), Some(size)) if is_rival(&boards[0], size, style) => {
-            Err(two_readings(&block[0], boards[0].size(), size))
+        (Some((found, _)), Some(size)) if is_rival(&found.boards[0], size, style) => {
+            Err(two_readings(&block[0], found.boards[0].size(), size))
         }
-        (Some((boards, lines)), None) => Ok(Spaces::AreCells(boards, start + lines)),
+        (Some((found, lines)), None) => Ok(Spaces::AreCells(found, start + lines)),
         (None, None) => uneven_rows(&block).map_or(layout, Err),
         (_, Some(_)) => layout,
     }
@@ -99,8 +100,8 @@ fn usual_size(input: &mut Input, last: usize, style: Style) -> Option<Size> {
 }
 
 /// The boards of `block` if spaces are cells, and the lines that they take.
-fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Vec<Board>, usize)> {
-    let (mut boards, mut rest) = (Vec::new(), block);
+fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Found, usize)> {
+    let (mut found, mut rest) = (Found::default(), block);
     let as_wide =
         |lines: &[Rc<Line>], cols| lines.iter().take_while(|it| width(it) == cols).count();
     while let Some(first) = rest.first() {
@@ -115,22 +116,22 @@ fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Vec<Board>, usize)> {
         } else if may_go_on {
             let squares = group.chunks_exact(cols);
             rest = squares.remainder();
-            boards.extend(squares.map(board));
+            found.boards.extend(squares.map(board));
             break;
         } else if group.iter().all(|line| line.is_blank()) {
             // A blank line that is not quite empty.
         } else if size.is_some() {
-            boards.push(board(group));
+            found.push(board(group), None);
         } else if group.len() == cols || (group.len() % cols == 0 && !style.rect) {
-            boards.extend(group.chunks(cols).map(board));
+            found.boards.extend(group.chunks(cols).map(board));
         } else if group.len() == block.len() && group.len() <= MAX_SIDE && is_scattered(group) {
-            boards.push(board(group));
+            found.push(board(group), (!style.rect).then_some(first));
         } else {
             return None;
         }
         rest = &rest[group.len()..];
     }
-    (!boards.is_empty()).then_some((boards, block.len() - rest.len()))
+    (!found.boards.is_empty()).then_some((found, block.len() - rest.len()))
 }
 
 /// Whether the clues lie otherwise than in a full board that is spaced out or indented.
@@ -159,17 +160,16 @@ fn is_rival(board: &Board, usual_size: Size, style: Style) -> bool {
 
 /// The error for lines that look like such a board, but are not all as long.
 fn uneven_rows(block: &[Rc<Line>]) -> Option<Error> {
-    block.iter().filter(|line| is_irregular(line)).nth(1)?;
+    let irregular_lines = block.iter().filter(|line| is_irregular(line)).count();
+    if irregular_lines < 2 {
+        return None;
+    }
     let widths: Vec<_> = block.iter().map(|line| width(line)).collect();
     let (odd, cols) = row::odd_one_out(&widths)?;
     let origin = "if a space stands for no clue. To pad rows that were trimmed, pass --blank ' '";
     let line = &block[odd];
-    Some(
-        line.error(
-            &line.text()[line.text().len()..],
-            row::width_message(widths[odd], cols, origin),
-        ),
-    )
+    let end = &line.text()[line.text().len()..];
+    Some(line.error(end, row::width_message(widths[odd], cols, origin)))
 }
 
 /// Whether `line` has spaces inside it, but not just one between each two digits.

@@ -1,7 +1,5 @@
 //! The ways to spell one cell, and what the options say about them.
 
-use std::time::Duration;
-
 use gridcore::{Error, Line};
 
 use crate::board::NO_CLUE;
@@ -16,8 +14,6 @@ pub(super) struct Style {
     pub rect: bool,
     /// One more character that stands for no clue.
     pub blank: Option<char>,
-    /// The most time for trying which reading of a table works out.
-    pub timeout: Duration,
 }
 
 impl Style {
@@ -27,10 +23,8 @@ impl Style {
             '0'..='9' => Some(c as u8),
             // Full-width digits, from East Asian keyboards.
             '\u{FF10}'..='\u{FF19}' => Some(b'0' + (c as u32 - 0xFF10) as u8),
-            '-' | '.' | '?' | '_' | 'x' | 'X' => Some(NO_CLUE),
-            // The hyphens, dashes and minus sign of word processors.
-            '\u{2010}'..='\u{2015}' | '\u{2212}' => Some(NO_CLUE),
-            _ => (Some(c) == self.blank).then_some(NO_CLUE),
+            '.' | '?' | '_' | 'x' | 'X' => Some(NO_CLUE),
+            _ => (is_dash(c) || Some(c) == self.blank).then_some(NO_CLUE),
         }
     }
 
@@ -69,6 +63,11 @@ impl Style {
         }
         line.error(rest, message)
     }
+}
+
+/// Whether `c` is a hyphen, or one of the dashes that a word processor puts in its place.
+pub(super) fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
 pub(super) fn blank_advice(c: char) -> String {

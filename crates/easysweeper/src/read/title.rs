@@ -7,40 +7,43 @@ use gridcore::{parse_count, Line};
 use super::form::Form;
 use super::input::Input;
 use super::row::{self, Spelling};
-use super::size_line::skip_blank_lines;
-use super::style::Style;
+use super::style::{is_dash, Style};
 use super::{labels, prose};
 use crate::board::MAX_SIDE;
 
-/// Where in a document the reader is.
+/// What the reader has passed so far.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    /// The form of the last board.
-    pub previous: Option<Form>,
-    /// How many fences have been passed. It is odd inside a code block.
+pub(super) struct Progress {
+    /// The form of the last board, or `None` before the first.
+    pub last_form: Option<Form>,
+    /// The number of Markdown fences. It is odd inside a code block.
     fences: usize,
 }
 
-impl Place {
-    /// Whether text may come last. Elsewhere it may be a board that we cannot read.
-    pub fn may_end(self) -> bool {
-        self.previous
-            .is_some_and(|form| self.fences > 0 || matches!(form, Form::Table | Form::List))
+impl Progress {
+    /// Whether text from here to the end of the input may be skipped. Below plain rows it may not,
+    /// because it could be one more board, with a typo in it.
+    pub fn may_end_in_text(self) -> bool {
+        match self.last_form {
+            None => false,
+            Some(Form::Table | Form::List) => true,
+            Some(Form::Rows | Form::GameId) => self.fences > 0,
+        }
     }
 }
 
 /// Takes the titles and fences ahead, with the empty lines between them. Returns the titles.
-pub(super) fn take(input: &mut Input, place: &mut Place, style: Style) -> Vec<Rc<Line>> {
+pub(super) fn take(input: &mut Input, progress: &mut Progress, style: Style) -> Vec<Rc<Line>> {
     let mut titles = Vec::new();
     // Between two plain boards there is no prose, and looking for it would slow them down.
-    let mut may_be_prose = place.previous.is_none_or(|form| form == Form::List);
+    let mut may_be_prose = progress.last_form.is_none_or(|form| form == Form::List);
     while titles.len() < prose::MAX_LINES {
         skip_spare_blank_lines(input);
         if std::mem::take(&mut may_be_prose) {
-            titles.extend(prose::take(input, place.may_end(), style));
+            titles.extend(prose::take(input, progress.may_end_in_text(), style));
         }
         // Anything odd may head a file. Further down it is more likely a row that went wrong.
-        let is_top = place.previous.is_none() && titles.is_empty();
+        let is_top = progress.last_form.is_none() && titles.is_empty();
         let found = input.look_ahead(|input| {
             let line =
                 (0..2 * MAX_SIDE).map_while(|_| input.next_line()).find(|it| !row::is_empty(it))?;
@@ -55,11 +58,14 @@ pub(super) fn take(input: &mut Input, place: &mut Place, style: Style) -> Vec<Rc
         input.skip_to(end);
         if !style.is_fence(&line) {
             titles.push(line);
+            if input.look_ahead(|input| is_underline(input, style)) {
+                titles.extend(input.next_line());
+            }
             continue;
         }
-        place.fences += 1;
-        may_be_prose = place.fences % 2 == 0;
-        if !may_be_prose && place.previous.is_some() {
+        progress.fences += 1;
+        may_be_prose = progress.fences % 2 == 0;
+        if !may_be_prose && progress.last_form.is_some() {
             titles.extend(prose::take_answer(input, style));
         }
     }
@@ -75,37 +81,65 @@ fn skip_spare_blank_lines(input: &mut Input) {
     }
 }
 
-/// The first line of the board ahead.
-pub(super) fn next_data(input: &mut Input, style: Style) -> Option<Rc<Line>> {
-    input.look_ahead(|input| {
-        skip_blank_lines(input, None, style);
-        input.peek()
-    })
+/// Whether `line` is three or more dashes, and nothing else.
+pub(super) fn is_dashes(line: &Line) -> bool {
+    let text = line.text().trim();
+    text.chars().count() >= 3 && text.chars().all(is_dash)
 }
 
+/// Whether the next line, which is right below a title, underlines it.
+///
+/// `------` could also be a first row without clues. The rows of that width below it tell which:
+/// above five of them it completes a square, and above six, or none, it is left over.
+fn is_underline(input: &mut Input, style: Style) -> bool {
+    let Some(dashes) = input.next_if(is_dashes) else { return false };
+    let width = dashes.text().trim().chars().count();
+    let is_as_wide = |line: &Line| {
+        Form::of(line, style) == Some(Form::Rows)
+            && row::fields(line, style).len() == width
+            && !is_title(line, style)
+    };
+    let mut rows_below = 0;
+    for _ in 0..4 * MAX_SIDE {
+        match input.next_line() {
+            Some(line) if line.is_blank() && !style.rect => {}
+            Some(line) if is_as_wide(&line) => rows_below += 1,
+            _ => return rows_below == 0 || (rows_below % width == 0 && !style.rect),
+        }
+    }
+    false
+}
+
+/// Whether `line`, taken alone, reads as a title and not as a part of a board.
 pub(super) fn is_title(line: &Line, style: Style) -> bool {
     match Form::of(line, style) {
-        Form::GameId | Form::List => false,
-        _ if is_table_heading(line, style) => true,
-        _ => !row::is_row(line, style) && line.is_title(|c| style.cell(c).is_some() || c == '"'),
+        Some(Form::GameId | Form::List) => false,
+        Some(Form::Rows | Form::Table) | None => {
+            let is_data = |c| style.cell(c).is_some() || c == '"';
+            is_table_heading(line, style) || (!row::is_row(line, style) && line.is_title(is_data))
+        }
     }
 }
 
 /// Whether `line` labels a table's columns, or holds only something like a date, in its first cell.
 fn is_table_heading(line: &Line, style: Style) -> bool {
-    let fields = &match Spelling::of(line.text(), style) {
-        spelling @ Spelling::Fields(_) => spelling.split(line.text()),
-        _ if line.text().ends_with("\t\t\t") && !row::is_row(line, style) => {
-            Spelling::Fields('\t').split(line.text())
+    let spelling = match Spelling::of(line.text(), style) {
+        Spelling::Fields(separator) => Spelling::Fields(separator),
+        Spelling::Packed | Spelling::Spaced => {
+            // A sheet that is saved with tabs pads its title with them, as it does every line.
+            if !line.text().ends_with("\t\t\t") || row::is_row(line, style) {
+                return false;
+            }
+            Spelling::Fields('\t')
         }
-        _ => return false,
-    }[..];
+    };
+    let fields = spelling.split(line.text());
     let filled: Vec<_> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
     let is_lettered = filled.iter().zip('a'..='z').all(|(label, letter)| {
         label.len() == 1 && label.starts_with([letter, letter.to_ascii_uppercase()])
     });
     let is_alone = filled.len() == 1 && fields[0].len() > 3 && style.field(fields[0]).is_none();
-    is_alone || (is_lettered && filled.len() > 2) || labels::head_columns(fields)
+    is_alone || (is_lettered && filled.len() > 2) || labels::head_columns(&fields)
 }
 
 /// Whether `line`, just read, is only `7` or `7x7`, above a row of that many cells.

@@ -2,10 +2,10 @@
 
 use gridcore::Pos;
 
+use super::clock::Clock;
+use super::deduce::{Conflict, Deducer, Stop};
+use super::window::Window;
 use crate::board::Board;
-use crate::clock::Clock;
-use crate::deduce::{Conflict, Deducer, Stop};
-use crate::window::Window;
 
 /// The side of the first window. Most boards fit it whole.
 const FIRST_WINDOW: usize = 128;

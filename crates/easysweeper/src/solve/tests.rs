@@ -2,9 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use gridcore::{Rng, Size};
+use gridcore::{Grid, Pos, Rng, Size};
 
-use super::*;
+use super::clock::Clock;
+use super::deduce::Deducer;
+use super::levels::solve;
+use super::search::Goal;
+use crate::board::{Board, Cell, Doubt, Level};
 use crate::plain;
 
 /// Solves `text` with more and more ticks, until they are enough. Checks each answer that was cut

@@ -3,12 +3,14 @@
 mod sheet;
 mod trimmed;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use gridcore::{Diagnostic, Error, Grid, Line, Size};
+use gridcore::{Error, Grid, Line, Rect, Size};
 
 use self::sheet::{Sheet, EMPTY};
 use super::form::Form;
+use super::found::Found;
 use super::input::Input;
 use super::limits::checked_size;
 use super::row::{self, Cells, Spelling};
@@ -16,43 +18,52 @@ use super::style::Style;
 use super::{labels, rows, size_line, title};
 use crate::board::{Board, MAX_SIDE};
 
-/// Reads the table that starts on the next line, which is `first`. Also returns a note if its
-/// boards are not simply the whole of it. Empty rows that `follow_board` hold none.
+/// Picks one of the ways to read a sheet, and returns its index. Each way is a list of boards, and
+/// the likeliest comes first. Choosing well takes a solver, so the reader leaves it to its caller.
+pub(crate) type Choose = fn(&mut dyn Iterator<Item = Vec<Board>>) -> usize;
+
+/// Reads the table that starts on the next line, which is `first`. The `title` above it may label
+/// its columns. If the table `follows_board` and has only empty rows, it is no board.
 pub(super) fn read(
     input: &mut Input,
     first: &Line,
-    follow_board: bool,
+    title: Option<&Line>,
+    follows_board: bool,
     style: Style,
-) -> Result<(Vec<Board>, Option<Diagnostic>), Error> {
+    choose: Choose,
+) -> Result<Found, Error> {
     let spelling = Spelling::of(first.text(), style);
     let fields = spelling.split(first.text());
     let (width, first_field) = (checked_size(first, 1, fields.len())?.cols, fields[0].into());
-    let mut table = Table { spelling, width, first_field, style, rows: Vec::new() };
-    let taken = input.look_ahead(|input| table.take_rows(input, first));
-    if let Some(board) = taken.is_err().then(|| trimmed::read(input, spelling, style)).flatten() {
-        let note = row::size_note(first, board.size());
-        return Ok((vec![board], Some(note)));
+    let mut table =
+        Table { spelling, width, first_field, style, rows: Vec::new(), labelled_rows: 0 };
+    let uneven_row = input.look_ahead(|input| table.take_rows(input, first)).err();
+    if uneven_row.is_some() {
+        if let Some(board) = trimmed::read(input, spelling, style) {
+            return Ok(Found::one(board, Some(first)));
+        }
     }
-    let sheet = table.sheet(taken.err())?;
+    let column_labels = title.and_then(|it| labels::labelled_columns(&spelling.split(it.text())));
+    let sheet = table.sheet(column_labels, uneven_row)?;
     let Size { rows, cols } = sheet.cells.size();
     input.skip_to(table.rows[rows - 1].end);
-    if follow_board && row::is_empty(first) && !sheet.has_clues() {
-        return Ok((Vec::new(), None));
+    if follows_board && row::is_empty(first) && !sheet.has_clues() {
+        return Ok(Found::default());
     } else if rows == 1 && !style.rect && !row::is_empty(first) {
         return Err(rows::not_square(first, rows, cols));
     }
 
-    let places = sheet.boards(style);
-    let mut note = None;
-    for place in &places {
+    let readings = sheet.readings(style.rect);
+    let boards_of = |reading: &Vec<Rect>| reading.iter().map(|&it| sheet.board(it)).collect();
+    let chosen = if readings.len() > 1 { choose(&mut readings.iter().map(boards_of)) } else { 0 };
+    let is_inferred = readings.len() > 1 || Some(&readings[0]) != sheet.plain(style.rect).as_ref();
+    let mut found = Found::default();
+    for &place in &readings[chosen] {
         let (lines, size) = (&table.rows[place.corner.row..], place.size);
         checked_size(&lines[MAX_SIDE.min(size.rows - 1)].line, size.rows, size.cols)?;
-        let plain = Size { rows: if style.rect { rows } else { cols }, cols };
-        if size != plain || places.len() * size.rows != rows {
-            note.get_or_insert_with(|| row::size_note(&lines[0].line, size));
-        }
+        found.push(sheet.board(place), is_inferred.then_some(&lines[0].line));
     }
-    Ok((places.into_iter().map(|place| sheet.board(place)).collect(), note))
+    Ok(found)
 }
 
 /// Lines with the same number of fields.
@@ -63,6 +74,8 @@ struct Table {
     first_field: String,
     style: Style,
     rows: Vec<Row>,
+    /// How many of the rows, from the top, begin with labels that count up.
+    labelled_rows: usize,
 }
 
 struct Row {
@@ -96,6 +109,7 @@ impl Table {
             input.next_line();
             if fields.len() == self.width {
                 let after_blank = std::mem::take(&mut blank_lines) > 0;
+                self.labelled_rows += usize::from(self.has_next_label(&fields));
                 self.rows.push(Row { line: Rc::clone(&line), after_blank, end: input.position() });
             } else if blank_lines > 0 || self.may_end_above(&line) {
                 break;
@@ -113,24 +127,27 @@ impl Table {
     /// Whether `line`, the next one, is no row of this table, whatever its width.
     fn ends_above(&self, input: &mut Input, line: &Line, fields: &[&str]) -> bool {
         let style = self.style;
-        // A table too long for one board is a series of squares, and is read in parts.
-        let is_enough = self.rows.len() > MAX_SIDE;
-        if self.fills_squares(self.width)
-            && (is_enough || !matches!(size_line::announced(input, style), Ok(None)))
-        {
-            return true;
+        let has_label = self.has_next_label(fields);
+        // A labelled row such as `7,3,,,` looks like a size line, but is none.
+        let is_surely_labelled = has_label && self.labelled_rows >= labels::MIN_LABELS;
+        if self.fills_squares(self.width) && !is_surely_labelled {
+            // A table that is too long for one board is a series of squares, and is read in parts.
+            let is_too_long = self.rows.len() > MAX_SIDE;
+            if is_too_long || !matches!(size_line::announced(input, style), Ok(None)) {
+                return true;
+            }
         }
-        let is_row = fields.iter().all(|field| style.field(field).is_some())
-            || labels::is_in_series(&self.first_field, self.rows.len(), fields[0])
-            || labels::side_note(fields, style).is_some();
-        if is_row {
+        let is_row = fields.iter().all(|field| style.field(field).is_some());
+        if is_row || has_label || labels::side_note(fields, style).is_some() {
             return self.rows.len() > 2 * MAX_SIDE;
         }
         match Form::of(line, style) {
-            Form::GameId | Form::List => true,
+            Some(Form::GameId | Form::List) => true,
             // A word among clues is a typo, not a caption.
-            Form::Table if fields.iter().any(|field| style.is_clue(field)) => false,
-            _ => style.field(fields[0]).is_none() && title::is_title(line, style),
+            Some(Form::Table) if fields.iter().any(|field| style.is_clue(field)) => false,
+            Some(Form::Table | Form::Rows) | None => {
+                style.field(fields[0]).is_none() && title::is_title(line, style)
+            }
         }
     }
 
@@ -142,11 +159,23 @@ impl Table {
             || (row::is_empty(line) && self.rows.len() >= self.width)
     }
 
-    fn has_row_labels(&self) -> bool {
-        let has_label = |(index, row): (usize, &Row)| {
-            labels::is_in_series(&self.first_field, index, self.fields(&row.line)[0])
+    /// Whether every row so far has a label, and `fields` begin with the next one.
+    fn has_next_label(&self, fields: &[&str]) -> bool {
+        self.labelled_rows == self.rows.len()
+            && fields.len() > 1
+            && labels::is_in_series(&self.first_field, self.rows.len(), fields[0])
+    }
+
+    /// The columns that `labels` name, if all of the `data` columns beside those are empty.
+    fn under_labels(&self, labels: Range<usize>, data: Range<usize>) -> Option<Range<usize>> {
+        // Some programs write no corner above the rows' labels.
+        let start = labels.start.max(data.start);
+        let columns = start..start + labels.len();
+        let is_rest_empty = |row: &Row| {
+            let fields = self.fields(&row.line);
+            data.clone().all(|column| columns.contains(&column) || fields[column].is_empty())
         };
-        self.rows.len() >= labels::MIN_LABELS && self.rows.iter().enumerate().all(has_label)
+        (columns.end <= data.end && self.rows.iter().all(is_rest_empty)).then_some(columns)
     }
 
     /// How many columns stand to the left of the notes. An empty column must set those off.
@@ -163,14 +192,29 @@ impl Table {
         note.filter(is_aside).unwrap_or(self.width)
     }
 
-    /// The cells. If there is a fault, in them or below them, only the squares above it: those are
-    /// still answered, and reading on meets the fault again.
-    fn sheet(&self, mut fault: Option<Error>) -> Result<Sheet, Error> {
-        let columns = usize::from(self.has_row_labels())..self.left_of_notes();
+    /// The table's cells, without its labels and notes. `fault` is an error in the row below it.
+    ///
+    /// If there is a fault, there or in a cell, the sheet has only the whole squares above it. So
+    /// those are still answered, and the reader meets the fault again when it goes on.
+    fn sheet(
+        &self,
+        column_labels: Option<Range<usize>>,
+        mut fault: Option<Error>,
+    ) -> Result<Sheet, Error> {
+        // Under a corner, even a few numbers that count up are labels, and not clues.
+        let has_corner = column_labels.as_ref().is_some_and(|columns| columns.start > 0);
+        let (top, below) = self.rows.split_at(self.labelled_rows);
+        let has_row_labels = top.len() >= if has_corner { 1 } else { labels::MIN_LABELS }
+            && below.iter().all(|row| row::is_empty(&row.line));
+        let lines = if has_row_labels { top } else { &self.rows };
+        let data = usize::from(has_row_labels)..self.left_of_notes();
+        let labelled = column_labels.and_then(|labels| self.under_labels(labels, data.clone()));
+        let has_column_labels = labelled.is_some();
+        let columns = labelled.unwrap_or(data);
         let cols = columns.len();
         let mut all = Vec::new();
         // Each square may have its own mark for no clue.
-        for square in self.rows.chunks(cols) {
+        for square in lines.chunks(cols) {
             let mut cells = Cells::new(self.style);
             let push = |row: &Row| {
                 let (fields, start) = (&self.fields(&row.line)[columns.clone()], cells.bytes.len());
@@ -190,12 +234,13 @@ impl Table {
         }
         if let Some(error) = fault {
             all.truncate(all.len() - all.len() % (cols * cols));
-            if all.is_empty() || self.style.rect {
+            if all.is_empty() || self.style.rect || has_row_labels {
                 return Err(error);
             }
         }
         let rows = all.len() / cols;
         let breaks = (1..rows).filter(|&index| self.rows[index].after_blank).collect();
-        Ok(Sheet { cells: Grid::from_vec(Size { rows, cols }, all), breaks })
+        let cells = Grid::from_vec(Size { rows, cols }, all);
+        Ok(Sheet { cells, breaks, has_row_labels, has_column_labels })
     }
 }

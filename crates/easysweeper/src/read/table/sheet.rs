@@ -1,77 +1,86 @@
-//! Where the boards lie on a sheet.
+//! Lists the ways in which boards may lie on a sheet.
 //!
-//! An empty row or column may be a margin, or a part of the board that has no clues, and the file
-//! does not say which. The clues do: a board cut in the wrong place no longer works out.
-
-use std::time::Duration;
+//! An empty row or column may be a margin, or a part of a board that has no clues. Labels settle
+//! that: every labelled row and column belongs to the board. Without labels there may be several
+//! readings, and the reader's caller chooses one.
 
 use gridcore::{Grid, Pos, Rect, Size};
 
 use crate::board::{Board, NO_CLUE};
-use crate::clock::Clock;
-use crate::doubt::Doubt;
-use crate::read::style::Style;
-use crate::search::Goal;
-use crate::solve::Solving;
 
-/// For all the readings of one sheet together.
-const TIME_TO_CHOOSE: Duration = Duration::from_secs(1);
-/// A board smaller than this works out too easily by chance to overrule the plain reading.
-const MIN_TELLING_AREA: usize = 25;
+/// A board with fewer cells has one solution too often by chance, so it never overrules the plain
+/// reading.
+const MIN_AREA_TO_OVERRULE: usize = 25;
 
-/// A field with nothing in it. Unlike one with a `-`, it may lie outside the board.
+/// A field with nothing in it. Unlike a field with a `-`, it may lie outside the board.
 pub(super) const EMPTY: u8 = b' ';
 
 pub(super) struct Sheet {
-    /// As in a board, or [`EMPTY`].
+    /// Each cell is spelled as in a [`Board`], or is [`EMPTY`].
     pub cells: Grid<u8>,
     /// The rows that have a blank line above them.
     pub breaks: Vec<usize>,
+    pub has_row_labels: bool,
+    pub has_column_labels: bool,
 }
 
 /// One way to read the sheet: the places of its boards.
 type Reading = Vec<Rect>;
 
 impl Sheet {
-    /// The likeliest reading whose boards all work out, or else the likeliest.
-    pub fn boards(&self, Style { rect, timeout, .. }: Style) -> Reading {
+    /// The reading that leaves nothing out, if the sheet has one: the whole sheet as one board where
+    /// labels or `rect` say so, and otherwise as squares below each other.
+    pub fn plain(&self, rect: bool) -> Option<Reading> {
         let size = self.cells.size();
-        let whole = Rect { corner: Pos { row: 0, col: 0 }, size };
-        let Some(filled) = self.filled_in(0, size.rows) else { return vec![whole] };
+        if rect || (self.has_row_labels && self.has_column_labels) {
+            return Some(vec![self.whole()]);
+        }
+        let squares = self.squares(size.cols, self.filled_in(0, size.rows)?);
+        (squares.len() * size.cols == size.rows && self.fits_labels(&squares)).then_some(squares)
+    }
+
+    /// All the readings, with the likeliest first. There is at least one.
+    pub fn readings(&self, rect: bool) -> Vec<Reading> {
+        let size = self.cells.size();
+        let Some(filled) = self.filled_in(0, size.rows) else { return vec![vec![self.whole()]] };
 
         let mut readings = vec![self.cut_at(&self.breaks)];
         readings.extend(self.with_margins(filled).map(|place| vec![place]));
         let right = filled.corner.col + filled.size.cols;
         readings.extend([right, size.cols].map(|side| self.squares(side, filled)));
-        readings
-            .push(self.cut_at(&Vec::from_iter((1..size.rows).filter(|&row| self.is_empty(row)))));
-        readings.retain(|reading| !reading.is_empty());
+        let empty_rows: Vec<_> = (1..size.rows).filter(|&row| self.is_empty(row)).collect();
+        readings.push(self.cut_at(&empty_rows));
+        readings.retain(|reading| !reading.is_empty() && self.fits_labels(reading));
+        // Squares come before rectangles.
         readings.sort_by_key(|reading| reading.iter().any(|it| it.size.rows != it.size.cols));
 
-        let plain = if rect { vec![whole] } else { self.squares(size.cols, filled) };
-        if plain.iter().map(|place| place.size.area()).sum::<usize>() == size.area() {
+        if let Some(plain) = self.plain(rect) {
             readings.retain(|reading| {
-                *reading != plain && reading.iter().all(|it| it.size.area() >= MIN_TELLING_AREA)
+                *reading != plain && reading.iter().all(|it| it.size.area() >= MIN_AREA_TO_OVERRULE)
             });
             readings.insert(0, plain);
         }
         readings.dedup();
-        let chosen = if readings.len() > 1 { self.choose(&readings, timeout) } else { None };
-        readings.swap_remove(chosen.unwrap_or(0))
+        readings
     }
 
-    /// The first reading whose boards each have one solution, or else the first that may.
-    fn choose(&self, readings: &[Reading], timeout: Duration) -> Option<usize> {
-        let clock = Clock::start(timeout.min(TIME_TO_CHOOSE), 0, &|_| {});
-        let mut undecided = None;
-        for (index, reading) in readings.iter().enumerate() {
-            match reading.iter().find_map(|&place| doubt(&self.board(place), &clock)) {
-                None => return Some(index),
-                Some(Doubt::GaveUp | Doubt::TooLarge) => undecided = undecided.or(Some(index)),
-                Some(_) => {}
-            }
+    /// Whether each board of `reading` has all the labelled rows and all the labelled columns.
+    fn fits_labels(&self, reading: &[Rect]) -> bool {
+        reading.iter().all(|&place| self.stretched_to_labels(place) == place)
+    }
+
+    fn stretched_to_labels(&self, mut place: Rect) -> Rect {
+        if self.has_row_labels {
+            (place.corner.row, place.size.rows) = (0, self.cells.size().rows);
         }
-        undecided
+        if self.has_column_labels {
+            (place.corner.col, place.size.cols) = (0, self.cells.size().cols);
+        }
+        place
+    }
+
+    fn whole(&self) -> Rect {
+        Rect { corner: Pos::new(0, 0), size: self.cells.size() }
     }
 
     pub fn has_clues(&self) -> bool {
@@ -109,11 +118,14 @@ impl Sheet {
 
     /// What is filled in each part, when the sheet is cut above each of `rows`.
     fn cut_at(&self, rows: &[usize]) -> Reading {
+        // Labelled rows are one board.
+        let rows = if self.has_row_labels { &[] } else { rows };
         let edges = [&[0], rows, &[self.cells.size().rows]].concat();
         edges.windows(2).filter_map(|part| self.filled_in(part[0], part[1])).collect()
     }
 
     /// The smallest rectangle around the filled fields from row `top` to just above row `end`.
+    /// A row or a column with a label counts as filled.
     fn filled_in(&self, top: usize, end: usize) -> Option<Rect> {
         let mut rows = (top..end).filter(|&row| !self.is_empty(row));
         let first_row = rows.next()?;
@@ -122,7 +134,8 @@ impl Sheet {
         let mut cols = (0..self.cells.size().cols).filter(is_filled);
         let first_col = cols.next()?;
         let last_col = cols.next_back().unwrap_or(first_col);
-        Some(Rect::between(Pos::new(first_row, first_col), Pos::new(last_row, last_col)))
+        let filled = Rect::between(Pos::new(first_row, first_col), Pos::new(last_row, last_col));
+        Some(self.stretched_to_labels(filled))
     }
 
     fn is_empty(&self, row: usize) -> bool {
@@ -139,13 +152,4 @@ fn widened(start: usize, length: usize, limit: usize) -> impl Iterator<Item = (u
     let starts = start.saturating_sub(1)..=start;
     let ends = start + length..=limit.min(start + length + 1);
     starts.flat_map(move |start| ends.clone().map(move |end| (start, end - start)))
-}
-
-/// What speaks against `board` having exactly one solution. The basic rules need no time.
-fn doubt(board: &Board, clock: &Clock) -> Option<Doubt> {
-    let solving = Solving::start(board);
-    if solving.finished().is_none() && clock.check().is_err() {
-        return Some(Doubt::GaveUp);
-    }
-    solving.finish(Goal::Count, clock).doubt
 }

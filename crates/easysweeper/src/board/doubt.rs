@@ -1,0 +1,66 @@
+//! What solving a board comes to, when it is not simply one solution.
+
+use std::fmt;
+
+use gridcore::Pos;
+
+use super::clues::place_in_words;
+
+/// Why a board has no proved, single solution. It prints as the rest of "board 1 ...".
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Doubt {
+    /// The clues cannot all hold.
+    #[non_exhaustive]
+    Unsolvable {
+        /// The places and values of a few that cannot. Empty where no small set was found.
+        clues: Vec<(Pos, u8)>,
+        /// Where the contradiction showed.
+        near: Option<Pos>,
+    },
+    /// There are several solutions.
+    Ambiguous,
+    /// The basic rules stopped short, and no others were tried. No function gives this.
+    Unfinished,
+    /// The search ran out of time.
+    GaveUp,
+    /// The search would need too much memory.
+    TooLarge,
+}
+
+/// The most unknown cells that are searched together. That keeps the memory below 1 GiB.
+pub(crate) const MAX_REGION: usize = 250_000;
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsolvable { clues, near } => {
+                f.write_str("has no solution")?;
+                match (clues.len(), near) {
+                    (0, None) => {}
+                    (0, Some(pos)) => write!(
+                        f,
+                        ": the clues contradict each other near {}",
+                        place_in_words(*pos)
+                    )?,
+                    (1, _) => f.write_str(": this clue cannot hold")?,
+                    (count, _) => write!(f, ": these {count} clues cannot all hold")?,
+                }
+                clues.iter().try_for_each(|(pos, clue)| {
+                    write!(f, "\n  the {clue} at {}", place_in_words(*pos))
+                })
+            }
+            Self::Ambiguous => {
+                f.write_str("has several solutions; '?' marks the cells that differ")
+            }
+            Self::Unfinished => {
+                f.write_str("needs more than the two basic rules; '?' marks what they leave open")
+            }
+            Self::GaveUp => f.write_str("ran out of time, so the search gave up (see --timeout)"),
+            Self::TooLarge => write!(
+                f,
+                "is too large to search: the limit is {MAX_REGION} connected open cells (1 GiB)"
+            ),
+        }
+    }
+}
