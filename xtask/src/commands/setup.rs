@@ -125,7 +125,7 @@ pub fn settle(data: &mut Data, overrides: &Overrides) {
 
 /// Says where a checker or an interactor works otherwise than the user may think.
 fn note_surprises(cases: &[Case], overrides: &Overrides) {
-    let has_tool = |case: &Case| case.settings.tools().next().is_some();
+    let has_tool = |case: &Case| !matches!(case.settings.kind(), Kind::Compared(_));
     if overrides.are_about_comparing() && cases.iter().any(has_tool) {
         Console::note(
             "a checker or an interactor decides, so --compare, --tolerance and --ignore-case \

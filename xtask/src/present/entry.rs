@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::engine::evaluate::Verdict;
+use crate::engine::problem::Award;
 use crate::engine::run::{Limits, Usage};
 use crate::support::text;
 
@@ -12,6 +13,7 @@ pub struct Entry {
     /// The solution, as the user would name it.
     pub command: String,
     pub verdict: Verdict,
+    pub award: Option<Award>,
     pub usage: Usage,
     pub limits: Limits,
     pub input_length: u64,

@@ -26,7 +26,7 @@ pub fn summary(outcome: &Outcome) -> String {
 /// The line of a program's own message that is most likely to say what went wrong.
 fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
     match &outcome.reason {
-        Reason::Rejected(_, message) => solid_lines(message).next(),
+        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => solid_lines(message).next(),
         Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
             solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
         }
@@ -59,6 +59,9 @@ fn what_happened(outcome: &Outcome) -> String {
         Reason::Passed(_) | Reason::Differs { .. } => String::new(),
         Reason::NoOutputFile(name) => format!("it wrote no file {}", text::visible(name)),
         Reason::Rejected(role, _) => format!("the {} rejects it", role.name()),
+        Reason::PartlyRight(role, share, _) => {
+            format!("the {} gives it {}", role.name(), percent(*share))
+        }
         Reason::DidNotRefuse(status) => format!("exit status {status}; expected 1"),
         Reason::LacksComplaints(lines) => {
             let quoted: Vec<_> =
@@ -73,6 +76,11 @@ fn what_happened(outcome: &Outcome) -> String {
         Reason::DoesNotCompile(_) => "it does not compile".into(),
         Reason::ToolFailed(role, fault, _) => format!("the {} {}", role.name(), tool_fault(fault)),
     }
+}
+
+/// It rounds down, so that a case which is nearly right does not show as 100%.
+fn percent(share: f64) -> String {
+    format!("{}%", (share * 1e4 + 1e-6).floor() / 100.0)
 }
 
 fn where_it_overflowed(outcome: &Outcome) -> &'static str {
@@ -92,6 +100,7 @@ fn tool_fault(fault: &ToolFault) -> String {
         ToolFault::Threw => "crashed".into(),
         ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
         ToolFault::TooManyPasses(most) => format!("asks for more than the {most} passes allowed"),
+        ToolFault::BadPoints(why) => why.clone(),
         ToolFault::RejectedAndWentOn => "rejects it, and yet asks for another pass".into(),
         ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
     }
@@ -122,6 +131,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
             Difference { expected, actual, at: *at, rules: *rules }.diff(console)
         }
         Reason::Rejected(_, message)
+        | Reason::PartlyRight(_, _, message)
         | Reason::DoesNotCompile(message)
         | Reason::ToolFailed(_, _, message) => {
             let colon = if message.is_empty() { "" } else { ":" };
@@ -133,7 +143,11 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         }
         _ => vec![headline(outcome)],
     };
-    if matches!(outcome.reason, Reason::Rejected(..)) && outcome.exchange.is_none() {
+    if let Some(share) = outcome.salvaged {
+        lines.push(format!("the lines that it had printed earn {}", percent(share)));
+    }
+    let is_by_tool = matches!(outcome.reason, Reason::Rejected(..) | Reason::PartlyRight(..));
+    if is_by_tool && outcome.exchange.is_none() {
         if outcome.output.is_empty() {
             lines.push("the output is empty".into());
         } else if is_short(&outcome.output) {

@@ -7,6 +7,7 @@ use serde_json::{json, Value};
 
 use super::entry::Entry;
 use crate::engine::evaluate::Verdict;
+use crate::engine::problem::Award;
 use crate::engine::run::Usage;
 use crate::support::text::{markup, slashed};
 
@@ -14,6 +15,7 @@ pub fn json(entries: &[Entry], faults: &[String]) -> String {
     let cases = entries.iter().map(|entry| {
         let mut case =
             json_case(&entry.name, entry.verdict, entry.usage, &entry.summary, entry.is_cleaned);
+        add_share(&mut case, entry.award);
         case["problem"] = json!(entry.problem);
         case["command"] = json!(entry.command);
         case
@@ -39,6 +41,13 @@ pub fn json_case(
         "wall_ms": millis(usage.wall),
         "peak_kib": if usage.has_run() { usage.peak.map(|bytes| bytes / 1024) } else { Some(0) },
     })
+}
+
+/// Gives a case that is partly right the key `share`, from 0 to 1.
+pub fn add_share(case: &mut Value, award: Option<Award>) {
+    if let Some(Award::Partial(share)) = award {
+        case["share"] = json!(share);
+    }
 }
 
 pub fn junit(entries: &[Entry], faults: &[String]) -> String {

@@ -56,6 +56,7 @@ impl Trial<'_> {
             name: case.name.clone(),
             command: self.command(solution, case),
             verdict: if is_blessed { Verdict::Accepted } else { outcome.verdict() },
+            award: outcome.award(),
             usage: outcome.usage,
             limits: outcome.limits,
             input_length: if outcome.passed() { 0 } else { files::length(&case.input) },

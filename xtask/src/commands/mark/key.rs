@@ -36,9 +36,12 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
         compare,
         ignore_case,
         tolerance,
+        built_in,
         checkers,
         interactor,
         convention,
+        full_marks,
+        is_unbuffered,
         most_passes,
         tool_time,
         input_file,
@@ -52,6 +55,7 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
     hasher.add(format!("{limits:?} {compare:?} {ignore_case} {tolerance:?}"));
     hasher.add(format!("{convention:?} {most_passes} {tool_time:?}"));
     hasher.add(format!("{input_file:?} {output_file:?}"));
+    hasher.add(format!("{built_in:?} {full_marks} {is_unbuffered}"));
     for checker in checkers {
         add_tool(hasher.add("checker"), checker, tools);
     }
@@ -61,8 +65,8 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
 }
 
 fn add_tool(hasher: &mut Hasher, tool: &Tool, tools: &Tools) {
-    let Tool { path, convention, args } = tool;
-    hasher.add(format!("{convention:?} {args:?}"));
+    let Tool { path, convention, args, is_unbuffered } = tool;
+    hasher.add(format!("{convention:?} {args:?} {is_unbuffered}"));
     // The build's name covers the tool's files, wherever they lie. A tool that did not build gives
     // JE, which is never kept.
     if let Some(Built::Ready(_, name)) = tools.built.get(path) {

@@ -128,7 +128,7 @@ fn judged(outcome: &Outcome, built: &Built) -> Mark {
         verdict: outcome.verdict(),
         usage: outcome.usage,
         limit: outcome.limits.time,
-        award: if let Reason::Passed(award) = outcome.reason { award } else { None },
+        award: outcome.award(),
         is_cleaned: outcome.cleaned.is_some(),
         summary: explain::summary(outcome),
         details: explain::details(outcome, built.program(), &Console::plain()),

@@ -4,11 +4,12 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::call::{cannot_start, threw_in_a_thread, Call, Workplace};
-use super::outcome::{Outcome, Reason, Role, ToolFault};
+use super::built_in;
+use super::call::{unbuffered, cannot_start, threw_in_a_thread, Call, Workplace};
+use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
 use super::solution::SolutionRun;
 use super::tools::Tools;
-use crate::engine::problem::rules::Rules;
+use crate::engine::problem::rules::{BuiltIn, Rules};
 use crate::engine::problem::settings::{Kind, Tool};
 use crate::engine::problem::Case;
 use crate::engine::program::Program;
@@ -75,6 +76,7 @@ impl Pass<'_> {
             Kind::Compared(rules) => {
                 solution.run_alone(runner, |_, output| compare(output, self.case, rules))
             }
+            Kind::BuiltIn(checker) => self.check_by_built_in(runner, solution, checker),
             Kind::Checked(checkers) => solution.run_alone(runner, |runner, output| {
                 self.tools.ask_checkers(runner, checkers, self.case, output, self.shared)
             }),
@@ -82,6 +84,32 @@ impl Pass<'_> {
                 self.converse(runner, solution, interactor, checkers)
             }
         }
+    }
+
+    fn check_by_built_in(
+        &self,
+        runner: &mut Runner,
+        solution: SolutionRun,
+        checker: &BuiltIn,
+    ) -> Result<Outcome> {
+        let Some(path) = self.case.answer_file() else {
+            return solution.run_alone(runner, |_, _| Ok(Reason::Passed(None)));
+        };
+        let answer = files::read(path)?;
+        let mut outcome =
+            solution.run_alone(runner, |_, output| built_in::check(checker, &answer, output))?;
+        let has_crashed_or_run_out = matches!(
+            outcome.reason,
+            Reason::OutOfMemory | Reason::Ended(_)
+        ) && outcome.verdict() != Verdict::OutputLimit;
+        if *checker == BuiltIn::LineCount && has_crashed_or_run_out {
+            outcome.salvaged = match built_in::check(checker, &answer, &outcome.output)? {
+                Reason::Passed(_) => Some(1.0),
+                Reason::PartlyRight(_, share, _) => Some(share),
+                _ => None,
+            };
+        }
+        Ok(outcome)
     }
 
     fn converse(
@@ -100,6 +128,9 @@ impl Pass<'_> {
         let call = Call::new(Role::Interactor, interactor, program, case, workplace, &tools.cache)?;
         // The problem's output limit is for an answer. Questions are the interactor's to count.
         solution.job.limits.output = solution.job.limits.output.max(call.job.limits.output);
+        if case.settings.is_unbuffered {
+            solution.job.command = unbuffered(solution.job.command);
+        }
         let dialogue = match runner.converse(&solution.job, &call.job, call.accepts()) {
             Ok(dialogue) => dialogue,
             Err(error) if is_from_interactor(&error) => {
@@ -122,7 +153,8 @@ impl Pass<'_> {
             Some(failure) if !interactor_decides => failure,
             _ => call.verdict(dialogue.interactor),
         };
-        if matches!(reason, Reason::Passed(_)) && !checkers.is_empty() {
+        // An interactor that gives points has the last word.
+        if matches!(reason, Reason::Passed(None)) && !checkers.is_empty() {
             let written = fs::read(workplace.output_file()).unwrap_or_default();
             reason = tools.ask_checkers(runner, checkers, case, &written, None)?;
         }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::compare;
 use super::outcome::{Reason, Role, ToolFault};
+use super::reply::{self, Reply};
 use crate::engine::problem::settings::{Convention, Tool};
 use crate::engine::problem::{Award, Case};
 use crate::engine::program::Program;
@@ -65,6 +66,7 @@ pub struct Call<'a> {
     pub job: Job,
     role: Role,
     convention: Convention,
+    full_marks: f64,
     program: &'a Program,
     workplace: &'a Workplace,
     /// The tool may write to any path that it is given, so it gets these copies.
@@ -88,50 +90,57 @@ impl<'a> Call<'a> {
         let feedback_folder = workplace.file("");
 
         let convention = case.settings.convention_of(tool);
-        let (paths, stdin) = match convention {
-            Convention::Testlib => ([input.path(), &output, answer.path()], None),
-            Convention::Kattis => {
-                ([input.path(), answer.path(), &feedback_folder], Some(output.clone()))
-            }
+        let paths = match convention {
+            Convention::Kattis => [input.path(), answer.path(), &feedback_folder],
+            _ => [input.path(), &output, answer.path()],
         };
+        let stdin = (convention == Convention::Kattis).then(|| output.clone());
         let limits = case.settings.tool_limits();
         let mut command = program.command(limits);
-        command.extend(paths.map(OsString::from));
-        command.extend(tool.args.iter().map(OsString::from));
+        if matches!(convention, Convention::Dmoj(_)) {
+            command.extend(tool.args.iter().map(|arg| with_paths(arg, paths)));
+        } else {
+            command.extend(paths.map(OsString::from));
+            command.extend(tool.args.iter().map(OsString::from));
+        }
+        if tool.is_unbuffered {
+            command = unbuffered(command);
+        }
         let job = Job {
             command,
             input: stdin.filter(|_| role == Role::Checker),
             folder: Some(workplace.0.path().into()),
             limits: program.limits(limits),
         };
-        Ok(Self { job, role, convention, program, workplace, _input: input, _answer: answer })
+        let full_marks = case.settings.full_marks;
+        Ok(Self { job, role, convention, full_marks, program, workplace, _input: input, _answer: answer })
     }
 
     /// The exit status by which the tool accepts.
     pub fn accepts(&self) -> i32 {
         match self.convention {
-            Convention::Testlib => 0,
+            Convention::Testlib | Convention::Dmoj(_) => 0,
             Convention::Kattis => 42,
         }
     }
 
     pub fn verdict(&self, run: Run) -> Reason {
-        let rejects: &[i32] = match self.convention {
-            Convention::Testlib => &[1, 2],
-            Convention::Kattis => &[43],
-        };
         let failed = |fault| Reason::ToolFailed(self.role, fault, self.message(&run, true));
-        match run.end {
-            End::Exit(_) if threw_in_a_thread(&run.stderr) => failed(ToolFault::Threw),
-            End::Exit(status) if status == self.accepts() => match self.award() {
-                Ok(award) => Reason::Passed(award),
-                Err(fault) => failed(fault),
-            },
-            End::Exit(1) if has_line_starting(&run.stderr, &EXCEPTIONS) => failed(ToolFault::Threw),
-            End::Exit(status) if rejects.contains(&status) => {
-                Reason::Rejected(self.role, self.message(&run, false))
+        let reply = match run.end {
+            End::Exit(_) if threw_in_a_thread(&run.stderr) => return failed(ToolFault::Threw),
+            End::Exit(1) if has_line_starting(&run.stderr, &EXCEPTIONS) => {
+                return failed(ToolFault::Threw)
             }
-            _ => failed(ToolFault::Ended(run.end.clone(), self.job.limits)),
+            End::Exit(status) => reply::read(self.convention, status, &run, self.full_marks),
+            _ => Reply::Meaningless,
+        };
+        match reply {
+            Reply::Right => self.award().map_or_else(failed, Reason::Passed),
+            Reply::Wrong => Reason::Rejected(self.role, self.message(&run, false)),
+            Reply::Share(share) if share >= 1.0 => Reason::Passed(Some(Award::Share(1.0))),
+            Reply::Share(share) => Reason::PartlyRight(self.role, share, self.message(&run, false)),
+            Reply::BadPoints(why) => failed(ToolFault::BadPoints(why)),
+            Reply::Meaningless => failed(ToolFault::Ended(run.end.clone(), self.job.limits)),
         }
     }
 
@@ -155,7 +164,7 @@ impl<'a> Call<'a> {
     /// Reads a file that a Kattis tool has written for the judge.
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
         match self.convention {
-            Convention::Testlib => None,
+            Convention::Testlib | Convention::Dmoj(_) => None,
             Convention::Kattis => fs::read(self.workplace.file(name)).ok(),
         }
     }
@@ -178,6 +187,20 @@ impl<'a> Call<'a> {
             _ => Err(ToolFault::BadScore(name)),
         }
     }
+}
+
+/// Fills in one argument of a DMOJ tool.
+fn with_paths(arg: &str, [input, output, answer]: [&Path; 3]) -> OsString {
+    arg.replace("{input_file}", &input.to_string_lossy())
+        .replace("{output_file}", &output.to_string_lossy())
+        .replace("{answer_file}", &answer.to_string_lossy())
+        .into()
+}
+
+/// Makes C's and Python's standard output flush after every write, as DMOJ can.
+pub fn unbuffered(command: Vec<OsString>) -> Vec<OsString> {
+    let wrapper = ["env", "PYTHONUNBUFFERED=1", "stdbuf", "-o0"];
+    wrapper.into_iter().map(OsString::from).chain(command).collect()
 }
 
 /// A tool is always given an answer file, even for a case that has none.

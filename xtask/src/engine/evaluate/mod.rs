@@ -4,10 +4,12 @@
 //! `call` starts a checker or an interactor. All of them get copies of the stored files.
 
 mod attempt;
+mod built_in;
 mod call;
 mod clean;
 pub mod compare;
 mod outcome;
+mod reply;
 mod solution;
 mod tools;
 

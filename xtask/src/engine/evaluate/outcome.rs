@@ -9,6 +9,8 @@ use crate::engine::run::{End, Exchange, Limits, Usage};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     Accepted,
+    /// The case did not pass, but it earns a share of its points.
+    PartlyRight,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -31,6 +33,7 @@ impl Verdict {
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "accepted"),
+            Self::PartlyRight => ("PA", "partly right"),
             Self::WrongAnswer => ("WA", "wrong answer"),
             Self::TimeLimit => ("TLE", "time limit exceeded"),
             Self::MemoryLimit => ("MLE", "memory limit exceeded"),
@@ -68,6 +71,8 @@ pub enum Reason {
     NoOutputFile(String),
     /// A checker or an interactor found the solution wrong. Holds the tool's message.
     Rejected(Role, Vec<u8>),
+    /// A checker or an interactor gave this share of the case, below 1. Holds its message too.
+    PartlyRight(Role, f64, Vec<u8>),
     /// The solution was to refuse its input with status 1, and exited with this status.
     DidNotRefuse(i32),
     /// These lines of the `.err` file are not on standard error.
@@ -92,6 +97,8 @@ pub enum ToolFault {
     Threw,
     /// It wrote the file of this name, and no score is in it.
     BadScore(&'static str),
+    /// It gave partial points that cannot be counted. Holds the reason, such as "gave 5 points".
+    BadPoints(String),
     /// It asked for another pass after this many, which is the most that the problem allows.
     TooManyPasses(u32),
     /// It rejected the solution, and yet asked for another pass.
@@ -123,6 +130,8 @@ pub struct Outcome {
     /// This is set if the solution failed on the input as stored, and this outcome is that of its
     /// run on the clean form.
     pub cleaned: Option<Untidy>,
+    /// The share that the output earns although the run failed. Only DMOJ's `linecount` gives one.
+    pub salvaged: Option<f64>,
 }
 
 impl Outcome {
@@ -138,12 +147,14 @@ impl Outcome {
             exchange: None,
             pass: None,
             cleaned: None,
+            salvaged: None,
         }
     }
 
     pub fn verdict(&self) -> Verdict {
         match &self.reason {
             Reason::Passed(_) => Verdict::Accepted,
+            Reason::PartlyRight(..) => Verdict::PartlyRight,
             Reason::Differs { .. }
             | Reason::NoOutputFile(_)
             | Reason::Rejected(..)
@@ -155,6 +166,15 @@ impl Outcome {
             Reason::Ended(End::Exit(_) | End::Signal(_)) => Verdict::RuntimeError,
             Reason::DoesNotCompile(_) => Verdict::CompileError,
             Reason::ToolFailed(..) => Verdict::JudgeError,
+        }
+    }
+
+    /// What the case earns, where that is neither all of its points nor nothing.
+    pub fn award(&self) -> Option<Award> {
+        match self.reason {
+            Reason::Passed(award) => award,
+            Reason::PartlyRight(_, share, _) => Some(Award::Partial(share)),
+            _ => self.salvaged.map(Award::Partial),
         }
     }
 

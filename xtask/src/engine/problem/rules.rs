@@ -41,3 +41,31 @@ pub struct Rules {
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
 }
+
+/// One of DMOJ's built-in checkers, apart from `standard`, which is [`Compare::Lines`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuiltIn {
+    /// Each character must occur as often as in the answer, whatever its case.
+    Easy,
+    /// The same words on the same lines, where numbers may be off by `epsilon`.
+    Floats { epsilon: f64, error: FloatError },
+    /// Byte for byte.
+    Identical,
+    /// Each right line earns an equal share, even if the solution then crashes or runs out of time.
+    LineCount,
+    /// Each right line earns its own weight.
+    LineMatches { weights: Vec<f64>, needs_every_line: bool },
+    /// White space at the end of a line does not count.
+    RightStripped { skips_empty_lines: bool },
+    /// The same lines, in any order.
+    SortedLines,
+    /// The same words, in any order.
+    SortedWords,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FloatError {
+    Absolute,
+    Relative,
+    Either,
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::problem::rules::{Compare, Rules, Tolerance};
+use crate::engine::problem::rules::{BuiltIn, Compare, Rules, Tolerance};
 use crate::engine::run::Limits;
 
 /// How a checker or an interactor is called, and how it answers.
@@ -15,6 +15,21 @@ pub enum Convention {
     /// The tool gets `INPUT ANSWER FEEDBACK_DIR/`, and the output on standard input. It exits with
     /// 42 for right, and 43 for wrong.
     Kattis,
+    /// The tool gets only its `args`, in which `{input_file}`, `{output_file}` and `{answer_file}`
+    /// stand for paths. It answers as the type of bridge says.
+    Dmoj(Bridge),
+}
+
+/// The `type` of a checker or an interactor in DMOJ. All exit with 0 for right and 1 for wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bridge {
+    Default,
+    /// It may also exit with 2 for wrong, or with 7 after the line `points N`.
+    Testlib,
+    /// It may also exit with 2 for wrong, or with 7 after the line `partial A/B`.
+    Coci,
+    /// It may print two lines with a number each, and the first divided by the second is the share.
+    Peg,
 }
 
 impl Convention {
@@ -36,11 +51,13 @@ pub struct Tool {
     pub convention: Option<Convention>,
     /// These arguments follow the paths that the convention gives it.
     pub args: Vec<String>,
+    /// Whether its output is passed on at once, even if it never flushes.
+    pub is_unbuffered: bool,
 }
 
 impl Tool {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, convention: None, args: Vec::new() }
+        Self { path, convention: None, args: Vec::new(), is_unbuffered: false }
     }
 }
 
@@ -49,6 +66,8 @@ impl Tool {
 pub enum Kind<'a> {
     /// The output is compared with the stored answer.
     Compared(Rules),
+    /// One of DMOJ's own checkers compares the output with the stored answer.
+    BuiltIn(&'a BuiltIn),
     /// Each of these checkers must accept the output. There is at least one.
     Checked(&'a [Tool]),
     /// The solution talks to the interactor. If that accepts, each of the checkers must accept the
@@ -67,12 +86,18 @@ pub struct Settings {
     pub compare: Option<Compare>,
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
+    /// Only a DMOJ problem can have one. Any of `checkers` takes its place.
+    pub built_in: Option<BuiltIn>,
     /// Only a Kattis package of the legacy format can have more than one.
     pub checkers: Vec<Tool>,
     pub interactor: Option<Tool>,
     /// The program that says whether an input is legal. It has no part in a verdict.
     pub validator: Option<PathBuf>,
     pub convention: Convention,
+    /// The `X` with which a testlib tool's `points X` says that the case is wholly right.
+    pub full_marks: f64,
+    /// Whether the solution's output reaches the interactor at once, even if it never flushes.
+    pub is_unbuffered: bool,
     /// How often a solution may be run on one case. It is more than 1 in a multi-pass problem,
     /// whose checker or interactor writes the input of the next pass.
     pub most_passes: u32,
@@ -99,10 +124,13 @@ impl Default for Settings {
             compare: None,
             ignore_case: false,
             tolerance: None,
+            built_in: None,
             checkers: Vec::new(),
             interactor: None,
             validator: None,
             convention: Convention::default(),
+            full_marks: 1.0,
+            is_unbuffered: false,
             most_passes: 1,
             tool_time: None,
             input_file: None,
@@ -115,13 +143,13 @@ impl Default for Settings {
 impl Settings {
     pub fn kind(&self) -> Kind<'_> {
         match &self.interactor {
-            // A Kattis interactor gives the verdict itself, and writes no file for a checker.
-            Some(interactor) if self.convention_of(interactor) == Convention::Kattis => {
+            // Only a testlib interactor writes a file for a checker. Others give the verdict.
+            Some(interactor) if self.convention_of(interactor) != Convention::Testlib => {
                 Kind::Interactive { interactor, checkers: &[] }
             }
             Some(interactor) => Kind::Interactive { interactor, checkers: &self.checkers },
-            None if self.checkers.is_empty() => Kind::Compared(self.rules()),
-            None => Kind::Checked(&self.checkers),
+            None if !self.checkers.is_empty() => Kind::Checked(&self.checkers),
+            None => self.built_in.as_ref().map_or(Kind::Compared(self.rules()), Kind::BuiltIn),
         }
     }
 

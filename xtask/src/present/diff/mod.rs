@@ -13,7 +13,7 @@ use self::window::{locate, Window};
 use crate::engine::evaluate::compare::token_at;
 use crate::engine::problem::rules::{Compare, Rules};
 use crate::present::console::Console;
-use crate::support::text::visible;
+use crate::support::text::excerpt;
 
 /// Two prepared texts, and the offset in each of their first difference under `rules`.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Difference<'_> {
         match tokens {
             _ if self.actual.is_empty() => "the output is empty".into(),
             [wanted, found] if is_short && wanted != found => {
-                format!("{place}: expected '{}', found '{}'", visible(wanted), visible(found))
+                format!("{place}: expected '{}', found '{}'", excerpt(wanted), excerpt(found))
             }
             _ if self.at[1] == self.actual.len() => format!("the output ends early, at {place}"),
             _ if self.at[0] == self.expected.len() => {

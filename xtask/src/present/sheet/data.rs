@@ -5,7 +5,7 @@ use serde_json::{json, Value};
 
 use super::row::{Row, Sheet};
 use crate::engine::problem::Case;
-use crate::present::export::json_case;
+use crate::present::export::{add_share, json_case};
 use crate::support::text::{self, slashed};
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
@@ -47,7 +47,9 @@ pub fn json(sheets: &[Sheet], faults: &[String]) -> String {
 fn solution(sheet: &Sheet, row: &Row) -> Value {
     let cases = sheet.cases.iter().zip(&row.marks);
     let cases = cases.map(|(case, mark)| {
-        json_case(&case.name, mark.verdict, mark.usage, &mark.summary, mark.is_cleaned)
+        let mut json = json_case(&case.name, mark.verdict, mark.usage, &mark.summary, mark.is_cleaned);
+        add_share(&mut json, mark.award);
+        json
     });
     let mut solution = json!({
         "problem": sheet.problem,
