@@ -26,7 +26,9 @@ pub fn summary(outcome: &Outcome) -> String {
 /// The line of a program's own message that is most likely to say what went wrong.
 fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
     match &outcome.reason {
-        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => solid_lines(message).next(),
+        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
+            solid_lines(message).next()
+        }
         Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
             solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
         }

@@ -87,7 +87,7 @@ fn surprise(entrant: &Entrant, row: &Row, total: &Total) -> Option<String> {
 fn class(verdict: Verdict) -> Class {
     match verdict {
         Verdict::Accepted => Class::Accepted,
-        Verdict::WrongAnswer => Class::Wrong,
+        Verdict::WrongAnswer | Verdict::PartlyRight => Class::Wrong,
         Verdict::TimeLimit => Class::TooSlow,
         Verdict::MemoryLimit => Class::OutOfMemory,
         Verdict::OutputLimit => Class::TooMuchOutput,

@@ -10,7 +10,7 @@ use super::gather::Entrant;
 use super::key::case_key;
 use super::overtime::Overtime;
 use crate::commands::setup::constants_for;
-use crate::engine::evaluate::{Outcome, Reason, Tools, Verdict};
+use crate::engine::evaluate::{Outcome, Tools, Verdict};
 use crate::engine::problem::{Case, Problem, Timing};
 use crate::engine::program::{build, Built};
 use crate::engine::run::{Runner, Usage};

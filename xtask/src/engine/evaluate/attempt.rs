@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::Result;
 
 use super::built_in;
-use super::call::{unbuffered, cannot_start, threw_in_a_thread, Call, Workplace};
+use super::call::{cannot_start, threw_in_a_thread, unbuffered, Call, Workplace};
 use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
 use super::solution::SolutionRun;
 use super::tools::Tools;
@@ -98,10 +98,9 @@ impl Pass<'_> {
         let answer = files::read(path)?;
         let mut outcome =
             solution.run_alone(runner, |_, output| built_in::check(checker, &answer, output))?;
-        let has_crashed_or_run_out = matches!(
-            outcome.reason,
-            Reason::OutOfMemory | Reason::Ended(_)
-        ) && outcome.verdict() != Verdict::OutputLimit;
+        let has_crashed_or_run_out =
+            matches!(outcome.reason, Reason::OutOfMemory | Reason::Ended(_))
+                && outcome.verdict() != Verdict::OutputLimit;
         if *checker == BuiltIn::LineCount && has_crashed_or_run_out {
             outcome.salvaged = match built_in::check(checker, &answer, &outcome.output)? {
                 Reason::Passed(_) => Some(1.0),

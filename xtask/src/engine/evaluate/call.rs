@@ -113,7 +113,16 @@ impl<'a> Call<'a> {
             limits: program.limits(limits),
         };
         let full_marks = case.settings.full_marks;
-        Ok(Self { job, role, convention, full_marks, program, workplace, _input: input, _answer: answer })
+        Ok(Self {
+            job,
+            role,
+            convention,
+            full_marks,
+            program,
+            workplace,
+            _input: input,
+            _answer: answer,
+        })
     }
 
     /// The exit status by which the tool accepts.

@@ -82,10 +82,12 @@ fn dmoj(bridge: Bridge, status: i32, run: &Run, full_marks: f64) -> Reply {
     match (bridge, status) {
         (_, 0) => Reply::Right,
         (_, 1) | (Bridge::Testlib | Bridge::Coci, 2) => Reply::Wrong,
-        (Bridge::Testlib, GIVES_POINTS) => match lines_after("points ", &run.stderr).find_map(whole) {
-            Some(points) => share(points, full_marks),
-            None => lacks_line("'points N', with a whole number and nothing after it"),
-        },
+        (Bridge::Testlib, GIVES_POINTS) => {
+            match lines_after("points ", &run.stderr).find_map(whole) {
+                Some(points) => share(points, full_marks),
+                None => lacks_line("'points N', with a whole number and nothing after it"),
+            }
+        }
         (Bridge::Coci, GIVES_POINTS) => {
             let fraction = |rest: &str| {
                 let (above, below) = rest.split_once('/')?;

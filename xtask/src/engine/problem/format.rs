@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::data::Data;
 use super::filter::Filters;
-use super::{kattis, plain, polygon, problem_toml};
+use super::{dmoj, kattis, plain, polygon, problem_toml};
 
 /// A folder belongs to the first format that claims it.
 const FORMATS: &[Format] = &[
@@ -21,6 +21,12 @@ const FORMATS: &[Format] = &[
         other_extensions: &[],
         is_package: polygon::is_package,
         read: |data, name, folder, filters, _cache| polygon::read(data, name, folder, filters),
+    },
+    Format {
+        manifest: dmoj::MANIFEST,
+        other_extensions: &["zip", "txt"],
+        is_package: dmoj::is_package,
+        read: dmoj::read,
     },
 ];
 

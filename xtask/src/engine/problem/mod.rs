@@ -12,6 +12,7 @@ mod format;
 mod surroundings;
 
 // The readers.
+mod dmoj;
 mod kattis;
 mod own_settings;
 mod plain;

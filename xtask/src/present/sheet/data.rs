@@ -47,7 +47,8 @@ pub fn json(sheets: &[Sheet], faults: &[String]) -> String {
 fn solution(sheet: &Sheet, row: &Row) -> Value {
     let cases = sheet.cases.iter().zip(&row.marks);
     let cases = cases.map(|(case, mark)| {
-        let mut json = json_case(&case.name, mark.verdict, mark.usage, &mark.summary, mark.is_cleaned);
+        let mut json =
+            json_case(&case.name, mark.verdict, mark.usage, &mark.summary, mark.is_cleaned);
         add_share(&mut json, mark.award);
         json
     });

@@ -58,7 +58,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
         expectations: solutions.expectations,
         package: Some(package),
     };
-    add_cases(data, &problem, &tests, filters);
+    add_cases(data, &problem, &tests, gives_percent(judging), filters);
     data.notes.extend(testset::notes_on_others(judging, testset));
     data.notes.extend(own_settings::unused(folder, "tests"));
     data.problems.push(problem);
@@ -93,7 +93,15 @@ fn settings_of(assets: Element, judging: Element, testset: Element) -> Result<Se
     settings.limits.time = time.number(MILLISECONDS_PER_SECOND, settings::seconds)?;
     let memory = testset.child("memory-limit")?;
     settings.limits.memory = memory.number(BYTES_PER_MIB, settings::mebibytes)?;
+    if gives_percent(judging) {
+        settings.full_marks = 100.0;
+    }
     Ok(settings)
+}
+
+/// Whether the checker's `points X` is a percentage of a test's points, and not a number of them.
+fn gives_percent(judging: Element) -> bool {
+    judging.attribute("treat-points-from-checker-as-percent") == Some("true")
 }
 
 /// The file that a solution opens in place of a standard stream, if any.
@@ -108,7 +116,13 @@ fn file_name(judging: Element, attribute: &str) -> Result<Option<String>> {
 }
 
 /// Adds the selected tests, and one fault for all the files that they lack.
-fn add_cases(data: &mut Data, problem: &Problem, tests: &[Test], filters: &mut Filters) {
+fn add_cases(
+    data: &mut Data,
+    problem: &Problem,
+    tests: &[Test],
+    gives_percent: bool,
+    filters: &mut Filters,
+) {
     let Problem { name, folder, settings, .. } = problem;
     let mut absent = Vec::new();
     for test in tests {
@@ -129,7 +143,9 @@ fn add_cases(data: &mut Data, problem: &Problem, tests: &[Test], filters: &mut F
                 continue;
             }
         };
-        data.cases.push(Case::plain(name, test.input.clone(), input, answer, settings.clone()));
+        let full_marks = if gives_percent { 100.0 } else { test.points };
+        let settings = Settings { full_marks, ..settings.clone() };
+        data.cases.push(Case::plain(name, test.input.clone(), input, answer, settings));
     }
     if !absent.is_empty() {
         data.faults.push(format!(

@@ -14,7 +14,7 @@ pub struct Test<'a> {
     pub input: PathBuf,
     pub answer: PathBuf,
     pub group: Option<&'a str>,
-    points: f64,
+    pub points: f64,
 }
 
 /// The set that solutions are judged on. There may be others, such as pretests.
