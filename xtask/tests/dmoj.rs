@@ -80,7 +80,7 @@ fn cases_are_found_in_the_archive_by_their_names() {
     scratch.write("p/init.yml", format!("archive: data.zip\npoints: 4\ntest_cases: {formats}"));
     write_zip(&scratch, &[("Q1", "x"), ("a1", "x"), ("q2", "x"), ("a2", "y")]);
     assert_eq!(marked(&scratch, "cat.sh"), "AC WA = 4.0");
-    scratch.xtask("judge --data p --cmd cat --bless=all").lacks("rewrote");
+    scratch.xtask("judge --data p --cmd cat --bless=all").exits(2).says("cannot be rewritten");
 }
 
 #[test]

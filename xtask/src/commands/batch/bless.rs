@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 
 use super::links::Links;
 use super::request::Bless;
@@ -33,6 +33,11 @@ pub fn bless(
                 (which, &outcome.reason, case.answer_file())
             {
                 links.check_is_own(answer, case)?;
+                // A DMOJ problem's answer may be a copy in the cache, where a change would be lost.
+                ensure!(
+                    !answer.starts_with(&tools.cache),
+                    "its answer cannot be rewritten, since it is read from an archive or a copy"
+                );
                 files::replace(answer, &outcome.output)?;
                 lines.push(format!("rewrote {}", text::path(answer)));
             }
