@@ -6,14 +6,17 @@ mod common;
 
 use std::io::Write;
 
-use common::{column, Scratch};
+use common::{column, Scratch, ADD, SHELL, SUMS};
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 /// An input and its answer, with `N` for the case's number.
-const LAYOUTS: [(&str, &str); 13] = [
+const LAYOUTS: [(&str, &str); 16] = [
     ("tests/0N", "tests/0N.a"),
     ("input/input0N.txt", "output/output0N.txt"),
     ("inputN.txt", "outputN.txt"),
+    ("input_N.txt", "output_N.txt"),
+    ("a_inputN.txt", "a_outputN.txt"),
+    ("testN/input.txt", "testN/output.txt"),
     ("in/random_N.txt", "out/random_N.txt"),
     ("in/sumNa.in", "out/sumNa.out"),
     ("sum.dummy.in.Na", "sum.dummy.out.Na"),
@@ -91,7 +94,7 @@ fn all_layouts_work_side_by_side_below_a_problem_of_the_workspace() {
         let folder = format!("judge-data/shout/{number}/");
         files(&folder, layout).iter().for_each(|(name, text)| scratch.write(name, text));
     }
-    scratch.xtask("judge").exits(0).says("26 passed");
+    scratch.xtask("judge").exits(0).says("32 passed");
     scratch.xtask("verify shout/0").exits(0);
 }
 
@@ -114,7 +117,20 @@ fn what_does_not_pair_is_named_with_what_would() {
     judge(&["1.in", "1.ans", "1.sol"]).exits(0).says("p/1.ans is the answer, and not p/1.sol");
     judge(&["1.in", "1.out", "input.txt", "output.txt", "1.in.bak", "1.out.bak"])
         .exits(0)
-        .says("1 passed");
+        .says("1 passed")
+        .says("1.in.bak, 1.out.bak, input.txt, output.txt");
+}
+
+#[test]
+fn judge_and_mark_name_each_unpaired_file_that_looks_like_a_case() {
+    let scratch = Scratch::with(&[&SUMS[..], &[SHELL, ("add.sh", ADD)]].concat());
+    let strays = ["big_input.dat", "expected/x", "input7.txt", "test3.txt"];
+    for name in strays.iter().chain(&["notes.txt", "input.py", "Makefile"]) {
+        scratch.write(&format!("p/{name}"), "");
+    }
+    for command in ["judge --data p --source add.sh", "mark --data p add.sh"] {
+        scratch.xtask(command).exits(0).says(&format!("with them: {}\n", strays.join(", ")));
+    }
 }
 
 #[test]
@@ -202,5 +218,26 @@ fn a_contests_archive_may_wrap_its_packages_and_spell_names_in_a_code_page() {
     let bytes = zip(&files.map(|file| (format!("contest/a/{file}"), String::new())));
     let scratch = Scratch::with(&[]);
     scratch.write("c.zip", patched(patched(bytes, b"xx.", b"\x81\x82."), b"yy.", b"\x81\x83."));
-    assert_eq!(scratch.verdicts("a --data c.zip --cmd cat"), "AC AC");
+    let report = scratch.json("judge a --data c.zip --cmd cat", 0);
+    // In code page 437, the bytes 81, 82 and 83 are these three letters.
+    assert_eq!(column(&report["cases"], "case"), "secret/üâ secret/üé");
+}
+
+#[test]
+fn a_broken_link_spoils_an_archive_only_if_it_may_be_a_case() {
+    let scratch = Scratch::with(&[]);
+    let judge = |link: &str, target: &str| {
+        let entries = [("sample/1.in", "x"), ("sample/1.ans", "x"), (link, target)];
+        scratch.write("p.zip", zip(&entries.map(|(name, text)| (name.into(), text.into()))));
+        scratch.xtask("judge --data p.zip --cmd cat")
+    };
+    for target in ["-> absent", "-> ../../../absent"] {
+        // The second run finds the archive unpacked already.
+        for link in ["statement/logo.png", "LICENSE", "LICENSE"] {
+            judge(link, target).exits(0).says(&format!("the link '{link}' is left out"));
+        }
+        for link in ["sample/2.in", "secret"] {
+            judge(link, target).exits(2).says(link);
+        }
+    }
 }

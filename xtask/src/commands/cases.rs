@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, Result};
 
 use crate::commands::home::Home;
-use crate::engine::problem::{Data, DataSource, Discovery, Mismatch, Purpose};
+use crate::engine::problem::{Case, Data, DataSource, Discovery, Mismatch, Purpose};
 use crate::engine::program::Built;
 use crate::support::text;
 
@@ -43,6 +43,10 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
                 text::path(&source),
                 text::path(&package)
             )),
+            Mismatch::HoldsProblems { folder, problems } => {
+                let (folder, names) = (text::path(&folder), names_of(&problems));
+                bail!("{folder} holds several problems; name one of them with --data: {names}");
+            }
             Mismatch::HoldsPackage { package } => {
                 bail!("{} is a package; name it with --data", text::path(&package));
             }
@@ -51,10 +55,32 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
     Ok(data)
 }
 
+/// Makes a fault of each case that expects nothing, unless `can_do_without` an answer.
+pub fn require_answers(data: &mut Data, can_do_without: impl Fn(&Case) -> bool) {
+    for case in std::mem::take(&mut data.cases) {
+        match missing_answer(&case) {
+            Some(fault) if !can_do_without(&case) => data.faults.push(fault),
+            _ => data.cases.push(case),
+        }
+    }
+}
+
+/// The complaint about a case that expects nothing.
+pub fn missing_answer(case: &Case) -> Option<String> {
+    let advice = if case.answer_place().is_some() { ", or use judge --bless" } else { "" };
+    Some(case.unanswered()? + advice)
+}
+
 /// Makes a fault of each problem whose binary did not compile, and leaves its cases out.
 pub fn require_solutions(data: &mut Data, solutions: &BTreeMap<String, Built>) {
     let unbuilt = data.names().into_iter().filter(|name| !solutions.contains_key(*name));
     let faults: Vec<_> = unbuilt.map(|name| format!("{name}: the build failed")).collect();
     data.faults.extend(faults);
     data.cases.retain(|case| solutions.contains_key(&case.problem));
+}
+
+/// The last part of each path, as a list for a message.
+pub fn names_of(folders: &[PathBuf]) -> String {
+    let names = folders.iter().filter_map(|folder| folder.file_name());
+    names.map(|name| text::path(name.as_ref())).collect::<Vec<_>>().join(", ")
 }

@@ -33,7 +33,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     settle(&mut data, &Overrides::default());
     let setup = Setup::new(home)?;
     let mut findings = Findings { faults: data.faults.clone(), ..Findings::default() };
-    findings.faults.extend(data.cases.iter().filter_map(Case::unanswered));
+    findings.faults.extend(data.cases.iter().filter_map(cases::missing_answer));
     findings.faults.extend(orphans(&data, &setup));
     let binaries = binaries(&data, &setup)?;
     check_inputs(&data, &binaries, &setup, &mut findings)?;

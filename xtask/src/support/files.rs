@@ -16,10 +16,6 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", text::path(path)))
 }
 
-pub fn check_readable(path: &Path) -> Result<()> {
-    File::open(path).map(drop).with_context(|| format!("cannot read {}", text::path(path)))
-}
-
 /// Reads a file that a person wrote, however their editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = text::normalise(&text::decode(read(path)?)).into_owned();

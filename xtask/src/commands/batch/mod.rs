@@ -124,7 +124,9 @@ fn find_cases(request: &Request, home: &Home) -> Result<Data> {
         ));
     }
     settle(&mut data, request.overrides);
-    data.require_answers(|case| request.bless.is_some() && case.answer_place().is_some());
+    cases::require_answers(&mut data, |case| {
+        request.bless.is_some() && case.answer_place().is_some()
+    });
     note_caveats(data.cases.iter().map(|case| &case.settings), is_binary);
     Ok(data)
 }

@@ -82,7 +82,7 @@ fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Res
     source.hand_ins = paths.into();
     let mut data = cases::select(&source, problem, home)?;
     settle(&mut data, &args.overrides);
-    data.require_answers(|_| false);
+    cases::require_answers(&mut data, |_| false);
     marked.faults.extend(data.faults.iter().cloned());
     note_caveats(data.cases.iter().map(|case| &case.settings), false);
 

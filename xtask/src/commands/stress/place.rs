@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 use walkdir::WalkDir;
 
+use crate::commands::cases;
 use crate::commands::home::Home;
 use crate::engine::problem::{holds_problems, is_package, looks_like_a_case, DataSource, Purpose};
-use crate::support::text;
+use crate::support::{files, text};
 
-/// The problem's own folder, which need not exist yet.
+/// Finds the problem's own folder, which need not exist yet.
 pub fn find(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<DataSource> {
     match problem {
         Some(problem) => by_name(problem, data, home),
@@ -24,11 +25,12 @@ fn by_folder(data: &Path, home: &Home) -> Result<DataSource> {
         return Ok(DataSource::of_problem(&name, data, home.surroundings()));
     }
     let source = DataSource::open(data, Purpose::Checking, home.surroundings())?;
-    ensure!(
-        source.single_problem.is_some(),
-        "{} holds several problems; name one",
-        text::path(data)
-    );
+    if source.single_problem.is_none() {
+        let mut problems = files::children(&source.folder)?;
+        problems.retain(|path| path.is_dir());
+        let names = cases::names_of(&problems);
+        bail!("{} holds several problems; name one of {names}", text::path(data));
+    }
     ensure!(!source.is_archive(), "a case cannot be saved into an archive; unpack it first");
     Ok(source)
 }
@@ -56,6 +58,6 @@ fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<DataSource
 }
 
 fn has_cases_outside(root: &Path, own_folder: &Path) -> bool {
-    let mut files = WalkDir::new(root).max_depth(2).into_iter().flatten();
-    files.any(|file| looks_like_a_case(file.path()) && !file.path().starts_with(own_folder))
+    let mut entries = WalkDir::new(root).max_depth(2).into_iter().flatten();
+    entries.any(|entry| looks_like_a_case(entry.path()) && !entry.path().starts_with(own_folder))
 }

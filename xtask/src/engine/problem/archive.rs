@@ -248,3 +248,25 @@ fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result
     io::copy(&mut contents, &mut options.write(true).create_new(true).open(path)?)?;
     Ok(None)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn archives_share_a_budget_and_a_refused_one_takes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("two.zip");
+        let mut writer = rawzip::ZipArchiveWriter::new(File::create(&path).unwrap());
+        writer.new_dir("a/").create().unwrap();
+        writer.new_dir("b/").create().unwrap();
+        writer.finish().unwrap();
+
+        // Scratch folders belong to the whole process, so the cache must outlive this test.
+        let cache = std::env::temp_dir().join("xtask-unit-tests");
+        let mut budget = Budget { entries: MOST_ENTRIES - 3, bytes: 0 };
+        assert!(unpack(&path, &cache, &mut budget).is_ok());
+        assert!(unpack(&path, &cache, &mut budget).is_err());
+        assert_eq!(budget.entries, MOST_ENTRIES - 1);
+    }
+}

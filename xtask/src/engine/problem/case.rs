@@ -108,9 +108,7 @@ impl Case {
         let advice = match &self.answer {
             Answer::Stored(_) => return None,
             Answer::NoneStored(_) if !self.settings.checkers.is_empty() => return None,
-            Answer::Missing(path) | Answer::NoneStored(path) => {
-                format!("add {}, or use judge --bless", text::path(path))
-            }
+            Answer::Missing(path) | Answer::NoneStored(path) => format!("add {}", text::path(path)),
             Answer::Withheld(why) => why.clone(),
         };
         Some(format!("{}: no answer file; {advice}", text::path(&self.input)))

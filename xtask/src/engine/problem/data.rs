@@ -34,16 +34,6 @@ impl Data {
     pub fn problem(&self, name: &str) -> Option<&Problem> {
         self.problems.iter().find(|problem| problem.name == name)
     }
-
-    /// Makes a fault of each case that expects nothing, unless `can_do_without` it.
-    pub fn require_answers(&mut self, can_do_without: impl Fn(&Case) -> bool) {
-        for case in std::mem::take(&mut self.cases) {
-            match case.unanswered() {
-                Some(fault) if !can_do_without(&case) => self.faults.push(fault),
-                _ => self.cases.push(case),
-            }
-        }
-    }
 }
 
 pub struct Problem {

@@ -9,6 +9,7 @@ use super::archive::{self, Budget};
 use super::case::SUBMISSIONS;
 use super::format::is_package;
 use super::problem_toml;
+use super::several::holds_problems;
 use super::surroundings::Surroundings;
 use crate::support::{files, text};
 
@@ -89,19 +90,6 @@ impl DataSource {
     pub fn is_archive(&self) -> bool {
         self.given != self.folder
     }
-}
-
-/// Whether `folder` holds problems, as opposed to being one.
-pub fn holds_problems(folder: &Path, surroundings: &Surroundings) -> bool {
-    if is_package(folder) {
-        return false;
-    }
-    let is_problem = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        path.is_dir() && (surroundings.solves(&name) || is_package(path))
-    };
-    let children = files::children(folder).unwrap_or_default();
-    surroundings.is_own_data(folder) || children.iter().any(is_problem)
 }
 
 /// Many archives wrap all that they hold in one folder. This steps into such a folder if it has

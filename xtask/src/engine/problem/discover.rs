@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Result};
+use anyhow::Result;
 
 use super::case::{Answer, STRESS, SUBMISSIONS};
 use super::data::Data;
@@ -12,10 +12,12 @@ use super::data_source::{DataSource, Purpose};
 use super::filter::Filters;
 use super::format::{format_of, is_manifest, is_package};
 use super::plain::{self, Listing};
-use super::problem_toml;
+use super::{problem_toml, several};
 use crate::support::{files, text};
 
-#[derive(Default)]
+/// A file of this name says that its problem has no binary yet, and is not misspelt.
+pub const UNSOLVED: &str = ".unsolved";
+
 pub struct Discovery {
     pub data: Data,
     pub mismatches: Vec<Mismatch>,
@@ -33,6 +35,8 @@ pub enum Mismatch {
     /// A plain folder holds a package, whose cases would be judged without their checker. The
     /// folder was not read.
     HoldsPackage { package: PathBuf },
+    /// Somewhere in a plain folder, `folder` holds several problems. Nothing of them was read.
+    HoldsProblems { folder: PathBuf, problems: Vec<PathBuf> },
 }
 
 impl DataSource {
@@ -50,8 +54,9 @@ impl DataSource {
         if let Some(name) = &self.single_problem {
             finder.add_single_problem(name)?;
         } else {
+            let is_for_binaries = several::is_for_binaries(&self.folder, &self.surroundings);
             for path in files::children(&self.folder)? {
-                finder.add_entry(&path)?;
+                finder.add_entry(&path, is_for_binaries)?;
             }
         }
         finder.filters.check_all_matched(&self.given)?;
@@ -66,27 +71,6 @@ impl DataSource {
             }
         }
         Ok(Discovery { data, mismatches })
-    }
-
-    /// Fails if `data` has no cases. If it has inputs and none has an answer, this adds a note.
-    pub fn require_cases(&self, data: &mut Data, filters: &[PathBuf]) -> Result<()> {
-        let given = text::path(&self.given);
-        let below = |path: &PathBuf| text::path(path.strip_prefix(&self.folder).unwrap_or(path));
-        let others = text::some_of(data.others.iter().map(below));
-        let advice = format!("these names would pair:{}", plain::examples());
-        if data.cases.is_empty() && data.faults.is_empty() {
-            ensure!(!data.others.is_empty(), "there are no cases in {given}");
-            bail!("there are no cases in {given}: nothing pairs among {others}\n{advice}");
-        }
-
-        let has_pairs = data.has_pairs || data.cases.iter().any(|case| case.unanswered().is_none());
-        let has_unpaired = !data.others.is_empty() || !data.faults.is_empty();
-        let has_plain_folder = data.problems.iter().any(|problem| problem.package.is_none());
-        if !has_pairs && has_unpaired && has_plain_folder && filters.is_empty() {
-            let also = if others.is_empty() { others } else { format!("; also found {others}") };
-            data.notes.push(format!("nothing pairs in {given}{also}\n{advice}"));
-        }
-        Ok(())
     }
 }
 
@@ -113,12 +97,17 @@ impl CaseFinder<'_> {
     }
 
     /// Adds what lies at `path`, directly in a folder of problems.
-    fn add_entry(&mut self, path: &Path) -> Result<()> {
+    fn add_entry(&mut self, path: &Path, is_for_binaries: bool) -> Result<()> {
         let file_name = Path::new(path.file_name().unwrap_or_default());
+        let (name, shown) = (file_name.to_string_lossy(), text::path(path));
         if !self.filters.may_select_in(file_name) {
+            if name == problem_toml::FILE_NAME {
+                self.data
+                    .notes
+                    .push(format!("{shown} is not read; it belongs in a problem's folder"));
+            }
             return Ok(());
         }
-        let (name, shown) = (file_name.to_string_lossy(), text::path(path));
         if path.is_file() {
             if name == problem_toml::FILE_NAME || plain::looks_like_a_case(file_name) {
                 self.data.faults.push(format!("{shown}: belongs in a problem's folder"));
@@ -129,12 +118,12 @@ impl CaseFinder<'_> {
         }
 
         // A folder that names no binary is most likely misspelt, unless it has one of these signs.
-        let has = |part: &str| path.join(part).is_dir();
-        let is_meant = is_package(path) || has(SUBMISSIONS) || has(STRESS);
+        let has = |part: &str| path.join(part).exists();
+        let is_meant = is_package(path) || has(SUBMISSIONS) || has(STRESS) || has(UNSOLVED);
         let is_wanted = match self.source.purpose {
             Purpose::Binaries => false,
             Purpose::Solution => true,
-            Purpose::Checking => is_meant,
+            Purpose::Checking => is_meant || !is_for_binaries,
         };
         if is_wanted || self.source.surroundings.solves(&name) {
             self.add_problem(&name, path)?;
@@ -170,6 +159,16 @@ impl CaseFinder<'_> {
         let mut listing = Listing::of(folder, Path::new(""), settings)?;
         for part in self.source.hand_ins.iter().filter_map(|path| files::path_below(path, folder)) {
             listing.leave_out(&part);
+        }
+        // A binary's name settles that its folder is one problem, however that is divided.
+        if !self.source.surroundings.solves(name) {
+            for part in listing.folders_outside_groups() {
+                let problems = several::plain_problems_in(&part);
+                if problems.len() >= 2 {
+                    self.give_up(name, Mismatch::HoldsProblems { folder: part, problems });
+                    return Ok(());
+                }
+            }
         }
         for manifest in listing.files.iter().filter(|file| is_manifest(file)) {
             let manifest = folder.join(manifest);

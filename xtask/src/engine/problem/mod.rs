@@ -6,9 +6,11 @@
 // Finding the problems.
 pub mod archive;
 mod data_source;
+mod diagnose;
 mod discover;
 mod filter;
 mod format;
+mod several;
 mod surroundings;
 
 // The readers.
@@ -30,10 +32,12 @@ pub mod settings;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, Problem, Timing, Validator};
-pub use self::data_source::{holds_problems, DataSource, Purpose};
-pub use self::discover::{Discovery, Mismatch};
+pub use self::data_source::{DataSource, Purpose};
+pub use self::discover::{Discovery, Mismatch, UNSOLVED};
 pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
 pub use self::plain::looks_like_a_case;
+pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
 pub use self::scoring::{Award, CaseResult, Class, Grade, Results, Score, Scoring, Total};
+pub use self::several::holds_problems;
 pub use self::surroundings::Surroundings;

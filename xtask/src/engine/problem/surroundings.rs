@@ -19,6 +19,11 @@ impl Surroundings {
         self.solved.iter().any(|solved| solved == problem)
     }
 
+    /// Whether `path` is a folder that is named after a binary.
+    pub fn solves_folder(&self, path: &Path) -> bool {
+        self.solves(&path.file_name().unwrap_or_default().to_string_lossy()) && path.is_dir()
+    }
+
     pub fn is_own_data(&self, folder: &Path) -> bool {
         self.own_data.as_ref().is_some_and(|own| files::is_same(own, folder))
     }

@@ -17,6 +17,9 @@ const LAYOUTS: &[(&str, &str)] = &[
     ("input/input*", "output/output*"), // HackerRank, CMS
     ("input/*", "output/*"),
     ("input#.txt", "output#.txt"),
+    ("input_#.txt", "output_#.txt"),
+    ("*_input#.txt", "*_output#.txt"),
+    ("input.txt", "output.txt"),
     ("in/*", "out/*"),        // AtCoder
     ("in/*.in", "out/*.out"), // sinol
     ("*.in.#", "*.out.#"),    // COCI
@@ -103,7 +106,11 @@ pub fn lower_case(path: &Path) -> String {
 /// Lists an example of every layout, for a message.
 pub fn examples() -> String {
     let example = |pattern: &str| {
-        pattern.replace("*.in.#", "x.in.1").replace("*.out.#", "x.out.1").replace(['*', '#'], "1")
+        pattern
+            .replace("*.in.#", "x.in.1")
+            .replace("*.out.#", "x.out.1")
+            .replace("*_", "a_")
+            .replace(['*', '#'], "1")
     };
     let rows = [("*.in", "*.ans"), ("*.in", "*.out")].iter().chain(LAYOUTS);
     let pairs: Vec<_> = rows
@@ -174,7 +181,7 @@ mod tests {
         assert_eq!(answers("a/b/sum.dummy.IN.1a"), ["a/b/sum.dummy.out.1a"]);
         assert_eq!(answers("é/in/é.txt"), ["é/out/é.txt"]);
         assert_eq!(answers("tests/01"), ["tests/01.a"]);
-        for stranger in ["input.txt", "info.txt", "1.in.bak", "main/x.txt", "01.desc", "aé"] {
+        for stranger in ["inputs.txt", "info.txt", "1.in.bak", "main/x.txt", "01.desc", "aé"] {
             assert_eq!(answers(stranger), [""; 0], "{stranger}");
         }
     }

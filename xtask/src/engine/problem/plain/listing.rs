@@ -1,6 +1,6 @@
 //! Lists the files of a plain folder of cases, and reads each `problem.toml` there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -60,6 +60,14 @@ impl Listing {
     pub fn leave_out(&mut self, part: &Path) {
         self.files.retain(|file| !file.starts_with(part));
         self.unreadable.retain(|unreadable| !unreadable.path.starts_with(part));
+    }
+
+    /// The whole path of each folder that has files below it, and is not in a group with points.
+    pub fn folders_outside_groups(&self) -> Vec<PathBuf> {
+        let mut parts: BTreeSet<_> =
+            self.files.iter().flat_map(|it| it.ancestors().skip(1)).collect();
+        parts.retain(|part| !self.points.keys().any(|group| part.starts_with(group)));
+        parts.into_iter().map(|part| self.folder.join(part).components().collect()).collect()
     }
 
     /// The settings of the folder that `path` lies in.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::lower_case;
 use super::pairing::{CaseFiles, Pairing};
+use super::unpaired::is_never_a_case;
 use crate::engine::problem::case::Answer;
 use crate::support::{files, text};
 
@@ -63,13 +64,8 @@ fn suspect_next_door(input: &Path, folder: &Path) -> Option<PathBuf> {
 }
 
 fn could_answer(other: &Path, input: &Path) -> bool {
-    const NEVER: &[&str] = &[
-        "c", "cc", "cpp", "h", "hpp", "java", "js", "py", "rs", "sh", "md", "pdf", "html", "png",
-        "jpg", "svg", "toml", "yaml", "desc", "zip",
-    ];
     const WORDS: &[&str] = &["ans", "out", "exp", "res", "sol", "correct", "key"];
-    let extension = other.extension().unwrap_or_default().to_ascii_lowercase();
-    if NEVER.iter().any(|never| extension == *never) {
+    if is_never_a_case(other) {
         return false;
     }
     have_like_names(other, input) || WORDS.iter().any(|word| lower_case(other).contains(word))

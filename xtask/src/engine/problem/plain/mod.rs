@@ -1,12 +1,14 @@
 //! Reads a problem that is a plain folder of cases, and not a package.
 //!
 //! [`listing`] lists the files and reads the settings. [`pairing`] sorts the files into cases, with
-//! the table of names in [`layout`]. [`missing`] explains each input that has no answer.
+//! the table of names in [`layout`]. [`missing`] explains each input that has no answer, and
+//! [`unpaired`] says which other files deserve a word.
 
 mod layout;
 mod listing;
 mod missing;
 mod pairing;
+mod unpaired;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +17,7 @@ use anyhow::{anyhow, bail, Result};
 pub use self::layout::{examples, is_named_as_a_case, looks_like_a_case};
 pub use self::listing::Listing;
 use self::pairing::{pair, CaseFiles, Pairing};
+pub use self::unpaired::may_be_a_case;
 use super::case::{Answer, Case, STRESS};
 use super::data::{Data, Problem};
 use super::expectation::Expectations;

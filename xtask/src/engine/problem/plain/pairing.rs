@@ -58,11 +58,27 @@ impl Pairing {
 /// Our own layout comes first. The table of layouts is tried on what that leaves over.
 pub fn pair(files: &[PathBuf]) -> Pairing {
     let mut sorter = Sorter::default();
+    let inputs = files.iter().filter(|path| Kind::of(path) == Some(Kind::Input));
+    let folders_of_inputs = inputs.filter_map(|input| input.parent()).collect();
+    let mut working_files = Vec::new();
     for path in files {
-        sorter.add_by_extension(path.clone());
+        if is_working_file(path, &folders_of_inputs) {
+            working_files.push(path.clone());
+        } else {
+            sorter.add_by_extension(path.clone());
+        }
     }
     sorter.pair_leftovers();
+    sorter.others.extend(working_files);
     sorter.finish()
+}
+
+/// Many solutions read `input.txt` and write `output.txt`. Beside `NAME.in` files, those two are
+/// what a run has left behind, and its output must not be taken for an answer.
+fn is_working_file(path: &Path, folders_of_inputs: &BTreeSet<&Path>) -> bool {
+    let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+    (name == "input.txt" || name == "output.txt")
+        && path.parent().is_some_and(|folder| folders_of_inputs.contains(folder))
 }
 
 #[derive(Default)]
