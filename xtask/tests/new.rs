@@ -1,4 +1,4 @@
-//! `new`, and the crates that its first version wrote.
+//! `new`, and what users have from earlier releases.
 
 #![cfg(unix)]
 
@@ -9,7 +9,7 @@ use std::fs;
 use std::process::Command;
 
 use authoring::{copy, empty_workspace};
-use common::{root, Ran, Scratch};
+use common::{column, root, Ran, Scratch};
 
 fn run(scratch: &Scratch, program: &str, args: &[&str]) -> Ran {
     let mut command = Command::new(scratch.path(program));
@@ -103,4 +103,43 @@ fn a_crate_from_the_first_template_still_works() {
     cargo.args(["check", "--package=old-sum", "--no-default-features"]);
     cargo.current_dir(scratch.path("")).env_remove("CARGO_TARGET_DIR");
     Ran::from(cargo.output().unwrap()).exits(0);
+}
+
+/// The fixture has what the second `new` wrote, and every setting of that release. People have such
+/// files, so it must never be edited.
+#[test]
+fn crates_and_settings_from_the_second_release_still_work() {
+    let scratch = empty_workspace();
+    copy(&root().join("xtask/tests/fixtures/second-release"), &scratch, "");
+    scratch.xtask("judge").exits(0).says("2 passed").says("halves is passed over");
+    let ran = scratch.xtask("verify").exits(0).says("6 cases checked, 1 validated");
+    ran.says("plain-sum has no validate");
+    scratch.xtask("stress plain-sum --cmd cat").exits(2).says("has no generate");
+    scratch.xtask("bundle plain-sum --check").exits(0).says("1 passed");
+    scratch.xtask("stress tools-sum --cmd target/xtask/bundle/plain-sum --seconds 0.2").exits(0);
+    scratch.xtask("stress tools-sum --cmd 'echo none' --seconds 0.2").exits(1).says("--size 1");
+
+    // The wrong solution passes the groups that are worth 10 and 20 points.
+    let marks = &scratch.json("mark halves", 0)["solutions"];
+    assert_eq!(column(marks, "verdict"), "AC WA");
+    assert_eq!(column(marks, "score"), "100.0 30.0");
+}
+
+#[test]
+fn a_new_crate_keeps_added_cases_and_needs_no_comments() {
+    let scratch = empty_workspace();
+    scratch.write("in", "2\n20 3\n");
+    scratch.write("ans", "23\n");
+    scratch.xtask("add two-sum --input in --answer ans").exits(0).says("new two-sum");
+    scratch.xtask("new two-sum").exits(0).says("kept judge-data/two-sum");
+    assert_eq!(scratch.read("judge-data/two-sum/sample/1.ans"), "23\n");
+    assert_eq!(fs::read_dir(scratch.path("judge-data/two-sum")).unwrap().count(), 1);
+
+    scratch.xtask("new tooled --tools").exits(0);
+    for file in ["two-sum/src/contest.rs", "tooled/src/contest.rs", "tooled/src/main.rs"] {
+        let source = scratch.read(&format!("crates/{file}"));
+        let code: Vec<_> = source.lines().filter(|line| !line.starts_with("//")).collect();
+        scratch.write(&format!("crates/{file}"), code.join("\n"));
+    }
+    scratch.xtask("judge").exits(0).says("2 passed").lacks("warning");
 }

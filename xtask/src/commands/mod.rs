@@ -3,6 +3,7 @@
 //! All of clap and every call of cargo are in this layer.
 
 // The verbs. None of them imports another.
+mod add;
 mod bundle;
 mod judge;
 mod mark;
@@ -13,6 +14,7 @@ mod verify;
 // What the verbs share.
 mod batch;
 mod cases;
+mod crate_name;
 mod flags;
 mod home;
 mod setup;
@@ -42,8 +44,10 @@ pub enum Task {
     Stress(stress::Args),
     /// Write a problem's solution as one Rust file, for an online judge
     Bundle(bundle::Args),
-    /// Add a problem
+    /// Add a problem's crate
     New(new::Args),
+    /// Store a case, or a problem's samples and limits from the browser
+    Add(add::Args),
 }
 
 /// Does what the command line asks for, and returns whether all checks passed.
@@ -56,5 +60,6 @@ pub fn dispatch(task: Task) -> Result<bool> {
         Task::Stress(args) => stress::run(&args, home, console),
         Task::Bundle(args) => bundle::run(&args, home.workspace()?, console),
         Task::New(args) => new::run(&args, home.workspace()?, console),
+        Task::Add(args) => add::run(&args, home, console),
     }
 }
