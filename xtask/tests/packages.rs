@@ -3,27 +3,17 @@
 #![cfg(target_os = "linux")]
 
 mod common;
+mod kattis;
 
 use common::{column, Scratch, SHELL};
-
-const NEW: &str = "problem_format_version: 2025-09\n";
-
-/// A package whose cases have these names. Each input is its own answer.
-fn package(yaml: &str, cases: &[(&str, &str)]) -> Scratch {
-    let scratch =
-        Scratch::with(&[SHELL, ("p/problem.yaml", yaml), ("p/data/invalid_input/1.in", "")]);
-    for (name, text) in cases {
-        scratch.write(&format!("p/data/{name}.in"), format!("{text}\n"));
-        scratch.write(&format!("p/data/{name}.ans"), format!("{text}\n"));
-    }
-    scratch
-}
+use kattis::{package, GROUPS, NEW};
 
 #[test]
 fn the_default_validator_takes_its_flags_from_the_package_the_group_and_the_case() {
     let cases =
         ["sample/1", "secret/a/1", "secret/b/1", "secret/b/2"].map(|name| (name, "Yes 100"));
     let scratch = package(NEW, &cases);
+    scratch.write("p/data/invalid_input/1.in", "");
     scratch.write("p/data/sample/1.out", "not the answer");
     scratch.write("p/data/secret/test_group.yaml", "output_validator_args: [case_sensitive]");
     scratch.write(
@@ -84,9 +74,6 @@ fn a_packages_own_validator_is_announced_built_and_given_its_arguments() {
     legacy.judge("cat", "").exits(1);
     legacy.write("p/problem.yaml", "validation: default");
     legacy.judge("cat", "").exits(0).says("output_validators/ is not used");
-    legacy.write("p/problem.yaml", "validation: custom");
-    legacy.write("p/output_validators/second.sh", "exit 43");
-    legacy.judge("cat", "").exits(2).says("more than one output validator");
 
     let new =
         package(&format!("{NEW}type: interactive\nconstants: {{n: 5}}"), &[("secret/1", "1")]);
@@ -103,9 +90,8 @@ fn what_is_not_supported_is_refused_by_name() {
         format!("{yaml}a{0}: &a{0} [{1}]\n", n + 1, format!("*a{n}, ").repeat(9))
     });
     for (yaml, file, complaint) in [
-        ("type: [interactive, multi-pass]", "", "multi-pass problems are not supported"),
         ("type: submit-answer", "", "submit-answer"),
-        ("validation: {multipass: true}", "", "multipass"),
+        ("validation: {multipass: true}", "", "the package has none"),
         ("", "include/cpp/a.h", "included code"),
         ("problem_format_version: 2031-01", "", "this version is not supported"),
         ("validation: custom", "", "the package has none"),
@@ -119,10 +105,6 @@ fn what_is_not_supported_is_refused_by_name() {
         scratch.write(&format!("p/{}", if file.is_empty() { "README.md" } else { file }), "");
         scratch.judge("cat", "").exits(2).says(complaint);
     }
-    let graded = package("type: scoring", &[("secret/1", "")]);
-    graded.write("p/data/testdata.yaml", "grading: custom");
-    graded.write("s.sh", "cat");
-    graded.xtask("mark --data p s.sh").exits(2).says("a custom grader is not supported");
 }
 
 #[test]
@@ -136,6 +118,63 @@ fn a_slip_in_one_file_of_a_package_is_named_and_stops_no_more_than_it_must() {
     scratch.judge("cat", "").exits(2).says("2.yaml:").says("1 passed");
 }
 
+#[test]
+fn every_setting_that_has_no_effect_is_named() {
+    let yaml = "name: P\nallow_file_writing: false\nlimits: {code: 1, time_limit: 1}\n\
+        grading: {objective: min}";
+    let scratch = package(&format!("{NEW}{yaml}"), &[("secret/a/1", ""), ("secret/b/1", "")]);
+    scratch.write("p/.timelimit", "3");
+    scratch.write("p/problem.toml", "points = 5");
+    scratch.write("p/data/secret/a/problem.toml", "points = 40");
+    scratch.write("p/data/secret/a/test_group.yaml", "max_score: 40");
+    scratch.write("p/data/secret/b/test_group.yaml", "max_score: 60");
+    scratch.write("p/data/secret/b/1.yaml", "description: fine\narg: [slip]");
+    let mut ran = scratch.judge("cat", "").exits(0).lacks("name:").lacks("description");
+    for note in [
+        "allow_file_writing: this key has no effect",
+        "limits: code: this key has no effect",
+        "grading: objective: this key has no effect",
+        ".timelimit: its 3 s has no effect",
+        "p/problem.toml: points: this key has no effect",
+        "p/data/secret/a/problem.toml have no effect",
+        "max_score: this key has no effect here (also in 1 other file)",
+        "1.yaml: arg: the format has no such key",
+    ] {
+        ran = ran.says(note);
+    }
+
+    let legacy = package("type: scoring", &[("secret/1", "")]);
+    legacy.write("p/data/testdata.yaml", "grader_flags: mni");
+    legacy.write("p/graders/g.sh", "");
+    legacy.judge("cat", "").exits(0).says("has no flag 'mni'").says("graders/ is not used");
+}
+
+#[test]
+fn a_name_that_version_2025_09_forbids_is_no_case() {
+    let cases = ["secret/1", "secret/1 (copy)", "secret/-old/1"].map(|name| (name, "a"));
+    let ran = package(NEW, &cases).judge("cat", "").exits(0).says("1 passed");
+    ran.says("1 (copy).in is left out").says("-old is left out");
+    package("name: P", &cases).judge("cat", "").exits(0).says("3 passed");
+}
+
+#[test]
+fn version_2025_09_limits_both_output_streams_together() {
+    let both = "printf %700000s; printf %700000s >&2";
+    for (version, verdict) in [(NEW, "OLE"), ("", "AC")] {
+        let scratch = package(&format!("{version}limits: {{output: 1}}"), &[("secret/1", "")]);
+        scratch.write("s.sh", both);
+        assert_eq!(scratch.verdicts("--data p --source s.sh"), verdict);
+    }
+}
+
+#[test]
+fn a_packages_checker_has_a_minute() {
+    let scratch = package("validation: custom", &[("secret/1", "")]);
+    // A plain folder's checker would be stopped after 5 s.
+    scratch.write("p/output_validators/slow.sh", "sleep 5.5; exit 42");
+    assert_eq!(scratch.verdicts("--data p --cmd cat --time-limit 1"), "AC");
+}
+
 /// The scores of solutions that fail just the cases whose input fits each pattern.
 fn scores(scratch: &Scratch, failing: &[&str]) -> String {
     for (number, pattern) in failing.iter().enumerate() {
@@ -143,15 +182,6 @@ fn scores(scratch: &Scratch, failing: &[&str]) -> String {
     }
     column(&scratch.json("mark --data p s --time-limit 5", 0)["solutions"], "score")
 }
-
-const GROUPS: [(&str, &str); 6] = [
-    ("sample/1", "s"),
-    ("secret/a/1", "a"),
-    ("secret/b/1", "b1"),
-    ("secret/b/2", "b2"),
-    ("secret/c/1", "c1"),
-    ("secret/c/2", "c2"),
-];
 
 #[test]
 fn groups_are_scored_as_version_2025_09_says() {
@@ -209,6 +239,7 @@ fn a_package_with_no_time_limit_gets_one_from_its_solutions() {
 #[test]
 fn verify_runs_the_input_validators_that_it_can() {
     let scratch = package(NEW, &[("sample/1", "5"), ("secret/1", "5"), ("secret/2", "50")]);
+    scratch.write("p/data/invalid_input/1.in", "");
     scratch.write(
         "p/input_validators/most.sh",
         "read n; [ $n -le ${1:-10} ] && exit 42; echo too big; exit 43",
