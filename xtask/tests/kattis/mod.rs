@@ -40,37 +40,38 @@ pub fn submit(scratch: &Scratch, name: &str, exceptions: &str) {
 /// as expected, and its score.
 #[track_caller]
 pub fn marks(scratch: &Scratch) -> Vec<String> {
-    let line = |row: &Value| {
-        let name = row["solution"].as_str().unwrap().trim_end_matches(".sh");
-        let met = row["as_expected"].as_bool().map_or("-", |met| if met { "met" } else { "unmet" });
-        let score = row["score"].as_f64().map_or("-".into(), |score| score.to_string());
-        format!("{name} {met} {score}")
-    };
-    rows(scratch).iter().map(line).collect()
+    rows(scratch).iter().map(summary).collect()
+}
+
+fn summary(row: &Value) -> String {
+    let name = row["solution"].as_str().unwrap().trim_end_matches(".sh");
+    let met = row["as_expected"].as_bool().map_or("-", |met| if met { "met" } else { "unmet" });
+    let score = row["score"].as_f64().map_or("-".into(), |score| score.to_string());
+    format!("{name} {met} {score}")
 }
 
 /// As [`marks`]. If `VERIFYPROBLEM` names problemtools' program, it must agree on which solutions
 /// are as expected, and on the score of each that it accepts. `.ci/compare-problemtools` sets that.
 #[track_caller]
 pub fn marks_as_problemtools(scratch: &Scratch) -> Vec<String> {
-    let marks = marks(scratch);
-    let Some(report) = verifyproblem(scratch) else { return marks };
-    for row in rows(scratch) {
-        let name = row["solution"].as_str().unwrap().split_once('/').unwrap().1;
-        let mut lines =
-            report.lines().filter(|line| line.contains(&format!("submission {name} (")));
-        let is_result = |line: &&str| {
-            [" OK: ", "fully accepted: "].iter().any(|words| line.contains(words))
-                || (line.contains("ERROR") && line.contains(") got "))
-        };
-        let line = lines.find(is_result).unwrap_or_else(|| panic!("no {name} in:\n{report}"));
-        assert_eq!(row["as_expected"], line.contains(" OK: "), "{name}:\n{report}");
-        if let Some((_, rest)) = line.split_once(" AC (") {
-            let score: f64 = rest.split_once(')').unwrap().0.parse().unwrap();
-            assert_eq!(row["score"].as_f64(), Some(score), "{name}:\n{report}");
-        }
+    let rows = rows(scratch);
+    if let Some(report) = verifyproblem(scratch) {
+        rows.iter().for_each(|row| assert_agrees(row, &report));
     }
-    marks
+    rows.iter().map(summary).collect()
+}
+
+/// The report has a line such as `accepted/right.sh (Shell) OK: AC (100) [CPU: ...]` for `row`.
+fn assert_agrees(row: &Value, report: &str) {
+    let name = format!("{} (Shell) ", row["solution"].as_str().unwrap());
+    let mut remarks = report.lines().filter_map(|line| Some(line.split_once(&name)?.1));
+    let is_result = |remark: &&str| remark.contains("[CPU") || remark.contains(", CPU");
+    let result = remarks.rfind(is_result).unwrap_or_else(|| panic!("no {name}in:\n{report}"));
+    assert_eq!(row["as_expected"], result.starts_with("OK: "), "{name}\n{report}");
+    if let Some((_, rest)) = result.split_once(" AC (") {
+        let score: f64 = rest.split_once(')').unwrap().0.parse().unwrap();
+        assert_eq!(row["score"].as_f64(), Some(score), "{name}\n{report}");
+    }
 }
 
 /// What `verifyproblem` prints about the package's solutions, if `VERIFYPROBLEM` names it.
