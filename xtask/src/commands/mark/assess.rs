@@ -40,6 +40,7 @@ impl Assessor<'_> {
         };
         total.score = total.score.filter(|_| self.are_all);
         row.score = total.score;
+        row.is_assessed = self.are_all;
 
         let mut cases = Vec::new();
         for (case, mark) in self.cases.iter().zip(&row.marks) {

@@ -54,8 +54,11 @@ impl Column {
             Self::Solution => row.label(),
             Self::Verdict => row.verdict().code().into(),
             Self::Expected if row.expected.is_none() => String::new(),
-            Self::Expected if row.breach.is_some() => "NOT MET".into(),
-            Self::Expected => "met".into(),
+            Self::Expected => match row.is_as_expected() {
+                Some(true) => "met".into(),
+                Some(false) => "NOT MET".into(),
+                None => "-".into(),
+            },
             Self::Passed => format!("{}/{}", row.passed(), row.marks.len()),
             Self::Score => row.points().map_or("-".into(), |points| points.to_string()),
             Self::Slowest => row.most_time().map_or("-".into(), text::millis),

@@ -57,7 +57,7 @@ fn solution(sheet: &Sheet, row: &Row) -> Value {
         "solution": slashed(&row.name),
         "verdict": row.verdict().code(),
         "expected": row.expected,
-        "as_expected": row.expected.as_ref().map(|_| row.breach.is_none()),
+        "as_expected": row.is_as_expected(),
         "score": row.points(),
         "passed": row.passed(),
         "total": row.marks.len(),

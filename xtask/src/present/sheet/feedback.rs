@@ -2,7 +2,6 @@
 
 use super::row::{Row, Sheet};
 use crate::engine::evaluate::Verdict;
-use crate::engine::problem::Score;
 use crate::present::explain;
 use crate::support::files;
 use crate::support::text;
@@ -13,8 +12,8 @@ const NOT_MARKED: &str =
 pub fn feedback(sheet: &Sheet, row: &Row) -> String {
     let title = format!("Feedback on {}, for {}", row.label(), text::visible(&sheet.problem));
     let mut lines = vec![title, String::new()];
-    if let Some(score) = row.score {
-        lines.extend(results(sheet, row, score));
+    if row.is_assessed {
+        lines.extend(results(sheet, row));
         lines.extend(smallest_failure(sheet, row));
     } else {
         lines.push(NOT_MARKED.into());
@@ -22,13 +21,17 @@ pub fn feedback(sheet: &Sheet, row: &Row) -> String {
     lines.join("\n") + "\n"
 }
 
-fn results(sheet: &Sheet, row: &Row, score: Score) -> Vec<String> {
+fn results(sheet: &Sheet, row: &Row) -> Vec<String> {
     let verdict = row.verdict();
     let mut lines = vec![
         format!("Verdict: {} ({})", verdict.in_words(), verdict.code()),
         format!("Cases passed: {} of {}", row.passed(), row.marks.len()),
     ];
-    let out_of = score.out_of.map(|most| format!(" of {most}")).unwrap_or_default();
+    let out_of = row
+        .score
+        .and_then(|score| score.out_of)
+        .map(|most| format!(" of {most}"))
+        .unwrap_or_default();
     lines.extend(row.points().map(|points| format!("Score: {points}{out_of}")));
     let failed = text::some_of(row.failures().map(|case| text::path(&sheet.cases[case].name)));
     if row.passed() > 0 && !failed.is_empty() {

@@ -37,7 +37,9 @@ pub struct Row {
     pub name: PathBuf,
     /// One for each case.
     pub marks: Vec<Mark>,
-    /// `None` if it could not be judged or scored.
+    /// This is false if a fault of the judging left its score and its expectation in doubt.
+    pub is_assessed: bool,
+    /// `None` if it could not be judged or scored, or if its problem gives it no score.
     pub score: Option<Score>,
     pub expected: Option<String>,
     /// How it fails to be as expected.
@@ -68,7 +70,15 @@ impl Mark {
 
 impl Row {
     pub fn new(name: PathBuf, marks: Vec<Mark>) -> Self {
-        Self { name, marks, score: None, expected: None, breach: None, rerun: None }
+        Self {
+            name,
+            marks,
+            is_assessed: false,
+            score: None,
+            expected: None,
+            breach: None,
+            rerun: None,
+        }
     }
 
     pub fn label(&self) -> String {
@@ -94,6 +104,12 @@ impl Row {
     /// Whether it passed every case, and broke no rule.
     pub fn is_flawless(&self) -> bool {
         self.first_failure().is_none() && self.breach.is_none()
+    }
+
+    /// `None` if nothing is expected of it, or if a fault of the judging leaves that in doubt.
+    pub fn is_as_expected(&self) -> Option<bool> {
+        let is_known = self.is_assessed || self.breach.is_some();
+        (self.expected.is_some() && is_known).then_some(self.breach.is_none())
     }
 
     pub fn passed(&self) -> usize {
@@ -137,7 +153,7 @@ impl Sheet {
         let unmet = self.rows.iter().filter(|row| row.breach.is_some()).count();
         if unmet > 0 {
             line += &format!("; {unmet} not as expected");
-        } else if self.has_expectations() && count(Verdict::JudgeError) == 0 {
+        } else if self.has_expectations() && self.rows.iter().all(|row| row.is_assessed) {
             line += "; all as expected";
         }
         line
