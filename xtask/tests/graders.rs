@@ -81,9 +81,7 @@ fn a_partly_accepted_solution_must_be_accepted_without_the_full_score() {
         "wrong_answer/only_a unmet 90",
     ];
     assert_eq!(marks_as_problemtools(&scratch), expected);
-    scratch
-        .xtask("mark --data p --time-limit 2")
-        .says("short.sh is accepted without the full score");
+    scratch.xtask("mark --data p --time-limit 2").says("short.sh fails a case, but");
 }
 
 /// Prints the number of accepted members times its argument. It rejects a group with a crash.
@@ -113,7 +111,8 @@ fn a_custom_grader_gets_the_groups_flags_and_the_grades_up_to_a_break() {
     assert_eq!(marks_as_problemtools(&scratch), expected);
     scratch
         .xtask("mark --data p --time-limit 2")
-        .says("the grader of p, graders/count.sh, is built");
+        .says("the grader of p, graders/count.sh, is built")
+        .says("right.sh is accepted without the full score");
 }
 
 #[test]
