@@ -87,9 +87,9 @@ fn builds_are_cached_by_content_and_a_language_can_have_more_room() {
 }
 
 #[test]
-fn a_source_runs_in_an_empty_folder_where_it_cannot_fill_the_disk() {
+fn a_source_runs_in_a_fresh_folder_where_it_cannot_fill_the_disk() {
     let scratch = Scratch::with(&[&SUMS[..], &[SHELL]].concat());
-    scratch.write("a.sh", format!("ls -A; touch mine; {ADD}"));
+    scratch.write("a.sh", format!("cat mine; echo 1 > mine; {ADD}"));
     assert_eq!(scratch.verdicts("--data p --source a.sh -j 1"), "AC AC");
     scratch.write("p/problem.toml", "output-limit = 1");
     scratch.write("a.sh", "exec head -c 2000000 /dev/zero > big");

@@ -43,6 +43,9 @@ pub struct SolutionFlags {
     /// Build and run this source file, or folder, in place of the workspace's binary
     #[arg(long, value_name = "FILE", conflicts_with = "cmd")]
     source: Option<PathBuf>,
+    /// Keep the files beside FILE from it, as `mark` does with a loose file
+    #[arg(long, requires = "source")]
+    alone: bool,
     /// Run this command in place of the workspace's binary
     #[arg(long, value_name = "CMD")]
     cmd: Option<CommandLine>,
@@ -51,6 +54,7 @@ pub struct SolutionFlags {
 impl SolutionFlags {
     pub fn get(&self) -> Solution {
         match (&self.source, &self.cmd) {
+            (Some(path), _) if self.alone => Solution::Alone(path.clone()),
             (Some(path), _) => Solution::Source(path.clone()),
             (None, Some(command)) => Solution::Command(command.clone()),
             (None, None) => Solution::Binary,
@@ -65,6 +69,8 @@ pub enum Solution {
     Binary,
     Command(CommandLine),
     Source(PathBuf),
+    /// A source file that does not get the files beside it.
+    Alone(PathBuf),
 }
 
 impl Solution {
@@ -73,7 +79,7 @@ impl Solution {
         match self {
             Self::Binary => None,
             Self::Command(command) => Some(command.typed.as_ref()),
-            Self::Source(path) => Some(path.as_ref()),
+            Self::Source(path) | Self::Alone(path) => Some(path.as_ref()),
         }
     }
 
@@ -83,6 +89,7 @@ impl Solution {
             Self::Binary => String::new(),
             Self::Command(command) => flag("cmd", &command.typed),
             Self::Source(path) => flag("source", path),
+            Self::Alone(path) => flag("source", path) + " --alone",
         }
     }
 }

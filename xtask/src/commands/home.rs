@@ -9,6 +9,9 @@ use crate::commands::workspace::Workspace;
 use crate::engine::problem::Surroundings;
 use crate::engine::program::Languages;
 
+/// The crate that a loose Rust file may use.
+const SHARED_LIBRARY: &str = "gridcore";
+
 pub struct Home {
     /// The workspace, or the reason why there is none. Judging a solution on `--data` needs none.
     workspace: Result<Workspace, String>,
@@ -67,7 +70,14 @@ impl Home {
 
     /// The table of languages, with the user's own changes.
     pub fn languages(&self) -> Result<Languages> {
-        Languages::load(self.workspace.as_ref().ok().map(|workspace| workspace.root.as_path()))
+        let workspace = self.workspace.as_ref().ok();
+        let mut languages = Languages::load(workspace.map(|workspace| workspace.root.as_path()))?;
+        let packages = workspace.into_iter().flat_map(|workspace| &workspace.packages);
+        let mut libraries = packages.filter_map(|package| package.library.as_ref());
+        if let Some((name, root)) = libraries.find(|(name, _)| name == SHARED_LIBRARY) {
+            languages.offer_rust_library(name, root);
+        }
+        Ok(languages)
     }
 
     /// Whether the workspace has a binary that solves `problem`.

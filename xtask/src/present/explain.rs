@@ -157,6 +157,9 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         }
     }
     lines.extend(advice(outcome, program).map(String::from));
+    if matches!(outcome.reason, Reason::Ended(End::Exit(_) | End::Signal(_))) {
+        lines.extend(program.and_then(|program| program.caveat.clone()));
+    }
     if let Some(name) = &outcome.stray_file {
         let flag = shell::flag("output-file", name);
         lines.push(format!(

@@ -1,5 +1,6 @@
 //! Files, text, hashing, scratch folders and parallel jobs. Nothing here knows about judging.
 
+pub mod cache;
 pub mod copies;
 pub mod files;
 pub mod hash;

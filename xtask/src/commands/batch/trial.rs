@@ -71,7 +71,8 @@ impl Trial<'_> {
 
     /// The solution as it was typed or, for the workspace's, the path of its binary.
     fn command(&self, solution: &Built, case: &Case) -> String {
-        let binary = || Some(solution.program()?.command(case.settings.limits).remove(0));
+        let binary =
+            || Some(solution.program()?.instance(case.settings.limits).ok()?.command.remove(0));
         let typed = self.request.solution.typed().map(OsString::from);
         typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }
@@ -109,7 +110,9 @@ impl Trial<'_> {
             Solution::Binary if data.is_none() => return all,
             Solution::Binary => "data".into(),
             Solution::Command(_) => "cmd".into(),
-            Solution::Source(path) => path.file_name().unwrap_or_default().to_string_lossy(),
+            Solution::Source(path) | Solution::Alone(path) => {
+                path.file_name().unwrap_or_default().to_string_lossy()
+            }
         };
         // The same words mean another solution in another folder.
         let here = std::env::current_dir().unwrap_or_default();

@@ -12,7 +12,7 @@ use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::engine::problem::{is_case_or_setting, Purpose};
-use crate::engine::program::{Source, LANGUAGES_FILE};
+use crate::engine::program::{Source, Terms, LANGUAGES_FILE};
 use crate::support::{files, shell};
 
 pub type Stamps = BTreeMap<PathBuf, Stamp>;
@@ -75,7 +75,7 @@ fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
         request.overrides.apply(&mut case.settings);
         sources.extend(case.settings.tools().map(|tool| tool.path.clone()));
     }
-    if let Solution::Source(path) = &request.solution {
+    if let Solution::Source(path) | Solution::Alone(path) = &request.solution {
         sources.push(path.clone());
     }
     sources.sort();
@@ -84,8 +84,8 @@ fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
     let Ok(languages) = home.languages() else { return sources };
     let mut parts = Vec::new();
     for path in &sources {
-        if let Ok(source) = Source::at(path, &languages) {
-            parts.extend(source.files);
+        if let Ok(source) = Source::at(path, &languages, Terms::default()) {
+            parts.extend(source.code_files());
         }
     }
     [sources, parts].concat()

@@ -1,5 +1,7 @@
 //! What the marks say of the cases and the solutions, beyond the table.
 
+use std::collections::BTreeMap;
+
 use super::gather::Entrant;
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::Case;
@@ -11,6 +13,7 @@ pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<Strin
     for (entrant, row) in entrants.iter().zip(rows) {
         lines.extend(parts(entrant, row));
     }
+    lines.extend(interpreters(entrants));
     lines.extend(without_rule(rows));
     lines.extend(cleaned_inputs(rows, cases));
     for (entrant, row) in entrants.iter().zip(rows) {
@@ -21,12 +24,24 @@ pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<Strin
 
 /// A line on a solution that has several files.
 fn parts(entrant: &Entrant, row: &Row) -> Option<String> {
-    if entrant.source.files.len() < 2 {
+    if entrant.parts.len() < 2 {
         return None;
     }
-    let names = entrant.source.files.iter().filter_map(|file| file.file_name());
+    let names = entrant.parts.iter().filter_map(|file| file.file_name());
     let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
     Some(format!("{} is one program, made of {names}", row.label()))
+}
+
+/// A line on each interpreter that was picked where a package has a choice, as of PyPy.
+fn interpreters(entrants: &[Entrant]) -> Vec<String> {
+    let mut users = BTreeMap::<_, Vec<_>>::new();
+    for entrant in entrants {
+        if let Some(interpreter) = &entrant.source.interpreter {
+            users.entry(interpreter).or_default().push(text::path(&entrant.name));
+        }
+    }
+    let line = |(interpreter, names)| format!("{} ran with {interpreter}", text::some_of(names));
+    users.into_iter().map(line).collect()
 }
 
 /// If only some solutions have a rule, the others are most likely in a misspelt folder.

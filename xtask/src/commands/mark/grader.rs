@@ -39,14 +39,15 @@ impl CustomGrader {
         let scratch = Scratch::new(&self.cache)?;
         let input = scratch.path().join("grades");
         files::put(&input, grades.iter().map(line).collect::<String>().as_bytes())?;
-        let mut command = self.program.command(Limits::TOOL);
+        let instance = self.program.instance(Limits::TOOL)?;
+        let mut command = instance.command.clone();
         command.extend(flags.iter().map(OsString::from));
         let limits = self.program.limits(Limits::TOOL);
-        let job = Job { command, input: Some(input), folder: Some(scratch.path().into()), limits };
+        let job = Job { command, input: Some(input), folder: instance.folder(), limits };
         let run = self.runner.run(&job)?;
 
         let mut complaint = vec![ending(&run.end, limits)];
-        complaint.extend(end_of_stderr(&self.program.without_build_folder(&run.stderr)));
+        complaint.extend(end_of_stderr(&instance.without_folder(&run.stderr)));
         ensure!(run.end == End::Exit(0), "{}", complaint.join("\n    "));
         parse(&run.stdout).with_context(|| {
             let printed = text::excerpt(run.stdout.trim_ascii());

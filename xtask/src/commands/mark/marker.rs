@@ -9,9 +9,8 @@ use super::cache::Store;
 use super::gather::Entrant;
 use super::key::case_key;
 use super::overtime::Overtime;
-use crate::commands::setup::constants_for;
 use crate::engine::evaluate::{Outcome, Tools, Verdict};
-use crate::engine::problem::{Case, Problem, Timing};
+use crate::engine::problem::{Case, Timing};
 use crate::engine::program::{build, Built};
 use crate::engine::run::{Runner, Usage};
 use crate::present::console::Console;
@@ -34,14 +33,13 @@ pub struct Marker<'a> {
 pub type Build = Result<Built>;
 
 impl Marker<'_> {
-    pub fn build(&self, entrants: &[Entrant], problem: &Problem) -> Result<Vec<Build>> {
+    pub fn build(&self, entrants: &[Entrant]) -> Result<Vec<Build>> {
         let bar = progress("building", entrants.len());
         let mut builds = Vec::new();
         self.jobs.each(
             entrants,
             |runner, Entrant { source, .. }| {
-                let built =
-                    build(runner, source, constants_for(&source.path, problem), &self.tools.cache);
+                let built = build(runner, source, &self.tools.cache);
                 bar.inc(1);
                 built
             },

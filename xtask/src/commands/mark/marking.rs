@@ -14,9 +14,9 @@ use super::{findings, timing};
 use crate::commands::flags::{Overrides, Rerun, Solution};
 use crate::commands::setup::Setup;
 use crate::engine::problem::{Case, Problem, Scoring, STRESS};
-use crate::engine::program::NoCompiler;
+use crate::engine::program::{NoCompiler, Reach};
 use crate::present::console::Console;
-use crate::present::sheet::{PassedOver, Sheet};
+use crate::present::sheet::{Mark, PassedOver, Sheet};
 use crate::support::text;
 
 pub struct Marking<'a> {
@@ -46,7 +46,8 @@ impl Marking<'_> {
         cases.retain(|case| self.paths.is_empty() || !case.is_in(STRESS));
         ensure!(!cases.is_empty(), "it has no cases to mark on");
         let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
-        let Field { entrants, builds, passed_over } = self.field(problem, is_limit_open, faults)?;
+        let Field { entrants, builds, mut passed_over } =
+            self.field(problem, is_limit_open, faults)?;
 
         let grader = match problem.scoring.custom_grader() {
             Some(path) => Some(CustomGrader::build(path, problem, self.setup)?),
@@ -59,8 +60,7 @@ impl Marking<'_> {
         }
         let mut overrides = self.overrides.clone();
         if is_limit_open {
-            let (limit, how) =
-                timing::work_out_limit(problem, &cases, &self.setup.languages, self.marker)?;
+            let (limit, how) = timing::work_out_limit(problem, &cases, self.setup, self.marker)?;
             for case in &mut cases {
                 case.settings.set_time_limit(limit);
             }
@@ -70,6 +70,7 @@ impl Marking<'_> {
 
         let (marks, reused) = self.marker.mark(&entrants, &builds, &cases, problem.timing())?;
         note_reused(reused, builds.len() * cases.len());
+        let (entrants, marks) = without_helpers(entrants, marks, &mut passed_over);
         let scoring = &problem.scoring;
         let mut assessor = Assessor { cases: &cases, are_all, scoring, grader, findings };
         let mut rows = Vec::new();
@@ -100,14 +101,14 @@ impl Marking<'_> {
         faults: &mut Vec<String>,
     ) -> Result<Field<'p>> {
         let Gathered { entrants, passed_over, faults: unfit } =
-            gather(self.paths, problem, &self.setup.languages)?;
+            gather(self.paths, problem, self.setup)?;
         let are_its_own = self.paths.is_empty();
         // An open limit is worked out by running the package's own solutions.
         if problem.package.is_some() && (are_its_own || is_limit_open) {
             let name = &problem.name;
             Console::note(&format!("the solutions in the package {name} are built and run as you"));
         }
-        let builds = self.marker.build(&entrants, problem)?;
+        let builds = self.marker.build(&entrants)?;
         let mut field = Field { entrants, builds, passed_over };
         if are_its_own {
             field.pass_over_foreign();
@@ -126,7 +127,11 @@ impl Marking<'_> {
     fn rerun(&self, entrant: &Entrant, case: &Case, overrides: &Overrides) -> String {
         let path = &entrant.source.path;
         let here = std::env::current_dir().unwrap_or_default();
-        let solution = &Solution::Source(path.strip_prefix(here).unwrap_or(path).into());
+        let path = path.strip_prefix(here).ok().filter(|it| *it != Path::new("")).unwrap_or(path);
+        let solution = &match entrant.source.reach {
+            Reach::Alone => Solution::Alone(path.into()),
+            Reach::Folder | Reach::Beside => Solution::Source(path.into()),
+        };
         let command = self.setup.home.command;
         Rerun { command, data: self.data, solution, overrides }.of(&case.filter())
     }
@@ -156,6 +161,25 @@ impl Field<'_> {
             }
         }
     }
+}
+
+/// A file that another one imports keeps its row only if it passes a case as a program of its own.
+fn without_helpers<'a>(
+    entrants: Vec<Entrant<'a>>,
+    marks: Vec<Vec<Mark>>,
+    passed_over: &mut Vec<PassedOver>,
+) -> (Vec<Entrant<'a>>, Vec<Vec<Mark>>) {
+    let mut kept = Vec::new();
+    for (entrant, marks) in zip(entrants, marks) {
+        match &entrant.importer {
+            Some(importer) if !marks.iter().any(Mark::passed) => passed_over.push(PassedOver {
+                name: text::path(&entrant.name),
+                why: format!("a helper, which {} imports", text::path(importer)),
+            }),
+            _ => kept.push((entrant, marks)),
+        }
+    }
+    kept.into_iter().unzip()
 }
 
 fn note_reused(reused: usize, all: usize) {

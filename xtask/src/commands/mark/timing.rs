@@ -6,9 +6,9 @@ use anyhow::{bail, ensure, Result};
 
 use super::gather::{gather, Entrant};
 use super::marker::Marker;
+use crate::commands::setup::Setup;
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::{Case, Problem, Rule, Timing};
-use crate::engine::program::Languages;
 use crate::present::sheet::{Mark, Row};
 use crate::support::text::{self, millis, seconds};
 
@@ -19,16 +19,16 @@ const GENEROUS: Duration = Duration::from_secs(20);
 pub fn work_out_limit(
     problem: &Problem,
     cases: &[Case],
-    languages: &Languages,
+    setup: &Setup,
     marker: &Marker,
 ) -> Result<(Duration, String)> {
     let mut cases = cases.to_vec();
     for case in &mut cases {
         case.settings.set_time_limit(GENEROUS);
     }
-    let mut entrants = gather(&[], problem, languages)?.entrants;
+    let mut entrants = gather(&[], problem, setup)?.entrants;
     entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
-    let builds = marker.build(&entrants, problem)?;
+    let builds = marker.build(&entrants)?;
     let (marks, _) = marker.mark(&entrants, &builds, &cases, problem.timing())?;
 
     let mut times = Vec::new();

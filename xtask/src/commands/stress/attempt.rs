@@ -1,7 +1,5 @@
 //! One attempt: generate an input, get the reference's answer, and judge the solution on it.
 
-use std::path::Path;
-
 use anyhow::{anyhow, bail, Context, Error, Result};
 
 use super::generator::Generator;
@@ -44,7 +42,7 @@ impl Attempts<'_> {
         size: Option<u64>,
     ) -> Result<Option<Counterexample>> {
         let scratch = Scratch::new(&self.tools.cache)?;
-        let input = self.generate(runner, seed, size, scratch.path())?;
+        let input = self.generate(runner, seed, size)?;
         let mut case = self.case(&input, &scratch)?;
         let failed = |who: &str, outcome: &Outcome| {
             let headline = format!("{who} on the input of {}", self.generator.recipe(seed, size));
@@ -118,16 +116,11 @@ impl Attempts<'_> {
         Ok(outcome)
     }
 
-    fn generate(
-        &self,
-        runner: &mut Runner,
-        seed: u64,
-        size: Option<u64>,
-        scratch: &Path,
-    ) -> Result<Vec<u8>> {
+    fn generate(&self, runner: &mut Runner, seed: u64, size: Option<u64>) -> Result<Vec<u8>> {
         let program = &self.generator.program;
-        let command = [program.command(Limits::TOOL), self.generator.args(seed, size)].concat();
-        let folder = if program.is_from_source() { Some(scratch.into()) } else { None };
+        let instance = program.instance(Limits::TOOL)?;
+        let command = [instance.command.clone(), self.generator.args(seed, size)].concat();
+        let folder = instance.folder();
         let job = Job { command, input: None, folder, limits: program.limits(Limits::TOOL) };
         let run = runner.run(&job).context("the generator failed")?;
         if run.end == End::Exit(0) && !run.stdout.is_empty() {
@@ -148,7 +141,7 @@ impl Attempts<'_> {
             );
         }
         let mut why = vec![explain::ending(&run.end, job.limits)];
-        why.extend(explain::end_of_stderr(&program.without_build_folder(&run.stderr)));
+        why.extend(explain::end_of_stderr(&instance.without_folder(&run.stderr)));
         Err(self.mishap(format!("the generator failed: {recipe}"), &run.stdout, why))
     }
 

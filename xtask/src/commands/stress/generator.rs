@@ -103,7 +103,7 @@ fn words(typed: &str, setup: &Setup) -> Result<Vec<String>> {
 /// Some sizes from the range that a binary on `gridcore::shell` prints, such as `1..=100`. That
 /// lets a problem state its range once, in its source. Any other binary gives no sizes.
 fn ask_for_sizes(binary: &Program) -> Result<Vec<u64>> {
-    let mut command = binary.command(Limits::TOOL);
+    let mut command = binary.instance(Limits::TOOL)?.command;
     command.extend(["generate", "--sizes"].map(OsString::from));
     let job = Job { command, input: None, folder: None, limits: Limits::TOOL };
     let run = Runner::start()?.run(&job)?;

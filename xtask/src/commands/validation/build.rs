@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::findings::Findings;
 use super::run::{Form, Runnable};
 use super::unnamed::is_checktestdata;
-use crate::commands::setup::Setup;
+use crate::commands::setup::{terms, Setup};
 use crate::engine::problem::Problem;
 use crate::engine::program::{missing_compiler, Built, Program, Source};
 use crate::engine::run::{End, Job, Limits, Runner};
@@ -38,8 +38,8 @@ pub fn runnable(
     }
 
     let is_packaged = matches!(form, Form::Packaged { .. });
-    let obstacle = match Source::of_tool(path, &setup.languages) {
-        Ok(source) => missing_compiler(&source).map(|why| why.to_string()),
+    let obstacle = match Source::of_tool(path, &setup.languages, terms::of_tool(path, problem)) {
+        Ok(source) => missing_compiler(&source.language).map(|why| why.to_string()),
         // The user may name a program that is built already, as for a checker.
         Err(_) if !is_packaged => None,
         // A header is there for the validator beside it.

@@ -92,11 +92,12 @@ impl Runnable {
     fn run(&self, runner: &mut Runner, case: &Case, cache: &Path) -> Result<Run> {
         let input = PrivateCopy::of(&case.input, cache)?;
         let scratch = Scratch::new(cache)?;
-        let folder = scratch.path();
+        let instance = self.program.instance(Limits::TOOL)?;
+        let folder = &instance.folder().unwrap_or(scratch.path().into());
         if let Some(given) = &case.files {
             files::copy_all(given, folder)?;
         }
-        let mut command = self.program.command(Limits::TOOL);
+        let mut command = instance.command.clone();
         match &self.form {
             Form::Named => {}
             Form::Packaged { accepts, args } => {
@@ -130,7 +131,7 @@ fn use_native_line_ends(copy: &Path) -> Result<()> {
 /// Whether a binary of the workspace has no subcommand of this `name`. One that has it answers
 /// `NAME --help`, and any other takes that for wrong usage.
 pub fn lacks_subcommand(runner: &mut Runner, binary: &Program, name: &str) -> Result<bool> {
-    let mut command = binary.command(Limits::TOOL);
+    let mut command = binary.instance(Limits::TOOL)?.command;
     command.extend([name, "--help"].map(OsString::from));
     let run = runner.run(&Job { command, input: None, folder: None, limits: Limits::TOOL })?;
     Ok(run.end == WRONG_USAGE)

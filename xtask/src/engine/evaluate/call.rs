@@ -12,7 +12,7 @@ use super::outcome::{Reason, Role, ToolFault};
 use super::reply::{self, Reply};
 use crate::engine::problem::settings::{Convention, Tool};
 use crate::engine::problem::{Award, Case};
-use crate::engine::program::Program;
+use crate::engine::program::{Instance, Program};
 use crate::engine::run::{CannotStart, End, Job, Run};
 use crate::support::copies::PrivateCopy;
 use crate::support::scratch::Scratch;
@@ -68,6 +68,7 @@ pub struct Call<'a> {
     convention: Convention,
     full_marks: f64,
     program: &'a Program,
+    instance: Instance,
     workplace: &'a Workplace,
     /// The tool may write to any path that it is given, so it gets these copies.
     _input: PrivateCopy,
@@ -96,7 +97,8 @@ impl<'a> Call<'a> {
         };
         let stdin = (convention == Convention::Kattis).then(|| output.clone());
         let limits = case.settings.tool_limits();
-        let mut command = program.command(limits);
+        let instance = program.instance(limits)?;
+        let mut command = instance.command.clone();
         if matches!(convention, Convention::Dmoj(_)) {
             command.extend(tool.args.iter().map(|arg| with_paths(arg, paths)));
         } else {
@@ -109,7 +111,7 @@ impl<'a> Call<'a> {
         let job = Job {
             command,
             input: stdin.filter(|_| role == Role::Checker),
-            folder: Some(workplace.0.path().into()),
+            folder: instance.folder().or(Some(workplace.0.path().into())),
             limits: program.limits(limits),
         };
         let full_marks = case.settings.full_marks;
@@ -119,6 +121,7 @@ impl<'a> Call<'a> {
             convention,
             full_marks,
             program,
+            instance,
             workplace,
             _input: input,
             _answer: answer,
@@ -163,7 +166,10 @@ impl<'a> Call<'a> {
         parts.dedup();
         if failed || parts.iter().all(Vec::is_empty) {
             parts.push(run.stdout.clone());
-            parts.push(self.program.without_build_folder(&run.stderr));
+            parts.push(self.instance.without_folder(&run.stderr));
+        }
+        if failed {
+            parts.extend(self.program.caveat.clone().map(String::into_bytes));
         }
         let mut trimmed: Vec<_> = parts.iter().map(|part| part.trim_ascii_end()).collect();
         trimmed.retain(|part| !part.is_empty());

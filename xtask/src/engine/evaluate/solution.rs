@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::outcome::{Outcome, Reason};
 use crate::engine::problem::Case;
-use crate::engine::program::Program;
+use crate::engine::program::{Instance, Program};
 use crate::engine::run::{End, Job, Run, Runner};
 use crate::support::copies::PrivateCopy;
 use crate::support::files;
@@ -17,6 +17,7 @@ use crate::support::scratch::Scratch;
 pub struct SolutionRun<'a> {
     pub job: Job,
     program: &'a Program,
+    instance: Instance,
     case: &'a Case,
     _input: Option<PrivateCopy>,
     _folder: Option<Scratch>,
@@ -26,24 +27,31 @@ impl<'a> SolutionRun<'a> {
     pub fn prepare(program: &'a Program, case: &'a Case, cache: &Path) -> Result<Self> {
         let limits = case.settings.limits;
         let named = named_files(case);
-        let needs_folder = program.is_from_source() || !named.is_empty() || case.files.is_some();
-        let folder = if needs_folder { Some(folder_for(case, cache)?) } else { None };
+        let instance = program.instance(limits)?;
+        // A command runs in the user's own folder, unless the case has files for it.
+        let needs_folder = !named.is_empty() || case.files.is_some();
+        let is_command = instance.folder().is_none();
+        let scratch = if is_command && needs_folder { Some(Scratch::new(cache)?) } else { None };
+        let folder = instance.folder().or(scratch.as_ref().map(|scratch| scratch.path().into()));
+        if let Some(folder) = &folder {
+            add_files_of(case, folder)?;
+        }
         let reads_stdin = case.settings.input_file.is_none() && case.settings.interactor.is_none();
         let input = if reads_stdin { Some(PrivateCopy::of(&case.input, cache)?) } else { None };
 
         let mut command = if needs_folder {
-            program.command_elsewhere(limits, &named)
+            instance.command_elsewhere(&named)
         } else {
-            program.command(limits)
+            instance.command.clone()
         };
         command.extend(case.args.iter().cloned());
         let job = Job {
             command,
             input: input.as_ref().map(|input| input.path().into()),
-            folder: folder.as_ref().map(|folder| folder.path().into()),
+            folder,
             limits: program.limits(limits),
         };
-        Ok(Self { job, program, case, _input: input, _folder: folder })
+        Ok(Self { job, program, instance, case, _input: input, _folder: scratch })
     }
 
     /// Runs it with no interactor. If it ends well, `check_output` gives the verdict.
@@ -81,8 +89,10 @@ impl<'a> SolutionRun<'a> {
         let is_interactive = self.case.settings.interactor.is_some();
         let complaints = self.case.complaints.as_deref().filter(|_| !is_interactive);
         match (&run.end, complaints) {
-            // A Java program whose worker thread runs out of memory still exits with 0.
-            (End::Exit(_), _) if self.program.says_it_is_out_of_memory(&run.stderr) => {
+            // A Java program whose worker thread runs out of memory still exits with 0. Node aborts.
+            (End::Exit(_) | End::Signal(_), _)
+                if self.program.says_it_is_out_of_memory(&run.stderr) =>
+            {
                 Some(Reason::OutOfMemory)
             }
             (End::Exit(0), None) => None,
@@ -98,7 +108,7 @@ impl<'a> SolutionRun<'a> {
     pub fn outcome(&self, reason: Reason, run: Run) -> Outcome {
         Outcome {
             usage: run.usage,
-            stderr: self.program.without_build_folder(&run.stderr),
+            stderr: self.instance.without_folder(&run.stderr),
             output: run.stdout,
             ..Outcome::without_run(reason, self.job.limits)
         }
@@ -112,7 +122,7 @@ impl<'a> SolutionRun<'a> {
         let known = named_files(self.case);
         for path in files::children(self.job.folder.as_ref()?).ok()? {
             let name = path.file_name()?.to_string_lossy();
-            if !known.contains(&name.as_ref()) {
+            if !known.contains(&name.as_ref()) && !self.instance.came_with(&name) {
                 return Some(name.into_owned());
             }
         }
@@ -126,16 +136,19 @@ fn named_files(case: &Case) -> Vec<&str> {
     settings.input_file.iter().chain(&settings.output_file).map(String::as_str).collect()
 }
 
-/// Makes a new folder with copies of the files that the solution is to find there.
-fn folder_for(case: &Case, cache: &Path) -> Result<Scratch> {
-    let scratch = Scratch::new(cache)?;
+/// Copies the files that the solution is to find for `case` into its working folder.
+fn add_files_of(case: &Case, folder: &Path) -> Result<()> {
+    if let Some(name) = &case.settings.output_file {
+        // One that came with the solution is left from a run by hand, and is no output of this run.
+        let _ = fs::remove_file(folder.join(name));
+    }
     if let Some(name) = &case.settings.input_file {
-        files::put(&scratch.path().join(name), &files::read(&case.input)?)?;
+        files::put(&folder.join(name), &files::read(&case.input)?)?;
     }
     if let Some(given) = &case.files {
-        files::copy_all(given, scratch.path())?;
+        files::copy_all(given, folder)?;
     }
-    Ok(scratch)
+    Ok(())
 }
 
 /// Gives `None` for anything but a plain file, since reading a named pipe would wait for ever.

@@ -11,6 +11,7 @@ use rawzip::{
 };
 
 use super::plain::is_named_as_a_case;
+use crate::support::cache::mark_as_used;
 use crate::support::files::create_parent;
 use crate::support::hash::Hasher;
 use crate::support::scratch::Scratch;
@@ -74,6 +75,7 @@ fn find_or_extract(archive: &Path, cache: &Path, budget: &mut Budget) -> Result<
         extract_all(&zip, &entries, scratch.path())?;
         scratch.keep_as(&folder)?;
     }
+    mark_as_used(&folder);
     let mut notes = Vec::new();
     for entry in entries.iter().filter(|entry| entry.is_link) {
         if !folder.join(&entry.path).exists() {

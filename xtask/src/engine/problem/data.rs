@@ -63,6 +63,8 @@ pub struct Package {
     /// The languages that solutions may be in, by Kattis's codes. If it is empty, all are allowed.
     pub languages: Vec<String>,
     pub stated: Vec<StatedProgram>,
+    /// Kattis's `include/`, whose files are added to each solution.
+    pub include: Option<PathBuf>,
     pub timing: Timing,
     /// Its own tests of its tools, which are not run.
     pub unchecked: Vec<String>,

@@ -36,7 +36,7 @@ pub use self::data_source::{DataSource, Purpose};
 pub use self::discover::{Discovery, Mismatch, UNSOLVED};
 pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
-pub use self::plain::looks_like_a_case;
+pub use self::plain::{is_named_as_a_case, looks_like_a_case};
 pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
 pub use self::scoring::{Award, CaseResult, Class, Grade, Results, Score, Scoring, Total};
 pub use self::several::holds_problems;

@@ -1,132 +1,169 @@
 //! Builds a source, or finds it built already.
 //!
-//! The files are read once, and those very bytes both name the build and are compiled. So a save
-//! at the wrong moment cannot put one program under another's name.
+//! A folder is compiled whole. A file is compiled with as few others as will do, so that a change
+//! to an unrelated neighbour needs no new build. These are tried in turn:
+//!
+//! 1. The file, and what it is seen to include.
+//! 2. Those, and the helpers that it may have to be linked with.
+//! 3. Those, and all its neighbours, if the compiler has named one that it could not find.
 
-use std::ffi::OsString;
-use std::path::{self, Path};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::compiler::{installed_compilers, missing_compiler, NoCompiler};
-use super::language::{shebang, Languages};
-use super::runnable::{Built, Program};
-use super::snapshot::{Constants, Snapshot};
-use super::source::Source;
-use crate::engine::run::{End, Job, Limits, Runner};
+use super::compile::Compilation;
+use super::installed::missing_compiler;
+use super::languages::Languages;
+use super::neighbours::{self, Neighbours};
+use super::runnable::{Built, Image, Program};
+use super::snapshot::Snapshot;
+use super::source::{Reach, Source};
+use super::terms::Terms;
+use super::{helpers, library};
+use crate::engine::run::Runner;
 use crate::support::hash::Hasher;
-use crate::support::scratch::Scratch;
+use crate::support::{files, text};
 
-/// The sub-folder of a build for the copied sources.
-const SOURCES: &str = "src";
-
-/// A compile error is no `Err`, and is not cached: it may be the machine that lacks something.
-pub fn build(
-    runner: &mut Runner,
-    source: &Source,
-    constants: &Constants,
-    cache: &Path,
-) -> Result<Built> {
-    if let Some(why) = missing_compiler(source) {
-        return Err(why.into());
-    }
-    let language = &source.language;
-    let snapshot = Snapshot::of(source, constants)?;
-    if language.entry.is_some() && snapshot.is_blank() {
-        return Ok(Built::Failed("the file is empty".into()));
-    }
-
-    let mut hasher = hash_of_build(source, &snapshot);
-    let folder = path::absolute(cache.join("build").join(hasher.finish()))?;
-    if !folder.is_dir() {
-        let scratch = Scratch::new(cache)?;
-        snapshot.write_to(&scratch.path().join(SOURCES))?;
-        if let Some(message) = compile(runner, &snapshot, &language.build, scratch.path())? {
-            return Ok(Built::Failed(message));
-        }
-        scratch.keep_as(&folder)?;
-    }
-
-    let sources = folder.join(SOURCES);
-    let words = snapshot.fill(&language.run, &folder, &sources.join(snapshot.main_folder()));
-    let program = Program { words, allowance: language.allowance.clone(), sources: Some(sources) };
-    // How it is run makes it another program, but needs no other build.
-    let name = hasher.add(format!("{language:?}")).finish();
-    Ok(Built::Ready(program, name))
+/// A compile error is [`Built::Failed`]. An `Err` is never the fault of the source's code.
+pub fn build(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Built> {
+    Ok(build_solution(runner, source, cache)?.built)
 }
 
-/// All that bears on what the compiler makes.
-fn hash_of_build(source: &Source, snapshot: &Snapshot) -> Hasher {
-    let mut hasher = Hasher::default();
-    hasher.add(format!("{:?} {:?} {:?}", source.language.build, snapshot.main, snapshot.units));
-    for compiler in installed_compilers(source) {
-        hasher.add_path(&compiler).add_stamp(&compiler);
-    }
-    for file in &snapshot.files {
-        hasher.add_path(&file.name).add(&file.contents);
-    }
-    hasher
+/// What came of a build, and what it took.
+pub struct Outcome {
+    pub built: Built,
+    /// The neighbours without which a file does not build, and with which it does.
+    pub helpers: Vec<PathBuf>,
 }
 
-/// Runs the command `build` on the sources below `folder`. Returns the message if that fails.
-fn compile(
-    runner: &mut Runner,
-    snapshot: &Snapshot,
-    build: &[String],
-    folder: &Path,
-) -> Result<Option<Vec<u8>>> {
-    let Some(compiler) = build.first() else { return Ok(None) };
-    let run = runner.run(&Job {
-        command: snapshot.fill(build, folder, Path::new("")),
-        input: None,
-        folder: Some(folder.join(SOURCES).join(snapshot.main_folder())),
-        limits: Limits::TOOL,
-    })?;
-    let said = [run.stdout, run.stderr].concat();
-    let message = match run.end {
-        End::Exit(0) => return Ok(None),
-        // A version manager's stand-in says so, as a shell would, when it finds nothing.
-        End::Exit(127) if !compiler.starts_with("./") => {
-            return Err(NoCompiler(compiler.clone()).into())
-        }
-        End::Exit(_) | End::Signal(_) if !said.is_empty() => said,
-        End::Exit(_) | End::Signal(_) => "the compiler failed, and said nothing".into(),
-        _ => [b"the compiler took too much time, memory or output\n", &said[..]].concat(),
-    };
-    Ok(Some(message))
+/// As [`build`], for those who must know which files belong together.
+pub fn build_solution(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Outcome> {
+    // A solution that cannot start gets its verdict from its runs.
+    let mut solution = source.clone();
+    solution.language.starts.clear();
+    build_source(runner, &solution, cache)
 }
 
-/// Builds a checker or the like, which may also be a program already. Nothing is an `Err` here.
+/// Builds a checker or the like, which may also be a binary or a script. Whatever keeps it from
+/// starting is [`Built::Failed`].
 pub fn build_tool(
     runner: &mut Runner,
     path: &Path,
     languages: &Languages,
-    constants: &Constants,
+    terms: Terms,
     cache: &Path,
 ) -> Built {
-    let built = if path.is_dir() || languages.of(path).is_some() {
-        Source::of_tool(path, languages).and_then(|source| build(runner, &source, constants, cache))
+    let source = if path.is_dir() || languages.of(path).is_some() {
+        Source::of_tool(path, languages, terms)
     } else {
-        ready_made(runner, path)
+        Source::ready_made(path, terms)
     };
-    built.unwrap_or_else(|error| Built::Failed(format!("{error:#}").into()))
+    match source.and_then(|source| build_source(runner, &source, cache)) {
+        Ok(outcome) => outcome.built,
+        Err(error) => Built::Failed(format!("{error:#}").into()),
+    }
 }
 
-/// A binary or a script, which needs no build.
-fn ready_made(runner: &mut Runner, path: &Path) -> Result<Built> {
-    let name = Hasher::default().add_file(path)?.finish();
-    // A script keeps its first line in an archive, and often loses its right to run.
-    let interpreter = shebang(path).unwrap_or_default();
-    let mut words: Vec<OsString> = interpreter.split_whitespace().map(Into::into).collect();
-    words.push(path::absolute(path)?.into());
-    // A shell exits with 2 on a syntax error, which to testlib is a wrong answer. `-n` finds one.
-    if ["/sh", "/dash", "bash"].iter().any(|shell| interpreter.trim_end().ends_with(shell)) {
-        let mut command = words.clone();
-        command.insert(words.len() - 1, "-n".into());
-        let run = runner.run(&Job { command, input: None, folder: None, limits: Limits::TOOL })?;
-        if run.end != End::Exit(0) {
-            return Ok(Built::Failed(run.stderr));
-        }
+fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Outcome> {
+    let failed = |message| Ok(Outcome { built: Built::Failed(message), helpers: Vec::new() });
+    if let Some(refusal) = &source.refusal {
+        return failed(refusal.clone().into());
     }
-    Ok(Built::Ready(Program { words, ..Program::default() }, name))
+    if let Some(why) = missing_compiler(&source.language) {
+        return Err(why.into());
+    }
+    fs::create_dir_all(cache).with_context(|| format!("cannot make {}", text::path(cache)))?;
+    let (mut folder, mut beside) = (Vec::new(), Neighbours::default());
+    match source.reach {
+        Reach::Folder => folder = neighbours::whole_folder(source, cache)?,
+        Reach::Beside => beside = neighbours::beside(source, Some(cache)),
+        Reach::Alone => {}
+    }
+    let snapshot = Snapshot::of(source, &folder)?;
+    if source.language.entry.is_some() && snapshot.is_blank() {
+        return failed("the file is empty".into());
+    }
+
+    let flags = library::flags(runner, source, cache)?;
+    let compilation_of = |snapshot| Compilation::new(snapshot, &source.language, &flags, cache);
+    let mut compilation = compilation_of(snapshot)?;
+    // Without this note, each run of a program with helpers would first fail to build alone.
+    let note = compilation.folder.with_extension("needs-more");
+    let noted = fs::read(&note).ok();
+    let Some(first_failure) = noted.map_or_else(|| compilation.run(runner), |it| Ok(Some(it)))?
+    else {
+        return Ok(Outcome {
+            built: finish(source, compilation, &beside, cache)?,
+            helpers: Vec::new(),
+        });
+    };
+
+    let helpers = helpers::among(source, &candidates(source, &beside));
+    let joined = source.clone().with_units(helpers.clone());
+    let mut failure = Some(first_failure.clone());
+    if !helpers.is_empty() {
+        compilation = compilation_of(Snapshot::of(&joined, &[])?)?;
+        failure = compilation.run(runner)?;
+    }
+    if failure.as_ref().is_some_and(|message| names_a_neighbour(message, &joined, &beside)) {
+        compilation = compilation_of(Snapshot::of(&joined, &beside.files)?)?;
+        failure = compilation.run(runner)?;
+    }
+    if let Some(message) = failure {
+        return failed(message);
+    }
+    files::replace(&note, &first_failure)?;
+    Ok(Outcome { built: finish(&joined, compilation, &beside, cache)?, helpers })
+}
+
+/// The files among which the helpers of `source` are looked for.
+fn candidates(source: &Source, beside: &Neighbours) -> Vec<PathBuf> {
+    if source.reach == Reach::Folder {
+        return Vec::new();
+    }
+    let mut candidates = beside.files.clone();
+    // The body of a header may lie beside the header, wherever that is.
+    let folders: BTreeSet<_> = source.files.iter().filter_map(|file| file.parent()).collect();
+    for folder in folders {
+        candidates.extend(files::children(folder).unwrap_or_default());
+    }
+    candidates.sort();
+    candidates.dedup();
+    candidates
+}
+
+/// Whether the compiler's `message` has the name of a file that the compiler was not given.
+fn names_a_neighbour(message: &[u8], source: &Source, beside: &Neighbours) -> bool {
+    beside.files.iter().filter(|file| !source.files.contains(*file)).any(|file| {
+        let name = file.file_name().unwrap_or_default().as_encoded_bytes();
+        memchr::memmem::find(message, name).is_some()
+    })
+}
+
+/// Puts a file's neighbours beside its build, and names the program after all that it is given.
+fn finish(
+    source: &Source,
+    compilation: Compilation,
+    beside: &Neighbours,
+    cache: &Path,
+) -> Result<Built> {
+    let Compilation { snapshot, folder, .. } = compilation;
+    let extras = snapshot.extras(source, &beside.files)?;
+    let mut hasher = Hasher::default();
+    // How it is run makes it another program, though it needs no other build.
+    hasher.add(folder.file_name().unwrap_or_default().as_encoded_bytes());
+    hasher.add(format!("{:?}", source.language));
+    extras.add_to(&mut hasher);
+
+    let image = Image::new(folder, snapshot.layout, &extras, cache)?;
+    let mut program = Program::from_source(&source.language, image);
+    if beside.is_partial {
+        program.caveat = Some(format!(
+            "the folder of {} is large, so it gets only the files there that its code names",
+            text::path(&source.path)
+        ));
+    }
+    Ok(Built::Ready(program, hasher.finish()))
 }

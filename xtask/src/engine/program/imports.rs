@@ -1,38 +1,45 @@
-//! The files that a source file needs beside it, as far as its text tells.
+//! The files that a source file includes or imports, as far as its text tells.
+//!
+//! This decides which files are programs of their own, and what a file that stands alone is joined
+//! to. For any other program it only adds files: one that it misses is still there.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::words::{self, words};
+use super::installed::provides;
+use super::source::{Reach, Source};
 use crate::support::{files, text};
 
 /// Where a C or C++ project keeps its headers. The language table passes the same to the compiler.
 const HEADER_FOLDERS: [&str; 3] = ["", "include", "../include"];
 
-/// The files of one program.
-#[derive(Default)]
-pub struct Parts {
-    /// Those that are handed to the compiler.
-    pub units: BTreeSet<PathBuf>,
-    /// Those, and all that they include or import.
-    pub files: BTreeSet<PathBuf>,
+/// A name that a source file asks for, and a file of the user's own that goes by it.
+pub struct Import {
+    name: String,
+    pub file: PathBuf,
 }
 
-/// `units`, and all that they need from near them, however indirectly.
-pub fn parts(units: &[PathBuf]) -> Parts {
-    let mut parts = Parts { units: units.iter().cloned().collect(), files: BTreeSet::new() };
-    let mut waiting = units.to_vec();
+/// The units of `source`, and all that they import, however indirectly.
+pub fn closure(source: &Source) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::new();
+    let mut waiting = Vec::from_iter(source.units.iter().cloned());
     while let Some(file) = waiting.pop() {
-        if parts.files.insert(file.clone()) {
-            let source = read(&file);
-            let imported = imported(&file, &source);
-            let linked = linked(&file, &source, &imported);
-            parts.units.extend(linked.iter().cloned());
-            waiting.extend(imported.into_iter().chain(linked));
+        if !found.insert(file.clone()) {
+            continue;
+        }
+        let text = read(&file);
+        for import in imported(&file, &text, &source.top) {
+            // A classmate's `statistics.py` is not what `import statistics` means.
+            if source.reach != Reach::Alone || !provides(&source.language, &import.name) {
+                waiting.push(import.file);
+            }
+        }
+        if source.reach == Reach::Beside {
+            waiting.extend(named_above(&file, &text));
         }
     }
-    parts
+    found
 }
 
 /// A source file's text, or none if it cannot be read. The build will say why.
@@ -40,115 +47,119 @@ pub fn read(file: &Path) -> String {
     String::from_utf8_lossy(&text::decode(fs::read(file).unwrap_or_default())).into()
 }
 
-/// What `file` includes or imports. A name that is no file here belongs to the language's library.
-pub fn imported(file: &Path, source: &str) -> Vec<PathBuf> {
+/// What `file` includes or imports. A name is looked for in its folder, and in each folder above
+/// that up to `top`. A name that is no file there belongs to the language's library.
+pub fn imported(file: &Path, source: &str, top: &Path) -> Vec<Import> {
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let mut paths = Vec::new();
+    let mut wanted = Vec::new();
     for line in source.lines().map(str::trim) {
-        let names = match extension.as_str() {
-            "py" | "py2" | "py3" => python(line),
-            "rs" => rust(line, &file.file_stem().unwrap_or_default().to_string_lossy()),
-            "js" => javascript(line),
-            _ => included(line),
-        };
-        for path in names.iter().map(|name| file.with_file_name(name)) {
-            // Only a Python package is imported as a whole folder.
-            if path.is_dir() && extension.starts_with("py") {
-                let inner = files::below(&path).unwrap_or_default().into_iter();
-                paths.extend(inner.filter(|inner| inner.extension() == file.extension()));
-            } else if path.is_file() {
-                paths.push(path);
+        match extension.as_str() {
+            "py" | "py2" | "py3" => wanted.extend(line.split([';', ':']).flat_map(python)),
+            "rs" => wanted.extend(rust(line, file)),
+            "js" | "mjs" | "cjs" => wanted.extend(javascript(line)),
+            _ => wanted.extend(included(line)),
+        }
+    }
+    let mut imports = Vec::new();
+    for Wanted { name, paths } in wanted {
+        for folder in file.ancestors().skip(1) {
+            let found: Vec<_> = paths.iter().flat_map(|it| at(&folder.join(it), file)).collect();
+            let is_last = !found.is_empty() || folder == top || !folder.starts_with(top);
+            imports.extend(found.into_iter().map(|file| Import { name: name.clone(), file }));
+            if is_last {
+                break;
             }
         }
     }
-    paths.iter().filter_map(|path| files::located(path)).filter(|path| path != file).collect()
+    imports
 }
 
-/// What is compiled beside `file`: the Java classes that it names, or the bodies of its headers.
-fn linked(file: &Path, source: &str, imported: &[PathBuf]) -> Vec<PathBuf> {
-    let mut paths = bodies_of_headers(file, imported);
-    if file.extension().is_some_and(|extension| extension == "java") {
-        paths.extend(named_classes(file, source));
+/// A name in an import, and the paths at which its file may lie. One that ends in `/` is a folder.
+struct Wanted {
+    name: String,
+    paths: Vec<String>,
+}
+
+/// The file at `path`, or the files of a Python package there. `importer` itself is left out.
+fn at(path: &Path, importer: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    if path.is_file() {
+        found.push(path.to_owned());
+    } else if path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        found = files::below(path).unwrap_or_default();
+        found.retain(|inner| inner.extension() == importer.extension());
     }
-    paths.retain(|path| path != file && !imported.contains(path) && path.is_file());
-    // With a `main` of its own, it is another program that happens to have the name.
-    paths.retain(|path| !words::defines(&read(path), "main"));
-    paths
+    found.iter().filter_map(|path| files::located(path)).filter(|path| path != importer).collect()
 }
 
-/// Where each name that a Java file does not define would lie, if it were a class.
-fn named_classes(file: &Path, source: &str) -> Vec<PathBuf> {
-    let mut names = BTreeSet::from_iter(words(source));
-    names.retain(|word| word.len() > 1 || word.starts_with(char::is_alphabetic));
-    let own = words::defined_names(source);
-    names.difference(&own).map(|class| file.with_file_name(format!("{class}.java"))).collect()
-}
-
-/// Where the body of each header may lie: beside `file`, or beside the header.
-fn bodies_of_headers(file: &Path, imported: &[PathBuf]) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for header in imported {
-        if matches!(header.extension().unwrap_or_default().to_str(), Some("h" | "hh" | "hpp")) {
-            let body = header.with_extension(file.extension().unwrap_or_default());
-            paths.push(file.with_file_name(body.file_name().unwrap_or_default()));
-            paths.push(body);
+/// The files that `source` names by a path that leads up, as in `"$here/../lib/compare.sh"`.
+fn named_above(file: &Path, source: &str) -> Vec<PathBuf> {
+    let is_in_path = |c: char| c.is_alphanumeric() || "./_-+".contains(c);
+    let mut found = Vec::new();
+    for (start, _) in source.match_indices("../").filter(|(at, _)| !source[..*at].ends_with("../"))
+    {
+        let name = source[start..].split(|c| !is_in_path(c)).next().unwrap_or_default();
+        let path = file.with_file_name(name);
+        if path.is_file() {
+            found.extend(files::located(&path));
         }
     }
-    paths
+    found
 }
 
-/// From `#include "name"` or `#include <name>`.
-fn included(line: &str) -> Vec<String> {
-    let Some(name) = included_name(line) else { return Vec::new() };
-    let in_folder = |folder| Path::new(folder).join(name).to_string_lossy().into();
-    HEADER_FOLDERS.map(in_folder).into()
-}
-
-fn included_name(line: &str) -> Option<&str> {
+/// Reads `#include "name"` or `#include <name>`.
+fn included(line: &str) -> Option<Wanted> {
     let rest = line.strip_prefix('#')?.trim_start().strip_prefix("include")?;
     // A name with no extension is one of the standard library's.
-    rest.split(['"', '<', '>']).nth(1).filter(|name| name.contains('.'))
+    let name = rest.split(['"', '<', '>']).nth(1).filter(|name| name.contains('.'))?;
+    let in_folder = |folder| Path::new(folder).join(name).to_string_lossy().into();
+    Some(Wanted { name: name.into(), paths: HEADER_FOLDERS.map(in_folder).into() })
 }
 
-/// From `import a, b.c as d`, `from a import b` or `from . import a`.
-fn python(line: &str) -> Vec<String> {
-    let Some(("import" | "from", modules)) = line.split_once(' ') else { return Vec::new() };
-    let mut names = Vec::new();
-    for module in modules.trim_start_matches(". import").split([',', ';']) {
-        let module = module.trim_start_matches([' ', '.']);
-        let name = module.split([' ', '.']).next().unwrap_or_default();
-        if !name.is_empty() {
-            names.extend([format!("{name}.py"), name.into()]);
+/// Reads `import a, b.c as d`, `from a import b` or `from . import a`.
+fn python(statement: &str) -> Vec<Wanted> {
+    let modules = match statement.trim_start().split_once(' ') {
+        Some(("import", modules)) => modules,
+        Some(("from", rest)) => match rest.split_once(" import") {
+            Some((module, names)) if module.trim_matches([' ', '.']).is_empty() => names,
+            _ => rest.split(',').next().unwrap_or_default(),
+        },
+        _ => return Vec::new(),
+    };
+    let mut wanted = Vec::new();
+    for module in modules.split(',') {
+        let mut parts = module.trim_start_matches([' ', '.', '(']).split([' ', '.', ')', '#']);
+        if let Some(name) = parts.next().filter(|name| !name.is_empty()) {
+            let paths = vec![format!("{name}.py"), format!("{name}/")];
+            wanted.push(Wanted { name: name.into(), paths });
         }
     }
-    names
+    wanted
 }
 
-/// From `mod name;`, `#[path = "name"]` or `include!("name")`, in the file `own.rs`.
-fn rust(line: &str, own: &str) -> Vec<String> {
-    let module = line.split_once("mod ").and_then(|(_, rest)| rest.split_once(';'));
-    match module {
-        Some((name, _)) if !line.contains('"') => {
-            let places = [format!("{name}.rs"), format!("{name}/mod.rs")];
-            places.into_iter().flat_map(|place| [format!("{own}/{place}"), place]).collect()
-        }
-        _ if line.contains("include") || line.starts_with("#[path") => {
-            Vec::from_iter(line.split('"').nth(1).map(String::from))
-        }
-        _ => Vec::new(),
+/// Reads `mod name;`, `#[path = "name"]` or `include!("name")`, in `file`.
+fn rust(line: &str, file: &Path) -> Option<Wanted> {
+    if line.contains('"') {
+        let names_a_file = line.contains("include") || line.starts_with("#[path");
+        let name = line.split('"').nth(1).filter(|name| names_a_file && !name.ends_with('/'))?;
+        return Some(Wanted { name: name.into(), paths: vec![name.into()] });
     }
+    let (name, _) = line.split_once("mod ")?.1.split_once(';')?;
+    let own = file.file_stem()?.to_string_lossy();
+    let places = [format!("{name}.rs"), format!("{name}/mod.rs")];
+    let paths = places.into_iter().flat_map(|place| [format!("{own}/{place}"), place]).collect();
+    Some(Wanted { name: name.into(), paths })
 }
 
-/// From `require("./name")` or `import a from "./name.js"`.
-fn javascript(line: &str) -> Vec<String> {
-    if !line.contains("require(") && !line.starts_with("import") {
-        return Vec::new();
-    }
-    let mut names = Vec::new();
-    for name in line.split(['"', '\'']) {
+/// Reads each `"./name"` and `"../name"`, as `require` and `import` take them.
+fn javascript(line: &str) -> Vec<Wanted> {
+    let mut wanted = Vec::new();
+    for name in line.split(['"', '\'', '`']).skip(1) {
         if name.starts_with("./") || name.starts_with("../") {
-            names.extend([name.into(), format!("{name}.js")]);
+            let name = name.trim_end_matches('/');
+            let paths = ["", ".js", ".json", "/index.js"].map(|end| format!("{name}{end}"));
+            wanted.push(Wanted { name: name.into(), paths: paths.into() });
         }
     }
-    names
+    wanted
 }

@@ -1,32 +1,44 @@
-//! The table of languages: `languages.toml` here, under any of the user's own.
+//! One language: its row in `languages.toml`. To add a key, add a field and a row of [`KEYS`].
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, Result};
 use toml::de::DeValue;
 
-use crate::support::files;
-use crate::support::toml_file::{number_text, TomlFile};
+use crate::support::toml_file::number_text;
 
-pub const FILE_NAME: &str = "languages.toml";
-const BUILT_IN: &str = include_str!("languages.toml");
+/// A program and its arguments, which may hold places such as `{files}`.
+pub type Template = Vec<String>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub name: String,
-    extensions: Vec<String>,
+    pub extensions: Vec<String>,
     /// The extensions of files that are only included by others.
-    headers: Vec<String>,
+    pub headers: Vec<String>,
     /// A word in the `#!` line that tells it from another language with the same extension.
-    shebang: Option<String>,
+    pub shebang: Option<String>,
+    /// Whether it is taken only where a package names it, and never for a file's extension.
+    pub is_named_only: bool,
+    /// What packages call it, besides its name. The first is its code in Kattis's format.
+    pub codes: Vec<String>,
+    /// The language that takes its place in a package, if that one is installed.
+    pub in_packages: Option<String>,
     /// The function that a program starts in. Without one, any file can be a program.
     pub entry: Option<String>,
-    /// Words, with places such as `{files}`. There may be none.
-    pub build: Vec<String>,
-    pub run: Vec<String>,
+    /// The first of these commands that works on this machine is used. There may be none.
+    pub build: Vec<Template>,
+    pub run: Template,
+    /// The text of a program that any working compiler accepts.
+    pub trivial: Option<String>,
+    /// A command that succeeds if the language's own library has the module or header `{name}`.
+    pub provides: Template,
+    /// A command that fails if a built program could never start.
+    pub starts: Template,
+    /// A header that is slow to compile, and that most programs start with.
+    pub precompile: Option<String>,
     pub allowance: Allowance,
+    /// The name and the `lib.rs` of a Rust crate that a source may use. It comes from no key.
+    pub library: Option<(String, PathBuf)>,
 }
 
 /// How a language's programs are held to the limits.
@@ -38,153 +50,109 @@ pub struct Allowance {
     pub out_of_memory: Option<String>,
 }
 
-pub struct Languages(Vec<Language>);
+/// The error says what was expected in place of the value.
+type Parsed<T> = Result<T, &'static str>;
+type Setter = fn(&mut Language, &DeValue) -> Parsed<()>;
 
-impl Languages {
-    /// The built-in languages, changed by the file in the `workspace` folder if there is one, and
-    /// then by the file in the current folder.
-    pub fn load(workspace: Option<&Path>) -> Result<Self> {
-        let mut table = Self(Vec::new());
-        table.apply(&TomlFile { path: Path::new(FILE_NAME), source: BUILT_IN })?;
-        if let Some(workspace) = workspace {
-            table.apply_if_there(&workspace.join(FILE_NAME))?;
-        }
-        table.apply_if_there(Path::new(FILE_NAME))?;
-        Ok(table)
-    }
-
-    fn apply_if_there(&mut self, path: &Path) -> Result<()> {
-        if path.exists() {
-            self.apply(&TomlFile { path, source: &files::read_text(path)? })?;
-        }
-        Ok(())
-    }
-
-    /// Adds the languages of `file`, or changes them key by key. They then come first.
-    fn apply(&mut self, file: &TomlFile) -> Result<()> {
-        for (name, row) in &file.parse()? {
-            let at = name.span().start;
-            let Some(keys) = row.get_ref().as_table() else {
-                bail!(file.error(at, "expected a language's table, such as [cpp]"));
-            };
-            let mut language = self.take(name.get_ref());
-            file.each_key(keys, |key, value| language.set(key, value))?;
-            if language.run.is_empty() || language.extensions.is_empty() {
-                bail!(file.error(at, "a language needs the keys extensions and run"));
-            }
-            self.0.insert(0, language);
-        }
-        Ok(())
-    }
-
-    /// Takes a language out of the table, or starts a new one.
-    fn take(&mut self, name: &str) -> Language {
-        match self.0.iter().position(|language| language.name == name) {
-            Some(index) => self.0.remove(index),
-            None => Language { name: name.into(), ..Language::default() },
-        }
-    }
-
-    /// The language of a source file.
-    pub fn of(&self, path: &Path) -> Option<&Language> {
-        let extension = path.extension()?.to_str()?;
-        // `.C` is C++ and `.c` is C, but `.CPP` can only be one thing.
-        let mut fitting = self.with_extension(extension);
-        if fitting.is_empty() {
-            fitting = self.with_extension(&extension.to_ascii_lowercase());
-        }
-        let named = fitting.iter().find(|language| language.is_named_in_shebang_of(path));
-        let usual = fitting.iter().find(|language| language.shebang.is_none());
-        named.or(usual).or(fitting.first()).copied()
-    }
-
-    fn with_extension(&self, extension: &str) -> Vec<&Language> {
-        let has_it = |language: &&Language| language.extensions.iter().any(|own| own == extension);
-        self.0.iter().filter(has_it).collect()
-    }
-
-    pub fn is_header(&self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        let mut headers = self.0.iter().flat_map(|language| &language.headers);
-        headers.any(|header| extension == header.as_str())
-    }
-
-    /// For messages.
-    pub fn extensions(&self) -> String {
-        let mut all: Vec<_> =
-            self.0.iter().map(|language| format!(".{}", language.extensions[0])).collect();
-        all.sort();
-        all.dedup();
-        all.join(", ")
-    }
-}
+/// Each key, and how its value is stored.
+const KEYS: &[(&str, Setter)] = &[
+    ("extensions", |it, value| extensions(value).map(|list| it.extensions = list)),
+    ("headers", |it, value| extensions(value).map(|list| it.headers = list)),
+    ("shebang", |it, value| text(value).map(|word| it.shebang = word)),
+    ("named-only", |it, value| yes_or_no(value).map(|is_so| it.is_named_only = is_so)),
+    ("codes", |it, value| texts(value).map(|list| it.codes = list)),
+    ("in-packages", |it, value| text(value).map(|name| it.in_packages = name)),
+    ("entry", |it, value| text(value).map(|name| it.entry = name)),
+    ("build", |it, value| commands(value).map(|list| it.build = list)),
+    ("run", |it, value| command(value).map(|words| it.run = words)),
+    ("trivial", |it, value| text(value).map(|source| it.trivial = source)),
+    ("provides", |it, value| command(value).map(|words| it.provides = words)),
+    ("starts", |it, value| command(value).map(|words| it.starts = words)),
+    ("precompile", |it, value| text(value).map(|name| it.precompile = name)),
+    ("time-factor", |it, value| factor(value).map(|by| it.allowance.time_factor = Some(by))),
+    ("extra-memory", |it, value| bytes(value).map(|more| it.allowance.extra_memory = more)),
+    ("out-of-memory", |it, value| text(value).map(|words| it.allowance.out_of_memory = words)),
+];
 
 impl Language {
-    /// For a folder with its own `build` or `run` script, as Kattis's tools may be.
-    pub fn of_scripts(has_build: bool) -> Self {
-        let build = if has_build { vec!["./build".into()] } else { Vec::new() };
-        Self { name: "scripts".into(), build, run: vec!["{main}".into()], ..Self::default() }
+    pub(super) fn set(&mut self, key: &str, value: &DeValue) -> Result<(), String> {
+        let Some((_, setter)) = KEYS.iter().find(|(name, _)| *name == key) else {
+            let names: Vec<_> = KEYS.iter().map(|(name, _)| *name).collect();
+            return Err(format!("unknown key; expected one of {}", names.join(", ")));
+        };
+        Ok(setter(self, value)?)
     }
 
-    fn is_named_in_shebang_of(&self, path: &Path) -> bool {
-        let Some(word) = &self.shebang else { return false };
-        shebang(path).is_some_and(|line| line.contains(word))
+    /// What Kattis's format calls it, as in the name of a folder in `include/`.
+    pub(super) fn code(&self) -> &str {
+        self.codes.first().unwrap_or(&self.name)
     }
 
-    fn set(&mut self, key: &str, value: &DeValue) -> Result<(), &'static str> {
-        match key {
-            "extensions" => {
-                self.extensions = extensions(value).ok_or(r#"expected a list, such as ["go"]"#)?;
-            }
-            "headers" => {
-                self.headers = extensions(value).ok_or(r#"expected a list, such as ["h"]"#)?;
-            }
-            "shebang" => self.shebang = Some(text(value)?),
-            "entry" => self.entry = Some(text(value)?),
-            "build" => self.build = command(value)?,
-            "run" => self.run = command(value)?,
-            "time-factor" => {
-                let factor = number(value, 0.01).ok_or("expected a number above 0, such as 2")?;
-                self.allowance.time_factor = Some(factor);
-            }
-            "extra-memory" => {
-                let mib = number(value, 0.0).ok_or("expected a number of MiB")?;
-                self.allowance.extra_memory = (mib * f64::from(1 << 20)) as u64;
-            }
-            "out-of-memory" => self.allowance.out_of_memory = Some(text(value)?),
-            _ => {
-                return Err("unknown key; expected extensions, headers, shebang, entry, build, \
-                            run, time-factor, extra-memory or out-of-memory")
-            }
-        }
-        Ok(())
+    /// Whether `path` has the extension of one of its source files, in any letter case.
+    pub(super) fn has_source(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        self.extensions.iter().any(|own| *own == extension || *own == extension.to_lowercase())
+    }
+
+    /// Whether `path` is a source file or a header, as opposed to data.
+    pub(super) fn has_code(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.has_source(path) || self.headers.iter().any(|header| extension == header.as_str())
+    }
+
+    /// Whether a program is started by the name of a class, as in Java.
+    pub(super) fn starts_in_a_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
     }
 }
 
-fn text(value: &DeValue) -> Result<String, &'static str> {
-    value.as_str().map(String::from).ok_or("expected a text in quotes")
+/// An empty text takes back the built-in value.
+fn text(value: &DeValue) -> Parsed<Option<String>> {
+    let text = value.as_str().ok_or("expected a text in quotes")?;
+    Ok((!text.is_empty()).then(|| text.into()))
 }
 
-fn command(value: &DeValue) -> Result<Vec<String>, &'static str> {
-    shlex::split(&text(value)?).ok_or("a quote is not closed")
+fn texts(value: &DeValue) -> Parsed<Vec<String>> {
+    const EXPECTED: &str = r#"expected a list, such as ["go"]"#;
+    let mut texts = Vec::new();
+    for item in value.as_array().ok_or(EXPECTED)?.iter() {
+        texts.push(item.get_ref().as_str().ok_or(EXPECTED)?.into());
+    }
+    Ok(texts)
+}
+
+/// An extension may be written with its dot.
+fn extensions(value: &DeValue) -> Parsed<Vec<String>> {
+    Ok(texts(value)?.iter().map(|extension| extension.trim_start_matches('.').into()).collect())
+}
+
+fn yes_or_no(value: &DeValue) -> Parsed<bool> {
+    value.as_bool().ok_or("expected true or false")
+}
+
+fn command(value: &DeValue) -> Parsed<Template> {
+    shlex::split(&text(value)?.unwrap_or_default()).ok_or("a quote is not closed")
+}
+
+/// Reads one command, or a list of them.
+fn commands(value: &DeValue) -> Parsed<Vec<Template>> {
+    let mut commands = match value.as_array() {
+        Some(list) => list.iter().map(|item| command(item.get_ref())).collect::<Parsed<_>>()?,
+        None => vec![command(value)?],
+    };
+    commands.retain(|words| !words.is_empty());
+    Ok(commands)
+}
+
+fn factor(value: &DeValue) -> Parsed<f64> {
+    number(value, 0.01).ok_or("expected a number above 0, such as 2")
+}
+
+fn bytes(value: &DeValue) -> Parsed<u64> {
+    let mib = number(value, 0.0).ok_or("expected a number of MiB")?;
+    Ok((mib * f64::from(1 << 20)) as u64)
 }
 
 fn number(value: &DeValue, least: f64) -> Option<f64> {
     number_text(value).parse().ok().filter(|number| (least..=1e5).contains(number))
-}
-
-/// Each may be written with its dot.
-fn extensions(value: &DeValue) -> Option<Vec<String>> {
-    let mut extensions = Vec::new();
-    for item in value.as_array()?.iter() {
-        extensions.push(item.get_ref().as_str()?.trim_start_matches('.').into());
-    }
-    Some(extensions)
-}
-
-/// What follows `#!` on a file's first line.
-pub fn shebang(path: &Path) -> Option<String> {
-    let mut start = Vec::new();
-    File::open(path).ok()?.take(256).read_to_end(&mut start).ok()?;
-    Some(String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.into())
 }

@@ -1,19 +1,32 @@
 //! Turns a command or a source file into something that can be started. It knows no cases.
+//!
+//! A [`Source`] says which files make up a program, and in which language. [`build`] compiles a
+//! copy of them, and gives a [`Program`]. Each run then takes an [`Instance`] of that, with a
+//! private copy of all its files.
 
 mod build;
-mod compiler;
+mod compile;
+mod helpers;
 mod imports;
+mod installed;
 mod language;
+mod languages;
+mod library;
+mod neighbours;
+mod places;
+mod precompiled;
 mod project;
 mod runnable;
+mod script;
 mod snapshot;
 mod source;
+mod terms;
 mod words;
 
-pub use self::build::{build, build_tool};
-pub use self::compiler::{missing_compiler, NoCompiler};
-pub use self::language::{Languages, FILE_NAME as LANGUAGES_FILE};
+pub use self::build::{build, build_solution, build_tool};
+pub use self::installed::{missing_compiler, NoCompiler};
+pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
 pub use self::project::{by_product, Project};
-pub use self::runnable::{Built, Program};
-pub use self::snapshot::Constants;
-pub use self::source::Source;
+pub use self::runnable::{Built, Instance, Program};
+pub use self::source::{Reach, Source};
+pub use self::terms::Terms;

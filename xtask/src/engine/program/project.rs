@@ -1,91 +1,105 @@
-//! Tells the programs in a folder apart, and from what tools have left there.
+//! Reads the source files in a folder, to tell one program from several, and both from what
+//! editors and build tools have left there.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{anyhow, Result};
 
-use super::imports::{imported, parts, read};
-use super::language::{Language, Languages};
-use super::words::{defined_names, defines, words};
+use super::imports::{imported, read};
+use super::language::Language;
+use super::languages::Languages;
+use super::words::defines;
 use crate::support::files;
 
 pub struct SourceFile<'a> {
-    /// Absolute.
+    /// The path is absolute.
     pub path: PathBuf,
     pub language: &'a Language,
-    text: String,
+    /// Whether it has the function that a program starts in, or its language needs none.
+    has_entry: bool,
 }
 
 impl SourceFile<'_> {
     /// Such a file is run when its folder is imported, though nothing names it.
-    fn opens_a_python_package(&self) -> bool {
+    pub fn opens_a_python_package(&self) -> bool {
         self.path.ends_with("__init__.py")
-    }
-
-    fn could_start(&self) -> bool {
-        let has_entry = self.language.entry.as_ref().is_none_or(|entry| defines(&self.text, entry));
-        has_entry && !self.opens_a_python_package()
     }
 }
 
 /// The source files at any depth in a folder.
 pub struct Project<'a> {
     pub files: Vec<SourceFile<'a>>,
-    /// Those that another one includes or imports.
-    pub imported: BTreeSet<PathBuf>,
+    /// The files that another one includes or imports.
+    imported: BTreeSet<PathBuf>,
 }
 
 impl<'a> Project<'a> {
-    pub fn read(folder: &Path, languages: &'a Languages) -> Result<Self> {
+    /// If a language is `stated`, only its files are read.
+    pub fn read(
+        folder: &Path,
+        languages: &'a Languages,
+        stated: Option<&'a Language>,
+    ) -> Result<Self> {
         let folder = fs::canonicalize(folder)?;
         let mut project = Self { files: Vec::new(), imported: BTreeSet::new() };
-        for path in files::below(&folder)? {
-            let Some(language) = languages.of(&path) else { continue };
+        for entry in files::walk(&folder) {
+            let path = entry.map_err(|error| anyhow!(files::walk_fault(&error)))?.into_path();
+            let language = match stated {
+                Some(stated) => stated.has_source(&path).then_some(stated),
+                None => languages.of(&path),
+            };
+            let Some(language) = language.filter(|_| path.is_file()) else { continue };
             let mut way_up = path.ancestors().take_while(|part| *part != folder);
             if way_up.any(|part| by_product(part).is_some()) {
                 continue;
             }
             let text = read(&path);
-            project.imported.extend(imported(&path, &text));
-            project.files.push(SourceFile { path, language, text });
+            project.imported.extend(imported(&path, &text, &folder).into_iter().map(|it| it.file));
+            let has_entry = language.entry.as_ref().is_none_or(|entry| defines(&text, entry));
+            project.files.push(SourceFile { path, language, has_entry });
         }
+        project.files.sort_by(|a, b| files::natural(&a.path, &b.path));
         Ok(project)
     }
 
     /// The files in which a program could start.
-    pub fn starts(&self) -> impl Iterator<Item = &SourceFile<'a>> {
-        self.files.iter().filter(|file| file.could_start() && !self.imported.contains(&file.path))
-    }
-
-    /// Whether its files are the parts of one program, and not a program each.
-    ///
-    /// A hand-in that is empty or broken has no start either, so each part must be needed.
-    pub fn is_one_program(&self) -> bool {
-        let mut starts = self.starts();
-        let (Some(main), None) = (starts.next(), starts.next()) else { return false };
-        let needed = parts(std::slice::from_ref(&main.path)).files;
-        let is_part = |file: &SourceFile| {
-            let is_needed = needed.contains(&file.path)
-                || file.opens_a_python_package()
-                || self.defines_a_used_name(file);
-            is_needed && file.language.name == main.language.name
+    pub fn starts(&self) -> Vec<&SourceFile<'a>> {
+        let could_start = |file: &&SourceFile| {
+            file.has_entry && !file.opens_a_python_package() && !self.imported.contains(&file.path)
         };
-        self.files.len() > 1 && self.files.iter().all(is_part)
+        self.files.iter().filter(could_start).collect()
     }
 
-    /// Whether another file uses a function or a class that only this one defines.
-    fn defines_a_used_name(&self, file: &SourceFile) -> bool {
-        if file.language.entry.is_none() {
-            return false;
+    /// The starts that have a usual name, such as `main.py`, or all of them if none has.
+    pub(super) fn likeliest_starts(&self) -> Vec<&SourceFile<'a>> {
+        let mut starts = self.starts();
+        for usual in ["__main__", "main", "Main"] {
+            let is_usual = |file: &&SourceFile| file.path.file_stem() == Some(usual.as_ref());
+            if starts.iter().any(is_usual) {
+                starts.retain(is_usual);
+            }
         }
-        let others: Vec<_> = self.files.iter().filter(|other| other.path != file.path).collect();
-        let mut names = defined_names(&file.text);
-        for other in &others {
-            names = &names - &defined_names(&other.text);
+        starts
+    }
+
+    /// The files to hand to the compiler, for a program that starts in `main`.
+    pub(super) fn units(&self, main: &SourceFile) -> Vec<PathBuf> {
+        let mut units = Vec::new();
+        for file in self.files.iter().filter(|file| file.language.name == main.language.name) {
+            // What is included must not be compiled a second time.
+            let is_included = file.language.entry.is_some() && self.imported.contains(&file.path);
+            if file.path == main.path || !is_included {
+                units.push(file.path.clone());
+            }
         }
-        others.iter().flat_map(|other| words(&other.text)).any(|word| names.contains(word))
+        units
+    }
+
+    /// Whether another of its files includes or imports `path`.
+    pub fn imports(&self, path: &Path) -> bool {
+        self.imported.contains(path)
     }
 }
 
@@ -102,7 +116,7 @@ pub fn by_product(path: &Path) -> Option<&'static str> {
     }
 }
 
-fn is_made_by_a_tool(path: &Path) -> bool {
+pub fn is_made_by_a_tool(path: &Path) -> bool {
     const MARKS: [&str; 3] = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeDirectoryInformation.cmake"];
     const NAMES: [&str; 5] =
         ["CMakeFiles", "node_modules", "site-packages", "module-info.java", "package-info.java"];
@@ -120,5 +134,5 @@ fn is_test_file(path: &Path) -> bool {
     let text = read(path);
     let is_python = path.extension().is_some_and(|extension| extension == "py");
     FRAMEWORKS.iter().any(|name| text.contains(name))
-        || (is_python && !imported(path, &text).is_empty())
+        || (is_python && !imported(path, &text, path.parent().unwrap_or(path)).is_empty())
 }

@@ -1,153 +1,166 @@
-//! A source's files as they were at one moment, and the commands that name them.
+//! A program's files as they were at one moment.
+//!
+//! The files are read once, and those very bytes both name the build and are compiled. So a save
+//! at the wrong moment cannot put one program under another's name.
 
-use std::env;
-use std::ffi::{OsStr, OsString};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::source::Source;
+use super::places::{Layout, SOURCES};
+use super::source::{Reach, Source};
 use super::words::java_classes;
+use crate::support::hash::Hasher;
 use crate::support::{files, text};
 
-/// Pairs of a text and what replaces it in the sources.
-pub type Constants = [(String, String)];
-
-/// All names count from the folder above them all.
+#[derive(Default)]
 pub struct Snapshot {
-    pub files: Vec<File>,
-    pub main: PathBuf,
-    pub units: Vec<PathBuf>,
-    /// For Java, the class that has `main`.
-    class: String,
-}
-
-/// As it is to be written.
-pub struct File {
-    pub name: PathBuf,
-    pub contents: Vec<u8>,
+    /// The contents of each file, by its path from `top`.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub layout: Layout,
+    /// The lowest folder that holds all the originals.
+    top: PathBuf,
 }
 
 impl Snapshot {
-    pub fn of(source: &Source, constants: &Constants) -> Result<Self> {
-        let top = common_folder(source).context("its files have no folder in common")?;
-        let below = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
-        let mut snapshot = Self {
-            files: Vec::new(),
-            main: below(&source.main),
-            units: Vec::new(),
+    /// Reads the files of `source`, the `others` in its folder, and what a package includes.
+    pub fn of(source: &Source, others: &[PathBuf]) -> Result<Self> {
+        let holds_all = |folder: &&Path| source.files.iter().all(|file| file.starts_with(folder));
+        let top = source.top.ancestors().find(holds_all);
+        let top = top.context("its files have no folder in common")?;
+        let mut snapshot = Self { top: top.into(), ..Self::default() };
+        snapshot.layout = Layout {
+            main: snapshot.name_of(&source.main),
+            units: source.units.iter().map(|unit| snapshot.name_of(unit)).collect(),
             class: source.main.file_stem().unwrap_or_default().to_string_lossy().into(),
+            working_folder: snapshot.name_of(working_folder(source, others)),
         };
-        for path in &source.files {
-            let mut file = File { name: below(path), contents: read(path, constants)? };
-            if path.extension().is_some_and(|extension| extension == "java") {
-                let main_class = file.adapt_to_java(source.units.len() == 1);
-                if *path == source.main {
-                    snapshot.main = file.name.clone();
-                    snapshot.class = main_class.unwrap_or(snapshot.class);
-                }
-            }
-            if source.units.contains(path) {
-                snapshot.units.push(file.name.clone());
-            }
-            snapshot.files.push(file);
+        for path in source.files.iter().chain(others) {
+            let contents = read(path, source, &source.terms.constants)?;
+            snapshot.files.insert(snapshot.name_of(path), contents);
         }
+        snapshot.name_java_files(source);
+        snapshot.add_included(source)?;
+        snapshot.find_main_class(source);
         Ok(snapshot)
     }
 
+    /// Reads those of `others` that it does not have yet, for a run to find beside the build.
+    pub fn extras(&self, source: &Source, others: &[PathBuf]) -> Result<Self> {
+        let mut extras = Self::default();
+        for path in others {
+            let name = self.name_of(path);
+            if !self.files.contains_key(&name) && !source.files.contains(path) {
+                extras.files.insert(name, read(path, source, &source.terms.constants)?);
+            }
+        }
+        Ok(extras)
+    }
+
+    fn name_of(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.top).unwrap_or(path).into()
+    }
+
+    /// Java wants a file to be named after its public class, and to have no stray bytes even in a
+    /// comment. People hand in files that break both rules.
+    fn name_java_files(&mut self, source: &Source) {
+        let is_alone = source.units.len() == 1 && source.included.is_empty();
+        for unit in self.layout.units.iter_mut().filter(|unit| is_java(unit)) {
+            let contents = self.files.remove(unit).unwrap_or_default();
+            let text = String::from_utf8_lossy(&contents).into_owned();
+            let class = java_classes(&text).public.or(is_alone.then(|| "Main".into()));
+            if let Some(class) = class {
+                let name = unit.with_file_name(format!("{class}.java"));
+                if self.layout.main == *unit {
+                    self.layout.main = name.clone();
+                }
+                *unit = name;
+            }
+            self.files.insert(unit.clone(), text.into());
+        }
+    }
+
+    /// As Kattis's format says, an included file replaces a solution's file of the same name.
+    fn add_included(&mut self, source: &Source) -> Result<()> {
+        let folder = self.name_of(&source.top);
+        for (name, path) in &source.included {
+            let name = folder.join(name);
+            self.files.insert(name.clone(), read(path, source, &source.terms.included_constants)?);
+            if source.language.has_source(&name) && !self.layout.units.contains(&name) {
+                self.layout.units.push(name);
+            }
+        }
+        if let Some(driver) = source.driver() {
+            self.layout.main = folder.join(driver);
+        }
+        Ok(())
+    }
+
+    fn find_main_class(&mut self, source: &Source) {
+        let layout = &mut self.layout;
+        let stated = source.terms.entrypoint.as_ref().filter(|_| source.driver().is_none());
+        if let Some(class) = stated.filter(|it| !source.language.has_source(Path::new(it))) {
+            layout.class = class.clone();
+        } else if is_java(&layout.main) {
+            let in_file = |name| java_classes(&String::from_utf8_lossy(self.files.get(name)?)).main;
+            if let Some(class) = [&layout.main].into_iter().chain(&layout.units).find_map(in_file) {
+                layout.class = class;
+            }
+        }
+    }
+
     pub fn is_blank(&self) -> bool {
-        self.files.iter().all(|file| file.contents.trim_ascii().is_empty())
+        let is_blank = |name| self.files.get(name).is_none_or(|it| it.trim_ascii().is_empty());
+        self.layout.units.iter().all(is_blank)
     }
 
-    pub fn main_folder(&self) -> &Path {
-        self.main.parent().unwrap_or(Path::new(""))
+    pub fn add_to(&self, hasher: &mut Hasher) {
+        hasher.add(format!("{:?}", self.layout));
+        for (name, contents) in &self.files {
+            hasher.add_path(name).add(contents);
+        }
     }
 
+    /// Writes the files as the sources of the build in `folder`.
     pub fn write_to(&self, folder: &Path) -> Result<()> {
-        for file in &self.files {
-            let path = folder.join(&file.name);
-            files::put(&path, &file.contents)?;
-            // Any of them may be a script.
+        for (name, contents) in &self.files {
+            let path = folder.join(SOURCES).join(name);
+            files::put(&path, contents)?;
+            // Any of them may be a script, and a script often loses its right to run in an archive.
             #[cfg(unix)]
             std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         }
         Ok(())
     }
-
-    /// Fills the places in a command, for a build in `folder` whose main file lies in `here`.
-    pub fn fill(&self, command: &[String], folder: &Path, here: &Path) -> Vec<OsString> {
-        let program = folder.join(format!("program{}", env::consts::EXE_SUFFIX));
-        let places = [
-            ("{main}", self.as_argument(&self.main, here)),
-            ("{program}", program.into()),
-            ("{class}", self.class.clone().into()),
-        ];
-        let mut words = Vec::new();
-        for word in command {
-            if word == "{files}" {
-                words.extend(self.units.iter().map(|unit| self.as_argument(unit, here)));
-            } else {
-                words.push(fill_word(word, &places));
-            }
-        }
-        words
-    }
-
-    /// How a command names the file `name`, if the main file lies in `here`.
-    fn as_argument(&self, name: &Path, here: &Path) -> OsString {
-        let path = match name.strip_prefix(self.main_folder()) {
-            Ok(inside) => here.join(inside),
-            Err(_) => {
-                let up: PathBuf = self.main_folder().iter().map(|_| "..").collect();
-                here.join(up).join(name)
-            }
-        };
-        // A name such as `-o.c` or `@a.c` would be taken for an option.
-        if path.to_string_lossy().starts_with(['-', '@']) {
-            return Path::new(".").join(path).into();
-        }
-        path.into()
-    }
 }
 
-impl File {
-    /// A stray byte in a comment is an error to Java, and so is a file's wrong name.
-    ///
-    /// Returns the class that has `main`.
-    fn adapt_to_java(&mut self, is_alone: bool) -> Option<String> {
-        let text = String::from_utf8_lossy(&self.contents).into_owned();
-        let classes = java_classes(&text);
-        self.contents = text.into();
-        if let Some(class) = classes.public {
-            self.name.set_file_name(format!("{class}.java"));
-        } else if is_alone {
-            self.name.set_file_name("Main.java");
-        }
-        classes.main
+/// A run starts at the top of the program's folder. But if the main file lies deeper, with data
+/// files around it, the run starts there: the folders above are then only wrapping, as from a zip.
+fn working_folder<'a>(source: &'a Source, others: &[PathBuf]) -> &'a Path {
+    let main_folder = source.main.parent().unwrap_or(&source.top);
+    let is_data = |file: &PathBuf| file.starts_with(main_folder) && !source.language.has_code(file);
+    let is_wrapped = source.reach == Reach::Folder && source.included.is_empty();
+    if is_wrapped && others.iter().any(is_data) {
+        return main_folder;
     }
+    &source.top
 }
 
-fn common_folder(source: &Source) -> Option<&Path> {
-    let holds_all = |folder: &Path| source.files.iter().all(|path| path.starts_with(folder));
-    source.main.ancestors().skip(1).find(|folder| holds_all(folder))
+fn is_java(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "java")
 }
 
-fn read(path: &Path, constants: &Constants) -> Result<Vec<u8>> {
-    let mut contents = text::decode(files::read(path)?);
+/// Code is read however an editor saved it, even as UTF-16. A data file keeps every byte.
+fn read(path: &Path, source: &Source, constants: &[(String, String)]) -> Result<Vec<u8>> {
+    let mut contents = files::read(path)?;
+    if source.language.has_code(path) {
+        contents = text::decode(contents);
+    }
     for (from, to) in constants {
         if let Ok(text) = std::str::from_utf8(&contents) {
             contents = text.replace(from, to).into();
         }
     }
     Ok(contents)
-}
-
-/// Fills the first of `places` that `word` has. A path need not be UTF-8, so `replace` won't do.
-fn fill_word(word: &str, places: &[(&str, OsString)]) -> OsString {
-    for (place, value) in places {
-        if let Some((before, after)) = word.split_once(place) {
-            return OsString::from_iter([OsStr::new(before), value, OsStr::new(after)]);
-        }
-    }
-    word.into()
 }

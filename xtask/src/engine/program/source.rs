@@ -1,113 +1,195 @@
-//! The files that make up one program.
+//! A program before it is built: its language, the file that it starts in, and its other files.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, Context, Result};
+use anyhow::{bail, ensure, Context, Result};
 
-use super::imports::{parts, read, Parts};
-use super::language::{self, Language, Languages};
-use super::project::{Project, SourceFile};
+use super::imports::{self, read};
+use super::language::Language;
+use super::languages::{self, Languages};
+use super::project::Project;
+use super::terms::{self, Included, Terms};
 use super::words::defines;
+use super::{helpers, neighbours, script};
 use crate::support::{files, text};
+
+/// Which files a program gets, beyond its own source files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// It is a folder, and gets all that is in it.
+    Folder,
+    /// It is a file, and gets the files beside it.
+    Beside,
+    /// It is a file among other people's, and gets only the source files that it cannot do without.
+    Alone,
+}
 
 #[derive(Clone)]
 pub struct Source {
     /// The file or folder, as the user knows it.
     pub path: PathBuf,
+    pub reach: Reach,
     pub language: Language,
-    /// The file that the program starts in. It and the other files are absolute.
+    /// The folder itself, or the one that the file lies in. This and the paths below are absolute.
+    pub(super) top: PathBuf,
+    /// The file that the program starts in, unless a package's driver takes its place.
     pub main: PathBuf,
     /// The files that are handed to the compiler.
-    pub units: Vec<PathBuf>,
-    /// Those, and all that they include or import.
-    pub files: Vec<PathBuf>,
+    pub(super) units: BTreeSet<PathBuf>,
+    /// The units, and all that they are seen to include or import.
+    pub files: BTreeSet<PathBuf>,
+    pub(super) terms: Terms,
+    pub(super) included: Included,
+    /// Why the problem does not accept a program in this language.
+    pub(super) refusal: Option<String>,
+    /// Which interpreter runs it and why, where a package has a choice.
+    pub interpreter: Option<String>,
 }
 
 impl Source {
-    /// A source file, or a folder that holds one program.
-    pub fn at(path: &Path, languages: &Languages) -> Result<Self> {
-        let shown = text::path(path);
-        let full = fs::canonicalize(path).with_context(|| format!("cannot read {shown}"))?;
-        if full.is_dir() {
-            return Self::in_folder(path, languages);
+    /// A folder that holds one program, or a source file with the files beside it.
+    pub fn at(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
+        if path.is_dir() {
+            return Self::of_folder(path, languages, terms);
         }
-        let Some(language) = languages.of(path) else {
-            bail!(
-                "{shown} is in no known language; the extensions are {}, and {} can add more",
-                languages.extensions(),
-                language::FILE_NAME
-            );
-        };
-        let main = files::located(path).unwrap_or(full);
-        Ok(Self::of(path, language.clone(), main.clone(), &[main]))
+        Self::of_file(path, Reach::Beside, languages, terms)
+    }
+
+    /// As [`Source::at`], but a file stands alone.
+    pub fn alone(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
+        if path.is_dir() {
+            return Self::of_folder(path, languages, terms);
+        }
+        Self::of_file(path, Reach::Alone, languages, terms)
     }
 
     /// As [`Source::at`], but a folder may also have scripts to `build` and `run` it.
-    pub fn of_tool(path: &Path, languages: &Languages) -> Result<Self> {
-        let has_build = path.join("build").is_file();
-        if has_build || path.join("run").is_file() {
-            let full = fs::canonicalize(path)?;
-            let language = Language::of_scripts(has_build);
-            return Ok(Self::of(path, language, full.join("run"), &files::below(&full)?));
-        }
-        let mut source = Self::at(path, languages)?;
-        if path.is_dir() {
-            // It may read data that lies beside its sources.
-            source.files.extend(files::below(&fs::canonicalize(path)?)?);
-            source.files.sort();
-            source.files.dedup();
-        }
-        Ok(source)
+    pub fn of_tool(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
+        let Some(language) = script::language_of_folder(path) else {
+            return Self::at(path, languages, terms);
+        };
+        let top = fs::canonicalize(path)?;
+        Ok(Self::new(path, Reach::Folder, language, top.join("run"), top, terms))
     }
 
-    fn in_folder(path: &Path, languages: &Languages) -> Result<Self> {
-        let project = Project::read(path, languages)?;
-        let main = main_file(&project, path)?;
-        let mut units = Vec::new();
-        for file in project.files.iter().filter(|file| file.language.name == main.language.name) {
-            // What is included must not be compiled a second time.
-            let is_included =
-                file.language.entry.is_some() && project.imported.contains(&file.path);
-            if file.path == main.path || !is_included {
-                units.push(file.path.clone());
-            }
-        }
-        Ok(Self::of(path, main.language.clone(), main.path.clone(), &units))
+    /// A binary or a script, which needs no compiler.
+    pub(super) fn ready_made(path: &Path, terms: Terms) -> Result<Self> {
+        let (main, top) = locate(path)?;
+        ensure!(
+            script::can_be_run(&main),
+            "it does not start: it is in no known language, has no #! line, and is not executable"
+        );
+        let language = script::language_of(&main);
+        let source = Self::new(path, Reach::Beside, language, main.clone(), top, terms);
+        Ok(source.with_units([main]))
     }
 
-    fn of(path: &Path, language: Language, main: PathBuf, units: &[PathBuf]) -> Self {
-        let Parts { units, files } = parts(units);
+    fn of_file(path: &Path, reach: Reach, languages: &Languages, terms: Terms) -> Result<Self> {
+        let (main, top) = locate(path)?;
+        let Some(language) = terms.stated(languages)?.or(languages.of(path)) else {
+            bail!(
+                "{} is in no known language; the extensions are {}, and {} can add more",
+                text::path(path),
+                languages.extensions(),
+                languages::FILE_NAME
+            );
+        };
+        let source = Self::new(path, reach, language.clone(), main.clone(), top, terms);
+        Ok(source.follow_terms(languages)?.with_units([main]))
+    }
+
+    fn of_folder(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
+        let top = fs::canonicalize(path)?;
+        let project = Project::read(path, languages, terms.stated(languages)?)?;
+        let shown = text::path(path);
+        let starts = project.likeliest_starts();
+        // With no start, the compiler is the one to say what is wrong.
+        let Some(first) = starts.first().copied().or(project.files.first()) else {
+            bail!("{shown} holds no source in a known language");
+        };
+        let paths: Vec<_> = project.files.iter().map(|file| file.path.clone()).collect();
+        let stated = terms.entry_file(&top, &paths, first.language).context(shown.clone())?;
+        let main = project.files.iter().find(|it| Some(&it.path) == stated.as_ref());
+        let main = main.unwrap_or(first);
+
+        let language = main.language.clone();
+        let source = Self::new(path, Reach::Folder, language, main.path.clone(), top, terms);
+        let source = source.follow_terms(languages)?;
+        if starts.len() > 1 && source.terms.entrypoint.is_none() && source.driver().is_none() {
+            let names = text::some_of(starts.iter().map(|file| text::path(&file.path)));
+            bail!("{shown} holds more than one program: {names}");
+        }
+        Ok(source.with_units(project.units(main)))
+    }
+
+    fn new(
+        path: &Path,
+        reach: Reach,
+        language: Language,
+        main: PathBuf,
+        top: PathBuf,
+        terms: Terms,
+    ) -> Self {
         Self {
             path: path.into(),
+            reach,
             language,
+            top,
             main,
-            units: Vec::from_iter(units),
-            files: Vec::from_iter(files),
+            units: BTreeSet::new(),
+            files: BTreeSet::new(),
+            terms,
+            included: Included::new(),
+            refusal: None,
+            interpreter: None,
         }
     }
 
-    /// Whether it can start a program, as far as can be told.
+    fn follow_terms(mut self, languages: &Languages) -> Result<Self> {
+        self.included = self.terms.included(&self.language)?;
+        self.refusal = self.terms.refusal(&self.language, languages);
+        (self.language, self.interpreter) = self.terms.choose(&self.language, languages);
+        Ok(self)
+    }
+
+    /// Adds files for the compiler, and all that they include or import.
+    pub fn with_units(mut self, units: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.units.extend(units);
+        self.files = imports::closure(&self);
+        self
+    }
+
+    /// The name of the package's file in which the program starts, if there is one.
+    pub(super) fn driver(&self) -> Option<&PathBuf> {
+        terms::driver(&self.included, &self.language)
+    }
+
+    /// Whether it can start a program, as far as its text tells.
     pub fn has_entry(&self) -> bool {
         self.language.entry.as_ref().is_none_or(|entry| defines(&read(&self.main), entry))
     }
+
+    /// Those of `others` that it must be linked with, as far as its text tells.
+    pub fn likely_helpers(&self, others: &[PathBuf]) -> Vec<PathBuf> {
+        helpers::among(self, others)
+    }
+
+    /// The source files that it may be made of, which are worth watching for a change.
+    pub fn code_files(&self) -> Vec<PathBuf> {
+        let mut files = neighbours::beside(self, None).files;
+        files.retain(|file| self.language.has_code(file));
+        files.extend(self.files.iter().chain(self.included.values()).cloned());
+        files
+    }
 }
 
-/// The file in which the project in `folder` starts. Of several, one with a usual name is taken.
-fn main_file<'a>(project: &'a Project, folder: &Path) -> Result<&'a SourceFile<'a>> {
-    let mut starts: Vec<_> = project.starts().collect();
-    for usual in ["__main__", "main", "Main"] {
-        let is_usual = |file: &&SourceFile| file.path.file_stem() == Some(usual.as_ref());
-        if starts.iter().any(is_usual) {
-            starts.retain(is_usual);
-        }
-    }
-    let shown = text::path(folder);
-    if starts.len() > 1 {
-        let names = text::some_of(starts.iter().map(|file| text::path(&file.path)));
-        bail!("{shown} holds more than one program: {names}");
-    }
-    // With no start, the compiler is the one to say what is wrong.
-    let main = starts.first().copied().or(project.files.first());
-    main.with_context(|| format!("{shown} holds no source in a known language"))
+/// The absolute path of a file, and that of its folder. A link counts as being where it lies.
+fn locate(path: &Path) -> Result<(PathBuf, PathBuf)> {
+    let full =
+        fs::canonicalize(path).with_context(|| format!("cannot read {}", text::path(path)))?;
+    let file = files::located(path).unwrap_or(full);
+    let folder = file.parent().unwrap_or(&file).to_owned();
+    Ok((file, folder))
 }

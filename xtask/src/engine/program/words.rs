@@ -1,4 +1,5 @@
-//! A rough look at source code in the manner of C: enough to find where a program starts.
+//! Takes a rough look at code in C, C++, Java or Rust: enough to find where a program starts, and
+//! which functions and classes it defines and uses.
 
 use std::collections::BTreeSet;
 
@@ -20,6 +21,16 @@ pub fn words(source: &str) -> Vec<&str> {
         rest = &rest[length..];
     }
     words
+}
+
+/// `source` from its first piece of code on.
+pub fn without_leading_comments(source: &str) -> &str {
+    let mut rest = source.trim_start();
+    while rest.starts_with("//") || rest.starts_with("/*") {
+        let end = if rest.starts_with("//") { "\n" } else { "*/" };
+        rest = rest[comment_length(rest, end)..].trim_start();
+    }
+    rest
 }
 
 /// `text` starts with the two marks that open a comment.
@@ -69,6 +80,18 @@ pub fn defined_names(source: &str) -> BTreeSet<&str> {
         }
     }
     names.retain(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+    names
+}
+
+/// The names in `source` that may be those of a function or a class: each that is followed by
+/// `(` or `.`, and each that starts with a capital letter.
+pub fn used_names(source: &str) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for pair in words(source).windows(2) {
+        if matches!(pair[1], "(" | ".") || pair[0].starts_with(char::is_uppercase) {
+            names.insert(pair[0]);
+        }
+    }
     names
 }
 

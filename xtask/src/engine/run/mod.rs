@@ -10,7 +10,6 @@ mod portable;
 pub use self::job::{CannotStart, End, Exchange, Job, Limits, Run, Speaker, Usage};
 #[cfg(target_os = "linux")]
 use self::linux as platform;
-#[allow(unused_imports, reason = "the compile step is about to use it")]
 pub use self::platform::is_disk_full;
 pub use self::platform::{
     clean_up_on_signal, memory_caveat, serve_if_helper, stack_caveat, yield_to_shutdown, Runner,

@@ -9,7 +9,6 @@ use super::{domjudge, limits, output_validator};
 use crate::engine::problem::data::Timing;
 use crate::engine::problem::settings::Settings;
 use crate::engine::problem::yaml::Value;
-use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
@@ -33,10 +32,6 @@ pub fn read(folder: &Path) -> Result<Metadata> {
     let yaml = Value::load(&folder.join(FILE_NAME), &[])?;
     let is_legacy = is_legacy(&yaml.get("problem_format_version"))?;
     let kind = Kind::of(&yaml)?;
-    let included = folder.join("include");
-    if included.is_dir() && !files::below(&included)?.is_empty() {
-        bail!("{}: included code is not supported", text::path(&included));
-    }
     let mut notes = Vec::new();
     let mut settings = limits::settings(&yaml.get("limits"), folder, &mut notes)?;
     settings.limits.streams_share_output = !is_legacy;

@@ -176,6 +176,7 @@ impl Reader<'_> {
             solutions: None,
             languages: self.metadata.languages.clone(),
             stated,
+            include: Some(self.folder.join("include")).filter(|folder| folder.is_dir()),
             timing: self.metadata.timing,
             unchecked: self_tests.filter(|it| it.is_dir()).map(|it| text::path(&it)).collect(),
         };

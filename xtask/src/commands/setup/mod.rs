@@ -1,5 +1,7 @@
 //! What the verbs do before they judge: apply the flags, build the programs, and say what matters.
 
+pub mod terms;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -10,10 +12,10 @@ use crate::commands::home::Home;
 use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
-use crate::engine::program::{self, Built, Constants, Languages, Source};
+use crate::engine::program::{self, Built, Languages, Source};
 use crate::engine::run::{self, Runner};
 use crate::present::console::Console;
-use crate::support::{files, text};
+use crate::support::text;
 
 pub struct Setup<'a> {
     pub home: &'a Home,
@@ -33,10 +35,14 @@ impl<'a> Setup<'a> {
                 binaries.remove(&problem.name).context("no binary was built")
             }
             Solution::Command(command) => Ok(Built::command(command.words.clone())),
-            Solution::Source(path) => {
-                let source = Source::at(path, &self.languages)?;
-                let constants = constants_for(path, problem);
-                program::build(&mut Runner::start()?, &source, constants, &self.home.cache)
+            Solution::Source(path) | Solution::Alone(path) => {
+                let is_alone = matches!(solution, Solution::Alone(_));
+                let read = if is_alone { Source::alone } else { Source::at };
+                let source = read(path, &self.languages, terms::of_solution(path, problem))?;
+                if let Some(interpreter) = &source.interpreter {
+                    Console::note(&format!("{} runs with {interpreter}", text::path(path)));
+                }
+                program::build(&mut Runner::start()?, &source, &self.home.cache)
                     .with_context(|| format!("cannot build {}", text::path(path)))
             }
         }
@@ -90,17 +96,8 @@ impl<'a> Setup<'a> {
             }
         }
         let mut runner = Runner::start()?;
-        let constants = constants_for(path, problem);
-        Ok(program::build_tool(&mut runner, path, &self.languages, constants, &self.home.cache))
-    }
-}
-
-/// A package's constants are replaced in its own sources, and in nobody else's.
-pub fn constants_for<'a>(source: &Path, problem: &'a Problem) -> &'a Constants {
-    let is_its_own = || files::resolved(source).starts_with(files::resolved(&problem.folder));
-    match &problem.package {
-        Some(package) if is_its_own() => &package.constants,
-        _ => &[],
+        let terms = terms::of_tool(path, problem);
+        Ok(program::build_tool(&mut runner, path, &self.languages, terms, &self.home.cache))
     }
 }
 

@@ -1,0 +1,31 @@
+//! Finds the source files that the search does not see, since a name on their path starts with a
+//! dot. They are not marked, but they are listed: one may be somebody's hand-in.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::engine::program::{by_product, Languages};
+
+/// Each hidden source file below `top`, or hidden folder that holds one, and why it is passed over.
+pub fn sources_below(top: &Path, languages: &Languages) -> Vec<(PathBuf, &'static str)> {
+    let mut found = Vec::new();
+    let mut walk =
+        WalkDir::new(top).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        let Ok(entry) = entry else { continue };
+        let name = entry.file_name().to_string_lossy();
+        let is_hidden = name.starts_with('.');
+        // macOS writes a `._a.py` beside each `a.py` in an archive.
+        let is_clutter =
+            name == ".git" || name.starts_with("._") || by_product(entry.path()).is_some();
+        if entry.file_type().is_dir() && (is_hidden || is_clutter) {
+            walk.skip_current_dir();
+        }
+        let mut inner = WalkDir::new(entry.path()).into_iter().flatten();
+        if is_hidden && !is_clutter && inner.any(|file| languages.of(file.path()).is_some()) {
+            found.push((entry.path().into(), "its name starts with a dot"));
+        }
+    }
+    found
+}

@@ -1,0 +1,242 @@
+//! Finds the solutions among the files that people hand in.
+//!
+//! - A folder that holds one program is one solution, and that program gets the whole folder.
+//! - In a sub-folder with several programs, each is a solution, and gets the files beside it.
+//! - Loose files, in a folder that was named to `mark`, may be anybody's. Each stands alone.
+
+mod hidden;
+mod parts;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::commands::setup::{terms, Setup};
+use crate::engine::problem::{Problem, Rule, SUBMISSIONS};
+use crate::engine::program::{by_product, NoCompiler, Project, Source};
+use crate::present::sheet::PassedOver;
+use crate::support::{files, text};
+
+const NO_SOURCE: &str = "no source in a known language";
+
+pub struct Entrant<'a> {
+    /// What the reports call it.
+    pub name: PathBuf,
+    pub source: Source,
+    /// The source files that it is made of.
+    pub parts: BTreeSet<PathBuf>,
+    /// A solution that imports this one, which may thus be a helper and no solution at all.
+    pub importer: Option<PathBuf>,
+    /// What it is expected to get.
+    pub rules: Vec<&'a Rule>,
+}
+
+#[derive(Default)]
+pub struct Gathered<'a> {
+    pub entrants: Vec<Entrant<'a>>,
+    pub passed_over: Vec<PassedOver>,
+    /// Solutions that cannot be marked.
+    pub faults: Vec<String>,
+}
+
+/// The solutions at `paths` or, with none, the problem's own.
+pub fn gather<'a>(paths: &[PathBuf], problem: &'a Problem, setup: &Setup) -> Result<Gathered<'a>> {
+    let listed = problem.package.as_ref().and_then(|package| package.solutions.clone());
+    let own_folder = match listed {
+        Some(_) => problem.folder.clone(),
+        None => problem.folder.join(SUBMISSIONS),
+    };
+    let (places, top) = match (paths, listed) {
+        ([], Some(listed)) => (listed, own_folder.clone()),
+        ([], None) if !own_folder.is_dir() => return Ok(Gathered::default()),
+        ([], None) => (vec![own_folder.clone()], own_folder.clone()),
+        ([only], _) if only.is_dir() => (vec![only.clone()], only.clone()),
+        _ => (paths.to_vec(), PathBuf::new()),
+    };
+    let mut search = Search {
+        problem,
+        setup,
+        own_folder,
+        top,
+        seen: BTreeSet::new(),
+        found: Gathered::default(),
+        leftovers: Vec::new(),
+    };
+    for path in &places {
+        fs::metadata(path).with_context(|| format!("cannot read {}", text::path(path)))?;
+        search.visit(path, Within::CommandLine);
+        for (hidden, why) in hidden::sources_below(path, &setup.languages) {
+            search.pass_over(&hidden, why);
+        }
+    }
+    Ok(search.finish())
+}
+
+/// Where a file or a folder was found.
+#[derive(Clone, Copy, PartialEq)]
+enum Within<'p> {
+    CommandLine,
+    /// A folder of many people's hand-ins.
+    Pile,
+    /// A sub-folder with several programs.
+    SharedFolder,
+    /// This folder, which holds only one source file.
+    OwnFolder(&'p Path),
+}
+
+/// A file that is no solution, though it may yet turn out to be part of one.
+struct Leftover {
+    path: PathBuf,
+    why: String,
+}
+
+struct Search<'a, 'b> {
+    problem: &'a Problem,
+    setup: &'b Setup<'b>,
+    /// The folder from which the problem's rules name its solutions.
+    own_folder: PathBuf,
+    /// The folder that names in the reports count from.
+    top: PathBuf,
+    seen: BTreeSet<PathBuf>,
+    found: Gathered<'a>,
+    leftovers: Vec<Leftover>,
+}
+
+impl<'a> Search<'a, '_> {
+    fn visit(&mut self, path: &Path, within: Within) {
+        // A link may lead to a folder above it.
+        let identity = if path.is_dir() { fs::canonicalize(path).ok() } else { None };
+        if !self.seen.insert(identity.unwrap_or(path.into())) {
+            return;
+        }
+        match by_product(path) {
+            Some(what) if self.rules(path).is_empty() => self.pass_over(path, what),
+            _ if path.is_dir() => self.visit_folder(path, within),
+            _ if path.is_file() && !self.is_source(path) => self.pass_over(path, NO_SOURCE),
+            _ => self.enter_file(path, within),
+        }
+    }
+
+    fn visit_folder(&mut self, folder: &Path, within: Within) {
+        // By Kattis's rule, whatever lies directly in `accepted/` and its like is one solution.
+        let depth = files::path_below(folder, &self.own_folder).map(|name| name.iter().count());
+        let has_rules = !self.rules(folder).is_empty();
+        if files::is_same(folder, &self.own_folder) || (depth == Some(1) && has_rules) {
+            return self.visit_children(folder, Within::Pile);
+        } else if depth == Some(2) && has_rules {
+            return self.enter_folder(folder);
+        } else if let Within::OwnFolder(_) = within {
+            return self.visit_children(folder, within);
+        }
+        let is_named = within == Within::CommandLine;
+        match Project::read(folder, &self.setup.languages, None) {
+            Ok(project) if self.is_own_folder(folder, &project, is_named) => {
+                self.visit_children(folder, Within::OwnFolder(folder));
+            }
+            Ok(project) if parts::make_one_program(&project, is_named, self.setup) => {
+                self.enter_folder(folder);
+            }
+            _ if is_named => self.visit_children(folder, Within::Pile),
+            _ => self.visit_children(folder, Within::SharedFolder),
+        }
+    }
+
+    /// Whether `folder` has one source file, and all that is in it belongs to that.
+    fn is_own_folder(&self, folder: &Path, project: &Project, is_named: bool) -> bool {
+        let [only] = &project.files[..] else { return false };
+        let inner = files::path_below(&only.path, folder).unwrap_or_default();
+        // In a class's folder, the first hand-in to arrive does not own the folder above its own.
+        let is_in_a_hand_in = is_named && inner.iter().count() > 1 && !inner.starts_with("src");
+        !is_in_a_hand_in
+            && !files::resolved(&self.problem.folder).starts_with(files::resolved(folder))
+    }
+
+    fn visit_children(&mut self, folder: &Path, within: Within) {
+        match files::children(folder) {
+            Ok(children) if children.is_empty() => self.pass_over(folder, "an empty folder"),
+            Ok(children) => children.iter().for_each(|child| self.visit(child, within)),
+            Err(error) => self.found.faults.push(format!("{error:#}")),
+        }
+    }
+
+    fn enter_file(&mut self, file: &Path, within: Within) {
+        let (path, is_alone) = match within {
+            Within::OwnFolder(folder) => (folder, false),
+            Within::SharedFolder => (file, false),
+            Within::Pile => (file, true),
+            Within::CommandLine => (file, !self.rules(file).is_empty() || self.has_company(file)),
+        };
+        let read = if is_alone { Source::alone } else { Source::at };
+        self.enter(file, read(path, &self.setup.languages, terms::of_solution(path, self.problem)));
+    }
+
+    /// Whether another source file lies beside or below `file`.
+    fn has_company(&self, file: &Path) -> bool {
+        let Some(file) = files::located(file) else { return false };
+        let mut others = files::walk(file.parent().unwrap_or(&file)).flatten();
+        others.any(|other| other.path() != file && self.is_source(other.path()))
+    }
+
+    fn enter_folder(&mut self, folder: &Path) {
+        let inner = files::below(folder).unwrap_or_default();
+        let (sources, others): (Vec<_>, Vec<_>) = inner.iter().partition(|it| self.is_source(it));
+        if sources.is_empty() {
+            return self.pass_over(folder, NO_SOURCE);
+        }
+        for file in others {
+            self.pass_over(file, NO_SOURCE);
+        }
+        let terms = terms::of_solution(folder, self.problem);
+        self.enter(folder, Source::at(folder, &self.setup.languages, terms));
+    }
+
+    fn enter(&mut self, path: &Path, source: Result<Source>) {
+        match source {
+            Ok(source) => self.found.entrants.push(Entrant {
+                name: self.name(path),
+                parts: source.files.clone(),
+                source,
+                importer: None,
+                rules: self.rules(path),
+            }),
+            // A package may have solutions in any language.
+            Err(why) if why.is::<NoCompiler>() => self.pass_over(path, &why.to_string()),
+            Err(error) => self.found.faults.push(format!("{error:#}")),
+        }
+    }
+
+    fn pass_over(&mut self, path: &Path, why: &str) {
+        self.leftovers.push(Leftover { path: path.into(), why: why.into() });
+    }
+
+    /// A header or a helper class is not listed at all, if a solution needs it.
+    fn finish(mut self) -> Gathered<'a> {
+        let parts = parts::take_out_helpers(&mut self.found.entrants, self.setup);
+        for Leftover { path, why } in &self.leftovers {
+            let is_part = fs::canonicalize(path).is_ok_and(|full| parts.contains(&full));
+            if !is_part && *path != self.own_folder.join("submissions.yaml") {
+                let name = text::visible(text::slashed(&self.name(path)));
+                self.found.passed_over.push(PassedOver { name, why: text::visible(why) });
+            }
+        }
+        self.found
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        self.setup.languages.of(path).is_some()
+    }
+
+    fn name(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(&self.top) {
+            Ok(name) if !name.as_os_str().is_empty() => name.into(),
+            _ => path.into(),
+        }
+    }
+
+    fn rules(&self, path: &Path) -> Vec<&'a Rule> {
+        let name = files::path_below(path, &self.own_folder);
+        name.map(|name| self.problem.expectations.of(&name)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,131 @@
+//! The table of languages: the built-in `languages.toml`, changed by the user's own.
+
+use std::path::Path;
+
+use anyhow::{bail, Result};
+
+use super::language::Language;
+use super::script::shebang;
+use crate::support::files;
+use crate::support::toml_file::TomlFile;
+
+pub const FILE_NAME: &str = "languages.toml";
+const BUILT_IN: &str = include_str!("languages.toml");
+
+/// Where two languages fit a file equally well, the earlier one is taken.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The built-in languages, changed by the file in the `workspace` folder if there is one, and
+    /// then by the file in the current folder.
+    pub fn load(workspace: Option<&Path>) -> Result<Self> {
+        let mut table = Self(Vec::new());
+        table.apply(&TomlFile { path: Path::new(FILE_NAME), source: BUILT_IN })?;
+        if let Some(workspace) = workspace {
+            table.apply_if_there(&workspace.join(FILE_NAME))?;
+        }
+        table.apply_if_there(Path::new(FILE_NAME))?;
+        Ok(table)
+    }
+
+    /// Lets Rust sources use the crate `name`, whose `lib.rs` is `root`. It must need no other.
+    pub fn offer_rust_library(&mut self, name: &str, root: &Path) {
+        if let Some(rust) = self.0.iter_mut().find(|language| language.name == "rust") {
+            rust.library = Some((name.into(), root.into()));
+        }
+    }
+
+    fn apply_if_there(&mut self, path: &Path) -> Result<()> {
+        if path.exists() {
+            self.apply(&TomlFile { path, source: &files::read_text(path)? })?;
+        }
+        Ok(())
+    }
+
+    /// Adds the languages of `file`, or changes them key by key. They then come first.
+    fn apply(&mut self, file: &TomlFile) -> Result<()> {
+        for (name, row) in &file.parse()? {
+            let at = name.span().start;
+            let Some(keys) = row.get_ref().as_table() else {
+                bail!(file.error(at, "expected a language's table, such as [cpp]"));
+            };
+            let mut language = self.take(name.get_ref());
+            if keys.contains_key("run") {
+                // These built-in keys belong to the built-in command, which is being replaced.
+                language.in_packages = None;
+                language.starts.clear();
+            }
+            if keys.contains_key("extensions") {
+                language.is_named_only = false;
+            }
+            for (key, value) in keys {
+                if let Err(why) = language.set(key.get_ref(), value.get_ref()) {
+                    bail!(file.error(key.span().start, &format!("{}: {why}", key.get_ref())));
+                }
+            }
+            if language.run.is_empty() || language.extensions.is_empty() {
+                bail!(file.error(at, "a language needs the keys extensions and run"));
+            }
+            self.0.insert(0, language);
+        }
+        Ok(())
+    }
+
+    /// Takes a language out of the table, or starts a new one.
+    fn take(&mut self, name: &str) -> Language {
+        match self.0.iter().position(|language| language.name == name) {
+            Some(index) => self.0.remove(index),
+            None => Language { name: name.into(), ..Language::default() },
+        }
+    }
+
+    /// The language of a source file.
+    pub fn of(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        // `.C` is C++ and `.c` is C, but `.CPP` can only be one thing.
+        let mut fitting = self.with_extension(extension);
+        if fitting.is_empty() {
+            fitting = self.with_extension(&extension.to_ascii_lowercase());
+        }
+        let is_in_shebang = |word: &String| shebang(path).is_some_and(|line| line.contains(word));
+        let named = fitting.iter().find(|it| it.shebang.as_ref().is_some_and(is_in_shebang));
+        let usual = fitting.iter().find(|language| language.shebang.is_none());
+        named.or(usual).or(fitting.first()).copied()
+    }
+
+    fn with_extension(&self, extension: &str) -> Vec<&Language> {
+        let has_it = |language: &&Language| language.extensions.iter().any(|own| own == extension);
+        self.0.iter().filter(has_it).filter(|language| !language.is_named_only).collect()
+    }
+
+    /// The language that a package means by `code`.
+    ///
+    /// A code is a language's name or one of its `codes`, with any version after it: `java11` is
+    /// Java and `cpp.g++17` is C++. The longest match wins, so `python2` is not `python`.
+    pub(super) fn with_code(&self, code: &str) -> Option<&Language> {
+        let code = code.to_ascii_lowercase();
+        let mut best = (0, None);
+        for language in &self.0 {
+            for name in language.codes.iter().chain([&language.name]) {
+                let Some(version) = code.strip_prefix(name.as_str()) else { continue };
+                if !version.starts_with(char::is_alphabetic) && name.len() > best.0 {
+                    best = (name.len(), Some(language));
+                }
+            }
+        }
+        best.1
+    }
+
+    pub fn is_header(&self, path: &Path) -> bool {
+        self.0.iter().any(|language| language.has_code(path) && !language.has_source(path))
+    }
+
+    /// Lists one extension of each language, for a message.
+    pub fn extensions(&self) -> String {
+        let mut all: Vec<_> =
+            self.0.iter().map(|language| format!(".{}", language.extensions[0])).collect();
+        all.sort();
+        all.dedup();
+        all.join(", ")
+    }
+}

@@ -1,0 +1,152 @@
+//! Lists the files that a program gets besides its sources: its whole folder, or its neighbours.
+//!
+//! Hidden files never come along, and nor do folders that a tool has made, such as a `venv`.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, Result};
+use walkdir::WalkDir;
+
+use super::imports::read;
+use super::project::is_made_by_a_tool;
+use super::source::Source;
+use crate::support::{files, text};
+
+#[derive(Clone, Copy)]
+struct Size {
+    /// Files and folders.
+    entries: usize,
+    bytes: u64,
+}
+
+/// The most that any program gets.
+const LARGEST: Size = Size { entries: 5000, bytes: 64 << 20 };
+/// The most that comes along without being named. Every run checks each file that it was given.
+const SMALL: Size = Size { entries: 100, bytes: 16 << 20 };
+
+/// All the files of a program that is a folder.
+pub fn whole_folder(source: &Source, cache: &Path) -> Result<Vec<PathBuf>> {
+    match all_below(&source.top, LARGEST, Some(cache)) {
+        Some(files) => Ok(files),
+        None => bail!(
+            "{} is too large: a program's folder may hold {} files and {} MiB",
+            text::path(&source.path),
+            LARGEST.entries,
+            LARGEST.bytes >> 20
+        ),
+    }
+}
+
+#[derive(Default)]
+pub struct Neighbours {
+    pub files: Vec<PathBuf>,
+    /// Whether the folder was too large to come along whole.
+    pub is_partial: bool,
+}
+
+/// The files beside and below a source file.
+///
+/// A small folder comes along whole. From a large one come only the files and folders whose names
+/// the program's code has: `words` brings `words.txt`, and `lib` brings `lib/`. The same rule then
+/// applies within `lib/`.
+pub fn beside(source: &Source, cache: Option<&Path>) -> Neighbours {
+    let mut neighbours = match all_below(&source.top, SMALL, cache) {
+        Some(files) => Neighbours { files, is_partial: false },
+        None => Neighbours { files: named_by(source, cache), is_partial: true },
+    };
+    if let Some(is_left_behind) = source.terms.is_left_behind {
+        neighbours.files.retain(|file| {
+            let name = file.strip_prefix(&source.top).unwrap_or(file);
+            source.language.has_code(file) || !is_left_behind(name)
+        });
+    }
+    neighbours
+}
+
+fn named_by(source: &Source, cache: Option<&Path>) -> Vec<PathBuf> {
+    let mut words = BTreeSet::new();
+    for file in &source.files {
+        words.extend(words_of(&read(file)).map(String::from));
+    }
+    let mut waiting = children(&source.top, cache);
+    let mut taken = Vec::new();
+    let mut bytes = 0;
+    loop {
+        let is_named = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let is_named = words_of(&stem).all(|word| words.contains(word));
+            is_named || (path.ends_with("node_modules") && source.language.name == "javascript")
+        };
+        let named: Vec<_>;
+        (named, waiting) = waiting.into_iter().partition(is_named);
+        if named.is_empty() {
+            return taken;
+        }
+        for path in named {
+            let Some(files) = all_below(&path, if path.is_dir() { SMALL } else { LARGEST }, cache)
+            else {
+                waiting.extend(children(&path, cache));
+                continue;
+            };
+            for file in files {
+                bytes += files::length(&file);
+                if bytes > LARGEST.bytes || taken.len() == LARGEST.entries {
+                    return taken;
+                }
+                if source.language.has_code(&file) {
+                    words.extend(words_of(&read(&file)).map(String::from));
+                }
+                taken.push(file);
+            }
+        }
+    }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// What lies directly in `folder`, in order. A link to a folder is left out, as it may lead back up.
+fn children(folder: &Path, cache: Option<&Path>) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+        if !is_skipped(&path, kind.is_dir(), cache) && !(kind.is_symlink() && path.is_dir()) {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    paths
+}
+
+/// The files at or below `top`, in order. It gives up with `None` as soon as they pass `limit`.
+fn all_below(top: &Path, limit: Size, cache: Option<&Path>) -> Option<Vec<PathBuf>> {
+    let walk = WalkDir::new(top).follow_links(true).into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || !is_skipped(entry.path(), entry.file_type().is_dir(), cache)
+    });
+    let mut paths = Vec::new();
+    let mut bytes = 0;
+    // What cannot be read, such as a link that leads nowhere, is of no use to a program either.
+    for (count, entry) in walk.flatten().enumerate() {
+        if entry.file_type().is_file() && File::open(entry.path()).is_ok() {
+            bytes += files::length(entry.path());
+            paths.push(entry.into_path());
+        }
+        if count > limit.entries || bytes > limit.bytes {
+            return None;
+        }
+    }
+    paths.sort();
+    Some(paths)
+}
+
+fn is_skipped(path: &Path, is_folder: bool, cache: Option<&Path>) -> bool {
+    if files::is_hidden(path.file_name().unwrap_or_default()) {
+        return true;
+    }
+    // A Node program needs its `node_modules` as it runs.
+    let is_leftover = || is_made_by_a_tool(path) && !path.ends_with("node_modules");
+    is_folder && (is_leftover() || cache.is_some_and(|cache| files::is_same(path, cache)))
+}

@@ -1,0 +1,128 @@
+//! What a problem states about a program, beyond what the program's own files say.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{ensure, Result};
+
+use super::installed::{missing_compiler, NoCompiler};
+use super::language::Language;
+use super::languages::Languages;
+use crate::support::{files, text};
+
+#[derive(Clone, Default)]
+pub struct Terms {
+    /// The program's language, as a package writes it: `python3`, or `cpp.g++17`.
+    pub language: Option<String>,
+    /// The file or the class that the program starts in.
+    pub entrypoint: Option<String>,
+    /// The codes of the languages that the program may be in. If there are none, any will do.
+    pub allowed: Vec<String>,
+    /// Whether a language's `in-packages` applies, as it does to a solution to a package.
+    pub is_for_a_package: bool,
+    /// Pairs of a text and what replaces it in the program's own files.
+    pub constants: Vec<(String, String)>,
+    /// Kattis's `include/`, which has a sub-folder of files for each language.
+    pub include: Option<PathBuf>,
+    /// The same as `constants`, for the included files.
+    pub included_constants: Vec<(String, String)>,
+    /// Tells the data files that do not come along with a source file, by their path from there.
+    pub is_left_behind: Option<fn(&Path) -> bool>,
+}
+
+/// The files that a package adds to a solution, by their names in the solution's folder.
+pub type Included = BTreeMap<PathBuf, PathBuf>;
+
+impl Terms {
+    /// The language that is stated, if one is.
+    pub(super) fn stated<'a>(&self, languages: &'a Languages) -> Result<Option<&'a Language>> {
+        let Some(code) = &self.language else { return Ok(None) };
+        let unknown = || NoCompiler::UnknownLanguage(text::visible(code));
+        Ok(Some(languages.with_code(code).ok_or_else(unknown)?))
+    }
+
+    /// Why a program in `language` is not accepted, if it is not.
+    pub(super) fn refusal(&self, language: &Language, languages: &Languages) -> Option<String> {
+        let is_own = |code: &String| {
+            languages.with_code(code).is_some_and(|allowed| allowed.name == language.name)
+        };
+        if self.allowed.is_empty() || self.allowed.iter().any(is_own) {
+            return None;
+        }
+        Some(format!(
+            "the problem allows only {}, and not {}",
+            self.allowed.join(", "),
+            language.code()
+        ))
+    }
+
+    /// The language that the contest's own judge would run in place of `language`, as PyPy for
+    /// Python. A more exact code, such as `python3numpy` or `python.3`, asks for `language` itself.
+    fn substitute<'a>(&self, language: &Language, all: &'a Languages) -> Option<&'a Language> {
+        let is_exact = self.language.as_ref().is_some_and(|code| code != language.code());
+        let name = language.in_packages.as_ref().filter(|_| self.is_for_a_package && !is_exact)?;
+        all.with_code(name)
+    }
+
+    /// The language in which a source in `language` is built and run. Where a package has a choice,
+    /// this also gives the words for a report on which was taken.
+    pub(super) fn choose(
+        &self,
+        language: &Language,
+        all: &Languages,
+    ) -> (Language, Option<String>) {
+        let Some(substitute) = self.substitute(language, all) else {
+            let is_choice = language.in_packages.is_some() || language.is_named_only;
+            let note = format!("{}, as the package states", language.run[0]);
+            return (language.clone(), (is_choice && self.language.is_some()).then_some(note));
+        };
+        let (usual, other) = (&language.run[0], &substitute.run[0]);
+        match missing_compiler(substitute) {
+            None => (substitute.clone(), Some(format!("{other}, as on the contest's own judge"))),
+            Some(_) => (language.clone(), Some(format!("{usual}, since {other} is not installed"))),
+        }
+    }
+
+    /// The files in `include/default`, and over them those in the folder for `language`.
+    pub(super) fn included(&self, language: &Language) -> Result<Included> {
+        let mut included = Included::new();
+        let Some(include) = &self.include else { return Ok(included) };
+        let stated = self.language.as_deref().filter(|code| include.join(code).is_dir());
+        for name in ["default", stated.unwrap_or(language.code())] {
+            let folder = include.join(name);
+            if folder.is_dir() {
+                for file in files::below(&folder)? {
+                    included.insert(file.strip_prefix(&folder)?.into(), file);
+                }
+            }
+        }
+        Ok(included)
+    }
+
+    /// The one of `sources` that the stated entry point names, from the folder `top`. If it names a
+    /// class, there may be none: the class can lie in a file of any name.
+    pub(super) fn entry_file(
+        &self,
+        top: &Path,
+        sources: &[PathBuf],
+        language: &Language,
+    ) -> Result<Option<PathBuf>> {
+        let Some(entrypoint) = &self.entrypoint else { return Ok(None) };
+        let file = sources.iter().find(|file| **file == top.join(entrypoint));
+        ensure!(
+            file.is_some() || language.starts_in_a_class(),
+            "its entrypoint, {}, is none of its source files",
+            text::visible(entrypoint)
+        );
+        Ok(file.cloned())
+    }
+}
+
+/// The name of the included file that is a driver: the program starts there, and not in the
+/// solution. Kattis's format knows it by a name such as `main.py` or `Main.java`.
+pub fn driver<'a>(included: &'a Included, language: &Language) -> Option<&'a PathBuf> {
+    included.keys().filter(|name| language.has_source(name)).find(|name| {
+        let stem = name.file_stem().unwrap_or_default();
+        stem.eq_ignore_ascii_case("main") || stem == "__main__"
+    })
+}
