@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::case_files::CaseFiles;
 use super::layout::lower_case;
-use super::pairing::{CaseFiles, Pairing};
+use super::pairing::Pairing;
 use super::unpaired::is_never_a_case;
 use crate::engine::problem::case::Answer;
 use crate::support::{files, text};

@@ -4,6 +4,7 @@
 //! the table of names in [`layout`]. [`missing`] explains each input that has no answer, and
 //! [`unpaired`] says which other files deserve a word.
 
+mod case_files;
 mod layout;
 mod listing;
 mod missing;
@@ -14,9 +15,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
 
+use self::case_files::CaseFiles;
 pub use self::layout::{examples, is_named_as_a_case, looks_like_a_case};
 pub use self::listing::Listing;
-use self::pairing::{pair, CaseFiles, Pairing};
+use self::pairing::{pair, Pairing};
 pub use self::unpaired::may_be_a_case;
 use super::case::{Answer, Case, STRESS};
 use super::data::{Data, Problem};
