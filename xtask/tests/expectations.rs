@@ -71,6 +71,17 @@ fn use_for_time_limit_sets_a_bound_and_the_verdicts_that_go_with_it() {
 }
 
 #[test]
+fn the_time_limit_is_worked_out_on_only_the_cases_that_bound_it() {
+    let scratch = package(NEW, &[("sample/1", "s"), ("secret/1", "a")]);
+    let log = scratch.path("runs");
+    submit(&scratch, "accepted/s", "");
+    submit(&scratch, "other/s", &format!("a) echo run >> {}; echo a;;", log.display()));
+    expect(&scratch, "other: {sample: {use_for_time_limit: lower}}");
+    scratch.xtask("mark --data p").exits(0);
+    assert_eq!(scratch.read("runs"), "run\n");
+}
+
+#[test]
 fn no_time_limit_is_worked_out_without_the_slowest_accepted_solution() {
     let scratch = package(NEW, &[("secret/1", "a")]);
     // This language gets a hundredth of the time, so that the test need not wait for 20 s.

@@ -219,3 +219,14 @@ fn every_validator_of_a_legacy_package_must_accept() {
     scratch.write("p/problem.yaml", "validation: custom interactive");
     scratch.judge("cat", "").exits(2).says("can have only one output validator");
 }
+
+#[test]
+fn included_code_drives_the_solutions_of_a_graded_package() {
+    let scratch = subtasks("");
+    scratch.write("p/include/sh/main.sh", ". ./answer.sh; read x; answer $x");
+    std::fs::remove_file(scratch.path("p/submissions/accepted/right.sh")).unwrap();
+    scratch.write("p/submissions/accepted/answer.sh", "answer() { echo $1; }");
+    scratch.write("p/submissions/partially_accepted/answer.sh", "answer() { echo $1 | tr c d; }");
+    let expected = ["accepted/answer met 100", "partially_accepted/answer met 40"];
+    assert_eq!(marks_as_problemtools(&scratch), expected);
+}

@@ -28,16 +28,12 @@ fn countdown(kind: &str, limits: &str, start: &str) -> Scratch {
 fn a_solution_must_get_through_every_pass() {
     for kind in ["multi-pass", "multi-pass, interactive"] {
         let scratch = countdown(kind, "validation_passes: 3", "3");
-        submit(&scratch, "run_time_error/second", "2) echo 2; exit 1;;");
+        submit(&scratch, "run_time_error/crash", "1) echo 1; exit 1;;");
         submit(&scratch, "wrong_answer/first", "3) echo no;;");
         submit(&scratch, "wrong_answer/last", "1) echo no;;");
-        if kind.contains("interactive") {
-            // There the validator would already have asked for another pass when it crashes.
-            submit(&scratch, "run_time_error/second", "1) echo 1; exit 1;;");
-        }
         let expected = [
             "accepted/right met 100",
-            "run_time_error/second met 0",
+            "run_time_error/crash met 0",
             "wrong_answer/first met 0",
             "wrong_answer/last met 0",
         ];

@@ -124,16 +124,19 @@ fn every_setting_that_has_no_effect_is_named() {
         grading: {objective: min}";
     let scratch = package(&format!("{NEW}{yaml}"), &[("secret/a/1", ""), ("secret/b/1", "")]);
     scratch.write("p/.timelimit", "3");
+    scratch.write("p/domjudge-problem.ini", "color = red\npoints = 2");
     scratch.write("p/problem.toml", "points = 5");
     scratch.write("p/data/secret/a/problem.toml", "points = 40");
     scratch.write("p/data/secret/a/test_group.yaml", "max_score: 40");
     scratch.write("p/data/secret/b/test_group.yaml", "max_score: 60");
     scratch.write("p/data/secret/b/1.yaml", "description: fine\narg: [slip]");
-    let mut ran = scratch.judge("cat", "").exits(0).lacks("name:").lacks("description");
+    let mut ran =
+        scratch.judge("cat", "").exits(0).lacks("name:").lacks("description").lacks("color");
     for note in [
         "allow_file_writing: this key has no effect",
         "limits: code: this key has no effect",
         "grading: objective: this key has no effect",
+        "domjudge-problem.ini:2: points: this key has no effect",
         ".timelimit: its 3 s has no effect",
         "p/problem.toml: points: this key has no effect",
         "p/data/secret/a/problem.toml have no effect",

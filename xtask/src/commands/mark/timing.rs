@@ -8,7 +8,7 @@ use super::gather::{gather, Entrant};
 use super::marker::Marker;
 use crate::commands::setup::Setup;
 use crate::engine::evaluate::Verdict;
-use crate::engine::problem::{Case, Problem, Rule, Timing};
+use crate::engine::problem::{Case, Problem, Timing};
 use crate::present::sheet::{Mark, Row};
 use crate::support::text::{self, millis, seconds};
 
@@ -29,23 +29,19 @@ pub fn work_out_limit(
     let mut entrants = gather(&[], problem, setup)?.entrants;
     entrants.retain(|entrant| entrant.rules.iter().any(|rule| rule.must_be_in_time()));
     let builds = marker.build(&entrants)?;
-    let (marks, _) = marker.mark(&entrants, &builds, &cases, problem.timing())?;
 
+    // A solution may have to be in time on only some cases, and it may take minutes on the others.
+    let due: Vec<_> = entrants.iter().map(|entrant| cases_due_in_time(entrant, &cases)).collect();
     let mut times = Vec::new();
-    for (entrant, marks) in entrants.iter().zip(&marks) {
-        for (case, mark) in runs_under(entrant, Rule::must_be_in_time, &cases, marks) {
-            // The limit follows from the slowest run, and how slow this one is cannot be told.
-            ensure!(
-                mark.verdict != Verdict::TimeLimit,
-                "it states no time limit, and none can be worked out, as {} takes over {} on {}; \
-                 set --time-limit",
-                text::path(&entrant.name),
-                seconds(mark.limit),
-                text::path(&case.name)
-            );
-            if mark.usage.has_run() {
-                times.push((GENEROUS.mul_f64(share_of_limit(mark)), &entrant.name));
-            }
+    let mut start = 0;
+    for alike in due.chunk_by(|a, b| a == b) {
+        let batch = start..start + alike.len();
+        start = batch.end;
+        let (entrants, builds) = (&entrants[batch.clone()], &builds[batch]);
+        let cases: Vec<_> = alike[0].iter().map(|&index| cases[index].clone()).collect();
+        let (marks, _) = marker.mark(entrants, builds, &cases, problem.timing())?;
+        for (entrant, marks) in entrants.iter().zip(&marks) {
+            times.extend(slowest_run(entrant, &cases, marks)?.map(|time| (time, &entrant.name)));
         }
     }
     let Some((slowest, name)) = times.into_iter().max() else {
@@ -61,6 +57,31 @@ pub fn work_out_limit(
         text::path(name)
     );
     Ok((limit, how))
+}
+
+/// The indices of the cases on which `entrant` must finish in time.
+fn cases_due_in_time(entrant: &Entrant, cases: &[Case]) -> Vec<usize> {
+    let is_due = |case: &Case| {
+        entrant.rules.iter().any(|rule| rule.must_be_in_time() && rule.covers(&case.name))
+    };
+    (0..cases.len()).filter(|&index| is_due(&cases[index])).collect()
+}
+
+/// Returns `None` if the solution never ran. The time leaves out its language's `time-factor`.
+fn slowest_run(entrant: &Entrant, cases: &[Case], marks: &[Mark]) -> Result<Option<Duration>> {
+    for (case, mark) in cases.iter().zip(marks) {
+        // The limit follows from the slowest run, and how slow this one is cannot be told.
+        ensure!(
+            mark.verdict != Verdict::TimeLimit,
+            "it states no time limit, and none can be worked out, as {} takes over {} on {}; \
+             set --time-limit",
+            text::path(&entrant.name),
+            seconds(mark.limit),
+            text::path(&case.name)
+        );
+    }
+    let runs = marks.iter().filter(|mark| mark.usage.has_run());
+    Ok(runs.map(|mark| GENEROUS.mul_f64(share_of_limit(mark))).max())
 }
 
 /// A line on the room between the slowest accepted solution and the limit.
@@ -105,7 +126,9 @@ pub fn room_below_too_slow(
 ) -> Option<String> {
     let mut overshoots = Vec::new();
     for (entrant, row) in entrants.iter().zip(rows) {
-        let runs = runs_under(entrant, Rule::must_be_too_slow, cases, &row.marks);
+        let runs = cases.iter().zip(&row.marks).filter(|(case, _)| {
+            entrant.rules.iter().any(|rule| rule.must_be_too_slow() && rule.covers(&case.name))
+        });
         let timed_out = runs.filter(|(_, mark)| mark.verdict == Verdict::TimeLimit);
         let most = timed_out.map(|(_, mark)| overshoot(mark)).reduce(f64::max);
         overshoots.extend(most.map(|times| (times, row.label())));
@@ -131,16 +154,4 @@ fn overshoot(mark: &Mark) -> f64 {
 
 fn share_of_limit(mark: &Mark) -> f64 {
     mark.usage.cpu.div_duration_f64(mark.limit)
-}
-
-/// The runs that one of the entrant's rules of this `kind` is about.
-fn runs_under<'a>(
-    entrant: &'a Entrant,
-    kind: fn(&Rule) -> bool,
-    cases: &'a [Case],
-    marks: &'a [Mark],
-) -> impl Iterator<Item = (&'a Case, &'a Mark)> {
-    cases.iter().zip(marks).filter(move |(case, _)| {
-        entrant.rules.iter().any(|rule| kind(rule) && rule.covers(&case.name))
-    })
 }

@@ -10,38 +10,71 @@ use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "domjudge-problem.ini";
 
+/// These keys only say how a contest presents the problem, so there is nothing to follow.
+const DESCRIPTIONS: [&str; 7] =
+    ["name", "short-name", "probid", "externalid", "color", "allow_submit", "allow_judge"];
+
+/// A line `key = value` of the `.ini` file.
+struct Setting {
+    key: String,
+    value: String,
+    /// The file and the line.
+    place: String,
+}
+
 /// Each time limit that the two files state, with its file. The first one counts.
 pub fn time_limits(folder: &Path) -> Result<Vec<(PathBuf, Duration)>> {
     let mut limits = Vec::new();
     let plain = folder.join(".timelimit");
     if plain.exists() {
-        limits.push((plain.clone(), seconds(&files::read_text(&plain)?, &plain, 1)?));
+        let place = format!("{}:1", text::path(&plain));
+        limits.push((plain.clone(), seconds(unquoted(&files::read_text(&plain)?), &place)?));
     }
-    let ini = folder.join(FILE_NAME);
-    let lines = if ini.exists() { files::read_text(&ini)? } else { String::new() };
-    for (index, line) in lines.lines().enumerate() {
-        let Some((key, value)) = line.split_once('=') else { continue };
-        if key.trim() == "timelimit" {
-            limits.push((ini.clone(), seconds(value, &ini, index + 1)?));
-        }
+    for setting in read(folder)?.iter().filter(|setting| setting.key == "timelimit") {
+        limits.push((folder.join(FILE_NAME), seconds(&setting.value, &setting.place)?));
     }
     Ok(limits)
 }
 
-fn seconds(value: &str, file: &Path, line: usize) -> Result<Duration> {
-    let seconds = settings::seconds(value.trim().trim_matches(['\'', '"']));
-    seconds.map_err(|why| anyhow!("{}:{line}: {why}", text::path(file)))
-}
-
 /// Fails if the settings ask for one of the programs that are installed with DOMjudge.
 pub fn check_names_no_program(folder: &Path) -> Result<()> {
-    let ini = folder.join(FILE_NAME);
-    for line in files::read_text(&ini).unwrap_or_default().lines() {
-        let Some((key, value)) = line.split_once('=') else { continue };
-        if key.trim().starts_with("special_") && !value.trim_matches([' ', '\'', '"']).is_empty() {
-            let shown = text::path(&ini);
-            bail!("{shown}: special_compare and special_run name programs that the package lacks");
+    for Setting { key, value, place } in read(folder)? {
+        if key.starts_with("special_") && !value.is_empty() {
+            bail!("{place}: special_compare and special_run name programs that the package lacks");
         }
     }
     Ok(())
+}
+
+/// A note on each setting that has no effect here.
+pub fn unused_keys(folder: &Path) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for Setting { key, value, place } in read(folder)? {
+        if key != "timelimit" && !DESCRIPTIONS.contains(&key.as_str()) && !value.is_empty() {
+            notes.push(format!("{place}: {}: this key has no effect here", text::visible(key)));
+        }
+    }
+    Ok(notes)
+}
+
+fn read(folder: &Path) -> Result<Vec<Setting>> {
+    let file = folder.join(FILE_NAME);
+    let source = if file.exists() { files::read_text(&file)? } else { String::new() };
+    let mut settings = Vec::new();
+    for (line, number) in source.lines().zip(1..) {
+        let is_comment = line.trim_start().starts_with([';', '#']);
+        if let Some((key, value)) = line.split_once('=').filter(|_| !is_comment) {
+            let place = format!("{}:{number}", text::path(&file));
+            settings.push(Setting { key: key.trim().into(), value: unquoted(value).into(), place });
+        }
+    }
+    Ok(settings)
+}
+
+fn unquoted(value: &str) -> &str {
+    value.trim().trim_matches(['\'', '"'])
+}
+
+fn seconds(value: &str, place: &str) -> Result<Duration> {
+    settings::seconds(value).map_err(|why| anyhow!("{place}: {why}"))
 }

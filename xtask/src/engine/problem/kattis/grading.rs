@@ -19,6 +19,12 @@ pub const KEYS: [&str; 6] =
 /// Of those, these also bear on a pass-fail problem.
 pub const VERDICT_KEYS: [&str; 3] = ["grading", "grader_flags", "on_reject"];
 
+/// Whether these rules apply to a package. The early drafts kept them for scoring problems.
+pub fn applies(metadata: &Metadata, data: &Folder) -> bool {
+    let has_keys = |folder: &&Folder| folder.own().any_of(&KEYS).is_set();
+    metadata.is_legacy || (metadata.is_scoring && data.with_inner_folders().iter().any(has_keys))
+}
+
 /// `data` is the package's `data/` folder. What has no effect is added to `notes`.
 pub fn read(
     package: &Path,

@@ -11,8 +11,10 @@ use crate::engine::problem::settings::not_negative;
 use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
-/// The keys of `test_group.yaml` that are read here. One draft has them below `scoring`.
-pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+/// The keys of `test_group.yaml` that are read here.
+pub const KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
+/// One draft has those keys below `scoring`, where they may also have these names.
+pub const DRAFT_KEYS: [&str; 3] = ["score", "aggregation", "require-pass"];
 
 /// `data` is the package's `data/` folder.
 pub fn scoring(data: &Folder) -> Result<Scoring> {

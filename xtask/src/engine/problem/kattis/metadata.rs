@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::{bail, Result};
 
-use super::unused::Unused;
 use super::{domjudge, limits, output_validator};
 use crate::engine::problem::data::Timing;
 use crate::engine::problem::settings::Settings;
@@ -25,7 +24,8 @@ pub struct Metadata {
     /// The legacy format's settings for the graders of all groups.
     pub grading: Value,
     pub notes: Vec<String>,
-    yaml: Value,
+    /// The whole file.
+    pub yaml: Value,
 }
 
 pub fn read(folder: &Path) -> Result<Metadata> {
@@ -130,33 +130,6 @@ fn words_or_true_keys(value: &Value) -> Result<Vec<String>> {
         }
     }
     Ok(words)
-}
-
-/// Records the keys that have no effect. `is_graded` tells whether the legacy graders are at work.
-pub fn add_unused(unused: &mut Unused, metadata: &Metadata, is_graded: bool) -> Result<()> {
-    let Metadata { yaml, grading, .. } = metadata;
-    let mut followed = vec!["problem_format_version", "type", "validation", "validator_flags"];
-    followed.extend(["limits", "constants", "languages", "grading", "scoring"]);
-    // A solution may always write files here.
-    if yaml.get("allow_file_writing").is("true")? {
-        followed.push("allow_file_writing");
-    }
-    unused.add_all_but(yaml, &followed)?;
-
-    let mut followed = limits::KEYS.to_vec();
-    if metadata.settings.most_passes > 1 {
-        followed.push("validation_passes");
-    }
-    unused.add_all_but(&yaml.get("limits"), &followed)?;
-
-    let mut followed = Vec::new();
-    if is_graded && !grading.get("on_reject").is("worst_error")? {
-        followed.push("on_reject");
-    }
-    if is_graded && metadata.is_scoring {
-        followed.extend(["objective", "accept_score", "reject_score", "range"]);
-    }
-    unused.add_all_but(grading, &followed)
 }
 
 fn languages(value: &Value) -> Result<Vec<String>> {

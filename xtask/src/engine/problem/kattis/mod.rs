@@ -53,7 +53,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     let metadata = metadata::read(folder)?;
     let tree = Folder::read(&folder.join("data"), &metadata)?;
     let validators = input_validators::find(folder)?;
-    let unused = unused_keys(&metadata, &tree)?;
+    let unused = Unused::in_package(&metadata, &tree)?;
     let mut reader = Reader { name, folder, metadata: &metadata, validators, unused };
 
     // The cases keep the format's order, so that the first failure is the contest's too.
@@ -74,33 +74,10 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
             .push(format!("{} is left out, as the format forbids its name", text::path(path)));
     }
     data.notes.extend(reader.unused.notes());
+    data.notes.extend(domjudge::unused_keys(folder)?);
     data.notes.extend(own_settings::unused(folder, "data"));
     data.problems.push(reader.problem(&tree, &mut data.notes)?);
     Ok(())
-}
-
-/// Whether the graders of the legacy format decide. The early drafts kept them for scoring.
-fn is_graded(metadata: &Metadata, tree: &Folder) -> bool {
-    let has_keys = |folder: &&Folder| folder.own().any_of(&grading::KEYS).is_set();
-    metadata.is_legacy || (metadata.is_scoring && tree.with_inner_folders().iter().any(has_keys))
-}
-
-/// The keys that have no effect, in `problem.yaml` and in the files of the groups.
-fn unused_keys(metadata: &Metadata, tree: &Folder) -> Result<Unused> {
-    let mut unused = Unused::default();
-    let is_graded = is_graded(metadata, tree);
-    metadata::add_unused(&mut unused, metadata, is_graded)?;
-    let scoring_keys: &[&str] = match (is_graded, metadata.is_scoring) {
-        (true, true) => &grading::KEYS,
-        (true, false) => &grading::VERDICT_KEYS,
-        (false, true) => &groups::KEYS,
-        (false, false) => &[],
-    };
-    let followed = [&["args"], INPUT_ARGS, OUTPUT_ARGS, scoring_keys].concat();
-    for folder in tree.with_inner_folders() {
-        unused.add_all_but(folder.own(), &followed)?;
-    }
-    Ok(unused)
 }
 
 /// A filter may name a case as the format does or by its path, with or without `.in`.
@@ -130,7 +107,7 @@ impl Reader<'_> {
         let stem = self.folder.join("data").join(name);
         let input = input_of(&stem)?;
         let own = Value::load(&named(&stem, "yaml"), &[])?;
-        self.unused.add_all_but(&own, &[&["args"], INPUT_ARGS, OUTPUT_ARGS].concat())?;
+        self.unused.add_from_case(&own)?;
         let value = |keys: &[&str]| own.any_of(keys).or(group.inherited(keys));
         let args = value(&["args"]).words()?;
         for validator in &mut self.validators {
@@ -186,7 +163,7 @@ impl Reader<'_> {
 
     fn rules_for_marking(&self, tree: &Folder, notes: &mut Vec<String>) -> Result<ForMarking> {
         let Metadata { is_legacy, is_scoring, .. } = *self.metadata;
-        let scoring = if is_graded(self.metadata, tree) {
+        let scoring = if grading::applies(self.metadata, tree) {
             Scoring::Graded(grading::read(self.folder, tree, self.metadata, notes)?)
         } else if is_scoring {
             groups::scoring(tree)?

@@ -3,6 +3,9 @@
 
 use anyhow::Result;
 
+use super::metadata::Metadata;
+use super::tree::Folder;
+use super::{grading, groups, limits, INPUT_ARGS, OUTPUT_ARGS};
 use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
@@ -18,7 +21,6 @@ const DEFINED: &str = "allow_file_writing grading scoring objective show_test_da
     score_aggregation aggregation require_pass require-pass grader_flags on_reject accept_score \
     reject_score range";
 
-#[derive(Default)]
 pub struct Unused {
     keys: Vec<UnusedKey>,
 }
@@ -32,8 +34,63 @@ struct UnusedKey {
 }
 
 impl Unused {
+    /// Looks through `problem.yaml`, and the files of the groups in `data`.
+    pub fn in_package(metadata: &Metadata, data: &Folder) -> Result<Self> {
+        let mut unused = Self { keys: Vec::new() };
+        let is_graded = grading::applies(metadata, data);
+        unused.add_from_metadata(metadata, is_graded)?;
+        for folder in data.with_inner_folders() {
+            let mut followed = argument_keys();
+            if is_graded && metadata.is_scoring {
+                followed.extend(grading::KEYS);
+            } else if is_graded {
+                followed.extend(grading::VERDICT_KEYS);
+            } else if metadata.is_scoring && folder.name.starts_with("secret") {
+                followed.extend(groups::KEYS);
+                followed.push("scoring");
+                let inner = [groups::KEYS, groups::DRAFT_KEYS].concat();
+                unused.add_all_but(&folder.own().get("scoring"), &inner)?;
+            }
+            unused.add_all_but(folder.own(), &followed)?;
+        }
+        Ok(unused)
+    }
+
+    /// Looks through the YAML file of one case.
+    pub fn add_from_case(&mut self, file: &Value) -> Result<()> {
+        self.add_all_but(file, &argument_keys())
+    }
+
+    fn add_from_metadata(&mut self, metadata: &Metadata, is_graded: bool) -> Result<()> {
+        let Metadata { yaml, grading, .. } = metadata;
+        let mut followed = vec!["problem_format_version", "type", "validation", "validator_flags"];
+        followed.extend(["limits", "constants", "languages", "grading", "scoring"]);
+        // A solution may always write files here.
+        if yaml.get("allow_file_writing").is("true")? {
+            followed.push("allow_file_writing");
+        }
+        self.add_all_but(yaml, &followed)?;
+
+        let mut followed = limits::KEYS.to_vec();
+        if metadata.settings.most_passes > 1 {
+            followed.push("validation_passes");
+        }
+        self.add_all_but(&yaml.get("limits"), &followed)?;
+        let multipliers = yaml.get("limits").get("time_multipliers");
+        self.add_all_but(&multipliers, &["ac_to_time_limit", "time_limit_to_tle"])?;
+
+        let mut followed = Vec::new();
+        if is_graded && !grading.get("on_reject").is("worst_error")? {
+            followed.push("on_reject");
+        }
+        if is_graded && metadata.is_scoring {
+            followed.extend(["objective", "accept_score", "reject_score", "range"]);
+        }
+        self.add_all_but(grading, &followed)
+    }
+
     /// Records each key of `map` that is not among the `followed` ones.
-    pub fn add_all_but(&mut self, map: &Value, followed: &[&str]) -> Result<()> {
+    fn add_all_but(&mut self, map: &Value, followed: &[&str]) -> Result<()> {
         for (key, value) in map.entries()? {
             if !followed.contains(&key.as_str()) && !lists(DESCRIPTIONS, &key) {
                 self.add(key, value);
@@ -65,6 +122,11 @@ impl Unused {
         }
         notes
     }
+}
+
+/// The keys that both a group and a case may have.
+fn argument_keys() -> Vec<&'static str> {
+    [&["args"], INPUT_ARGS, OUTPUT_ARGS].concat()
 }
 
 fn lists(words: &str, key: &str) -> bool {
