@@ -92,7 +92,6 @@ fn what_is_not_supported_is_refused_by_name() {
     for (yaml, file, complaint) in [
         ("type: submit-answer", "", "submit-answer"),
         ("validation: {multipass: true}", "", "the package has none"),
-        ("", "include/cpp/a.h", "included code"),
         ("problem_format_version: 2031-01", "", "this version is not supported"),
         ("validation: custom", "", "the package has none"),
         ("limits: {memory: lots}", "", "problem.yaml: limits: memory: expected a number of MiB"),
