@@ -1,4 +1,4 @@
-//! What to run, and what came of it.
+//! The types that describe a run: what is to be run, and what came of it.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -21,7 +21,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For compilers, generators and the like, which no contest limit is about.
+    /// The limits of compilers, generators and the like, for which a contest states none.
     pub const TOOL: Self = Self {
         time: Duration::from_secs(60),
         patience: 1,
@@ -30,7 +30,7 @@ impl Limits {
         streams_share_output: false,
     };
 
-    /// When a program that sleeps or blocks is ended.
+    /// The time after which a program that sleeps or blocks is ended.
     pub fn wall(self) -> Duration {
         self.time * self.patience + Duration::from_millis(100)
     }
@@ -48,12 +48,12 @@ pub struct Job {
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux has every limit"))]
 pub enum End {
     Exit(i32),
-    /// With the signal's name.
+    /// The program crashed. Holds the name of the signal or, on Windows, of the exception.
     Signal(String),
     TimeLimit,
+    /// The program slept or was blocked for longer than [`Limits::wall`].
     WallGuard,
     MemoryLimit,
     OutputLimit,
@@ -68,7 +68,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// A solution that did not compile, for one, has used nothing.
+    /// Whether a program ran at all. A solution that did not compile has not.
     pub fn has_run(self) -> bool {
         !self.wall.is_zero()
     }
@@ -86,6 +86,18 @@ pub struct Run {
 pub enum Speaker {
     Solution,
     Interactor,
+}
+
+impl Speaker {
+    /// The speakers in the order of their numbers, by which arrays of two are indexed.
+    pub const BOTH: [Self; 2] = [Self::Solution, Self::Interactor];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::Solution => Self::Interactor,
+            Self::Interactor => Self::Solution,
+        }
+    }
 }
 
 /// A run of two programs, each of which reads what the other prints.
@@ -123,7 +135,9 @@ impl Exchange {
     }
 }
 
-/// The error for a program that never ran, which will be no different on the next case.
+/// The error for a program that is missing or is no program, and so fails on every case.
+///
+/// Every other error of a run is trouble with the machine, such as a full disk.
 #[derive(Debug)]
 pub struct CannotStart {
     pub speaker: Speaker,

@@ -1,25 +1,25 @@
-//! Runs programs under limits. All that depends on the platform is below this module.
+//! Runs programs under limits.
+//!
+//! [`policy`] decides how a run ends, in the same way on every system. It asks the system only for
+//! the few things that [`platform`] lists. `unix` and `windows` each supply those.
 
 mod job;
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(any(test, not(target_os = "linux")))]
-#[cfg_attr(target_os = "linux", allow(dead_code, reason = "built here only to be tested"))]
-mod portable;
+mod platform;
+mod policy;
+mod record;
+mod runner;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use self::job::{CannotStart, End, Exchange, Job, Limits, Run, Speaker, Usage};
-#[cfg(target_os = "linux")]
-use self::linux as platform;
-pub use self::platform::is_disk_full;
-pub use self::platform::{
-    clean_up_on_signal, memory_caveat, serve_if_helper, stack_caveat, yield_to_shutdown, Runner,
+pub use self::runner::Runner;
+pub use self::system::{
+    clean_up_on_signal, is_disk_full, memory_caveat, serve_if_helper, stack_caveat,
+    yield_to_shutdown,
 };
-#[cfg(not(target_os = "linux"))]
-use self::portable as platform;
-use crate::support::parallel::Worker;
-
-impl Worker for Runner {
-    fn start() -> anyhow::Result<Self> {
-        Self::start()
-    }
-}
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;

@@ -1,18 +1,16 @@
-//! Keeps count of what one run uses, and says when that is too much.
+//! Keeps count of what one program uses, and says which limit it has passed.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::sys::Ended;
-use super::tree::Sample;
-use super::wire::Stop;
-use crate::engine::run::job::{Limits, Usage};
+use crate::engine::run::job::{End, Limits, Usage};
+use crate::engine::run::platform::{Ended, Sample};
 
 /// The time between two looks at a running program.
 pub const TICK: Duration = Duration::from_millis(10);
 
-/// After this many wall-clock guards a run ends whatever it was seen to use, since work can
-/// hide in children that are too brief to see.
+/// A run that has lasted this many times [`Limits::wall`] is ended, whatever it was seen to use.
+/// Work can hide in children that live too briefly to be seen.
 const BACKSTOP: u32 = 20;
 
 pub struct Watch {
@@ -20,13 +18,15 @@ pub struct Watch {
     started: Instant,
     sampled: Instant,
     ended_cpu: Duration,
-    /// The CPU time last seen of each process. A child that nobody waits for leaves no other.
-    seen_cpu: HashMap<i32, Duration>,
+    /// The CPU time last seen of each process. For a child that nobody waits for, the system keeps
+    /// no other record.
+    seen_cpu: HashMap<u32, Duration>,
     /// Time spent asleep or blocked. Waiting for a core does not count, so a busy machine cannot
     /// trip the wall-clock guard.
     idle: Duration,
     /// Time spent waiting for an interactor, which no limit counts.
     excused: Duration,
+    /// The bytes on each stream so far.
     pub printed: [u64; 2],
     pub usage: Usage,
 }
@@ -55,14 +55,28 @@ impl Watch {
     /// Takes in what the living processes use, and whether the time since the last look was idle.
     pub fn look(&mut self, sample: &Sample, is_idle: bool) {
         if is_idle {
-            // A long gap means that the helper itself was held up.
+            // A long gap means that the judge itself was held up.
             self.idle += self.sampled.elapsed().min(5 * TICK);
         }
         self.sampled = Instant::now();
-        self.seen_cpu.extend(sample.own_cpu.iter().copied());
-        let seen = self.seen_cpu.values().sum();
-        self.usage.cpu = self.usage.cpu.max(self.ended_cpu + sample.cpu).max(seen);
-        self.usage.peak = self.usage.peak.max(Some(sample.resident));
+        let mut cpu = self.ended_cpu + sample.unreported_cpu;
+        // Processes share pages, so a plain sum would count those several times. The program uses
+        // the sum of the processes' own shares, and at least as much as its largest process.
+        let mut shares = 0;
+        for process in &sample.processes {
+            self.seen_cpu.insert(process.id, process.cpu);
+            cpu += process.cpu;
+            shares += process.own_share.unwrap_or(0);
+            self.note_memory(process.resident.max(shares));
+        }
+        self.usage.cpu = self.usage.cpu.max(cpu).max(self.seen_cpu.values().sum());
+    }
+
+    /// No program runs in no memory, so 0 means that the system did not tell.
+    fn note_memory(&mut self, bytes: u64) {
+        if bytes > 0 {
+            self.usage.peak = self.usage.peak.max(Some(bytes));
+        }
     }
 
     /// Leaves the time since the last look out of every limit.
@@ -70,30 +84,27 @@ impl Watch {
         self.excused += self.sampled.elapsed();
     }
 
-    pub fn has_seen(&self, pid: i32) -> bool {
-        self.seen_cpu.contains_key(&pid)
-    }
-
     pub fn count(&mut self, ended: &Ended) {
         self.ended_cpu += ended.cpu;
         self.usage.cpu = self.usage.cpu.max(self.ended_cpu);
-        self.usage.peak = self.usage.peak.max(Some(ended.peak));
+        self.note_memory(ended.peak);
         self.usage.wall = self.started.elapsed();
     }
 
-    pub fn exceeded(&self) -> Option<Stop> {
+    /// The limit that the program has passed, if any.
+    pub fn exceeded(&self) -> Option<End> {
         let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall() + self.excused;
         let [stdout, stderr] = self.printed;
         let printed =
             if self.limits.streams_share_output { stdout + stderr } else { stdout.max(stderr) };
         if printed > self.limits.output {
-            Some(Stop::OutputLimit)
+            Some(End::OutputLimit)
         } else if self.usage.peak > Some(self.limits.memory) {
-            Some(Stop::MemoryLimit)
+            Some(End::MemoryLimit)
         } else if self.usage.cpu > self.limits.time || is_overdue {
-            Some(Stop::TimeLimit)
+            Some(End::TimeLimit)
         } else {
-            (self.usage.cpu + self.idle > self.limits.wall()).then_some(Stop::WallGuard)
+            (self.usage.cpu + self.idle > self.limits.wall()).then_some(End::WallGuard)
         }
     }
 }

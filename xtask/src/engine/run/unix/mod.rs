@@ -1,0 +1,46 @@
+//! The runner's platform on Linux, macOS and other Unix systems.
+//!
+//! Each runner has a helper process, a second copy of this program, which starts the programs and
+//! watches them. That buys three things:
+//!
+//! - A child's `ru_maxrss` starts from the memory of the process it was forked from. The helper
+//!   stays small, so the figure is the program's own.
+//! - Every child of a helper belongs to the present case.
+//! - If the judge dies, however rudely, the helper sees its pipe close and cleans up.
+//!
+//! [`family`] says how a program's processes are found, which is where the systems differ.
+
+mod family;
+mod helper;
+mod host;
+mod link;
+mod shutdown;
+mod supervisor;
+mod sys;
+#[cfg_attr(target_os = "linux", path = "table/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "table/macos.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "table/other.rs")]
+mod table;
+mod wire;
+
+pub use self::helper::serve_if_helper;
+pub use self::shutdown::{clean_up_on_signal, yield_to_shutdown};
+pub use self::supervisor::Supervisor;
+pub use self::sys::is_disk_full;
+pub use self::table::memory_caveat;
+use crate::support::text::mib;
+
+/// Says so if programs cannot have a stack of `memory` bytes here.
+pub fn stack_caveat(memory: u64) -> Option<String> {
+    // On macOS the hard limit is always low, and a linker flag in `languages.toml` gets round it.
+    if cfg!(target_os = "macos") {
+        return None;
+    }
+    let hard = sys::hard_stack_limit().ok().filter(|&hard| hard < memory)?;
+    Some(format!(
+        "the hard stack limit here (ulimit -Hs) is {} MiB, below the memory limit of {} MiB, so \
+         deep recursion may get RE",
+        mib(hard),
+        mib(memory)
+    ))
+}

@@ -1,0 +1,190 @@
+//! What the judge and a helper say to each other: frames of a tag, a length and that many bytes.
+//!
+//! A request is a solution's job, then perhaps an interactor's, and then the word to go. The reply
+//! is pieces of output, and then either how each program ended or an error.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::mem::take;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::time::Duration;
+
+use anyhow::{anyhow, Result};
+
+use crate::engine::run::job::{CannotStart, End, Job, Limits, Speaker, Usage};
+use crate::engine::run::platform::Stream;
+use crate::engine::run::policy::{Request, Summary};
+use crate::engine::run::record::Listener;
+
+const WORD: u8 = b'w';
+const INPUT: u8 = b'i';
+const FOLDER: u8 = b'd';
+/// This frame ends a job.
+const LIMITS: u8 = b'l';
+const GO: u8 = b'g';
+
+/// A piece of output has one of four tags, which count up from this one by speaker and stream.
+const FIRST_STREAM: u8 = b'0';
+/// The name of a signal comes just before the ending that it belongs to.
+const SIGNAL: u8 = b's';
+const ENDED: u8 = b'e';
+const DONE: u8 = b'.';
+/// Indexed by speaker.
+const CANNOT_START: [u8; 2] = *b"fF";
+const TROUBLE: u8 = b't';
+
+pub fn send_request(out: &mut impl Write, request: Request) -> io::Result<()> {
+    send_job(out, request.solution)?;
+    if let Some((job, _)) = request.interactor {
+        send_job(out, job)?;
+    }
+    send_numbers(out, GO, &[request.interactor.map_or(0, |(_, accepts)| accepts as u64)])?;
+    out.flush()
+}
+
+fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
+    job.command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
+    job.input.iter().try_for_each(|path| send(out, INPUT, path.as_os_str().as_bytes()))?;
+    job.folder.iter().try_for_each(|path| send(out, FOLDER, path.as_os_str().as_bytes()))?;
+    let Limits { time, patience, memory, output, streams_share_output } = job.limits;
+    let time = time.as_micros() as u64;
+    send_numbers(out, LIMITS, &[time, patience.into(), memory, output, streams_share_output.into()])
+}
+
+/// Returns the jobs, and the exit status by which the interactor accepts.
+pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, i32)> {
+    let (mut command, mut input, mut folder) = (Vec::new(), None, None);
+    let mut jobs = Vec::new();
+    loop {
+        match receive(from)? {
+            (WORD, word) => command.push(OsString::from_vec(word)),
+            (INPUT, path) => input = Some(OsString::from_vec(path).into()),
+            (FOLDER, path) => folder = Some(OsString::from_vec(path).into()),
+            (LIMITS, limits) => {
+                let [time, patience, memory, output, is_shared] = numbers(&limits)?;
+                let limits = Limits {
+                    time: Duration::from_micros(time),
+                    patience: patience as u32,
+                    memory,
+                    output,
+                    streams_share_output: is_shared == 1,
+                };
+                let (command, input, folder) = (take(&mut command), input.take(), folder.take());
+                jobs.push(Job { command, input, folder, limits });
+            }
+            (_, go) => {
+                let [accepts] = numbers(&go)?;
+                return Ok((jobs, accepts as i32));
+            }
+        }
+    }
+}
+
+/// The helper's pipe to the judge.
+pub struct Replies(pub BufWriter<File>);
+
+impl Listener for Replies {
+    fn hear(&mut self, speaker: Speaker, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        send(&mut self.0, FIRST_STREAM + 2 * speaker as u8 + stream as u8, bytes)
+    }
+}
+
+impl Replies {
+    pub fn send_result(&mut self, result: Result<Summary>) -> io::Result<()> {
+        let out = &mut self.0;
+        match result.map_err(anyhow::Error::downcast) {
+            Ok(summary) => {
+                summary.endings.iter().try_for_each(|(end, usage)| send_ending(out, end, usage))?;
+                send(out, DONE, &[summary.interactor_failed_first.into()])?;
+            }
+            Err(Ok(CannotStart { speaker, why })) => {
+                send(out, CANNOT_START[speaker as usize], why.as_bytes())?;
+            }
+            Err(Err(trouble)) => send(out, TROUBLE, format!("{trouble:#}").as_bytes())?,
+        }
+        out.flush()
+    }
+}
+
+fn send_ending(out: &mut impl Write, end: &End, usage: &Usage) -> io::Result<()> {
+    let (kind, status) = match end {
+        End::Exit(status) => (0, *status as u64),
+        End::Signal(name) => {
+            send(out, SIGNAL, name.as_bytes())?;
+            (1, 0)
+        }
+        End::TimeLimit => (2, 0),
+        End::WallGuard => (3, 0),
+        End::MemoryLimit => (4, 0),
+        End::OutputLimit => (5, 0),
+    };
+    let (cpu, wall) = (usage.cpu.as_micros() as u64, usage.wall.as_micros() as u64);
+    send_numbers(out, ENDED, &[kind, status, cpu, wall, usage.peak.unwrap_or(0)])
+}
+
+fn decode_ending(bytes: &[u8], signal: String) -> io::Result<(End, Usage)> {
+    let [kind, status, cpu, wall, peak] = numbers(bytes)?;
+    let end = match kind {
+        0 => End::Exit(status as i32),
+        1 => End::Signal(signal),
+        2 => End::TimeLimit,
+        3 => End::WallGuard,
+        4 => End::MemoryLimit,
+        _ => End::OutputLimit,
+    };
+    let (cpu, wall) = (Duration::from_micros(cpu), Duration::from_micros(wall));
+    Ok((end, Usage { cpu, wall, peak: (peak > 0).then_some(peak) }))
+}
+
+/// The outer error means that the helper is lost. The inner one is what it reported.
+pub fn receive_reply(
+    from: &mut impl Read,
+    listener: &mut impl Listener,
+) -> io::Result<Result<Summary>> {
+    let (mut endings, mut signal) = (Vec::new(), String::new());
+    loop {
+        let (tag, bytes) = receive(from)?;
+        let text = || String::from_utf8_lossy(&bytes).into_owned();
+        match tag {
+            FIRST_STREAM..=b'3' => {
+                let index = usize::from(tag - FIRST_STREAM);
+                listener.hear(Speaker::BOTH[index / 2], Stream::BOTH[index % 2], &bytes)?;
+            }
+            SIGNAL => signal = text(),
+            ENDED => endings.push(decode_ending(&bytes, take(&mut signal))?),
+            DONE => return Ok(Ok(Summary { endings, interactor_failed_first: bytes == [1] })),
+            TROUBLE => return Ok(Err(anyhow!(text()))),
+            _ => {
+                let speaker = Speaker::BOTH[usize::from(tag == CANNOT_START[1])];
+                return Ok(Err(CannotStart { speaker, why: text() }.into()));
+            }
+        }
+    }
+}
+
+fn send(out: &mut impl Write, tag: u8, bytes: &[u8]) -> io::Result<()> {
+    let [a, b, c, d] = (bytes.len() as u32).to_le_bytes();
+    out.write_all(&[tag, a, b, c, d])?;
+    out.write_all(bytes)
+}
+
+fn receive(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
+    let mut head = [0; 5];
+    from.read_exact(&mut head)?;
+    let [tag, length @ ..] = head;
+    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+    from.read_exact(&mut bytes)?;
+    Ok((tag, bytes))
+}
+
+fn send_numbers(out: &mut impl Write, tag: u8, numbers: &[u64]) -> io::Result<()> {
+    let bytes: Vec<_> = numbers.iter().map(|number| number.to_le_bytes()).collect();
+    send(out, tag, bytes.as_flattened())
+}
+
+fn numbers<const N: usize>(mut bytes: &[u8]) -> io::Result<[u64; N]> {
+    let mut words = [[0; 8]; N];
+    words.iter_mut().try_for_each(|word| bytes.read_exact(word))?;
+    Ok(words.map(u64::from_le_bytes))
+}
