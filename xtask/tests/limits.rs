@@ -1,14 +1,16 @@
 //! Each verdict and each misbehaviour, with small real programs.
+//!
+//! CI runs these a second time with `XTASK_RUNNER=unix`, which chooses the runner of macOS.
 
 #![cfg(target_os = "linux")]
 
 mod common;
 
+use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
 use std::process::Command;
 
-use common::{eventually, misbehave, Scratch};
+use common::{eventually, misbehave, Ran, Scratch};
 
 fn one_case() -> Scratch {
     Scratch::with(&[("p/1.in", ""), ("p/1.ans", "ok\n")])
@@ -106,6 +108,69 @@ fn an_endless_printer_is_stopped_on_either_stream() {
 }
 
 #[test]
+fn standard_output_is_a_file_so_node_loses_nothing_at_exit() {
+    let answer: String = (0..100_000).map(|number| format!("{number}\n")).collect();
+    let script = "console.log([...Array(100000).keys()].join('\\n')); process.exit(0);";
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", &answer), ("exits.js", script)]);
+    scratch.judge("node exits.js", "--time-limit 20").exits(0);
+}
+
+#[test]
+fn a_program_may_open_its_streams_again() {
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", "a\nb\nc\n")]);
+    scratch.judge("sh -c 'echo a > /dev/stdout; echo b; echo c >> /dev/stdout'", "").exits(0);
+    let complains = "sh -c 'echo first > /dev/stderr; echo second > /dev/stderr; exit 1'";
+    scratch.judge(complains, "").exits(1).says("  first\n").says("  second\n");
+    if has_linux_runner() {
+        // The second `>` would empty the file, and is refused aloud.
+        scratch.judge("sh -c 'echo a; echo b > /dev/stdout'", "").exits(1).says("not permitted");
+    }
+}
+
+/// Runs a script in a mount namespace of its own, in which the folder `small` is a disk of 2 MiB.
+fn with_small_disk(scratch: &Scratch, script: &str) -> Option<Ran> {
+    let in_namespace = |script: &str| {
+        let script = format!("mkdir -p small && mount -t tmpfs -o size=2m none small && {script}");
+        let mut command = Command::new("unshare");
+        command.args([
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-c",
+            &script,
+            env!("CARGO_BIN_EXE_xtask"),
+        ]);
+        command.env("CARGO_MANIFEST_DIR", scratch.path("nowhere")).env("CARGO", "absent");
+        command.env("XDG_CACHE_HOME", scratch.path("small")).env("TMPDIR", scratch.path("small"));
+        command.current_dir(scratch.path("")).output().ok().map(Ran::from)
+    };
+    if in_namespace("true").is_none_or(|ran| ran.status != Some(0)) {
+        // This bypasses the capture of a test's output, so that it is seen.
+        let _ = writeln!(std::io::stderr(), "skipped: a full disk, for lack of mount namespaces");
+        return None;
+    }
+    in_namespace(script)
+}
+
+#[test]
+fn a_full_disk_is_not_the_solutions_fault() {
+    let answer = "y\n".repeat(2_000_000);
+    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", &answer)]);
+    let judge = |flags: &str| with_small_disk(&scratch, &format!("\"$0\" judge --data p {flags}"));
+    let Some(ran) = judge("--output-file out --cmd 'sh -c \"yes | head -n 2000000 > out\"'") else {
+        return;
+    };
+    ran.exits(2).says("JE").says("is full");
+    // Linux's runner keeps standard output in memory, and the other on that disk.
+    let ran = judge("--cmd 'sh -c \"yes | head -n 2000000\"'").unwrap();
+    if has_linux_runner() {
+        ran.exits(0);
+    } else {
+        ran.exits(2).says("JE").says("is full");
+    }
+}
+
+#[test]
 fn large_or_unread_input_and_odd_bytes_are_no_trouble() {
     let scratch = Scratch::with(&[]);
     let bytes = b"\xFF\0\x80 not text\n".repeat(500_000);
@@ -116,20 +181,33 @@ fn large_or_unread_input_and_odd_bytes_are_no_trouble() {
     scratch.judge("echo ok", "").exits(0);
 }
 
-/// Starts one child that holds the pipes and one that has left the session, and notes all ids.
-const FORKER: &str = "sleep 600 & a=$!; setsid sleep 600 & echo $$ $a $! > ids.new; mv ids.new ids";
+/// A script that starts two children and notes all ids. One child holds the pipes. The other
+/// leaves the session, if this is Linux's own runner; the others can follow only a process group.
+fn forker() -> String {
+    let leave = if has_linux_runner() { "setsid" } else { "" };
+    format!("sleep 600 & a=$!; {leave} sleep 600 & echo $$ $a $! > ids.new; mv ids.new ids")
+}
+
+fn has_linux_runner() -> bool {
+    std::env::var_os("XTASK_RUNNER").is_none_or(|name| name != "unix")
+}
 
 fn survivors(scratch: &Scratch) -> usize {
     let ids = scratch.read("ids");
     assert_eq!(ids.split_whitespace().count(), 3);
-    ids.split_whitespace().filter(|id| Path::new("/proc").join(id).exists()).count()
+    // Only Linux's runner adopts orphans. Under the other, a dead one waits for init to collect it.
+    let survives = |id: &&str| match std::fs::read_to_string(format!("/proc/{id}/stat")) {
+        Ok(stat) => has_linux_runner() || !stat.contains(") Z "),
+        Err(_) => false,
+    };
+    ids.split_whitespace().filter(survives).count()
 }
 
 #[test]
 fn no_process_outlives_its_case() {
     for (end, flags, status) in [("echo ok", "", 0), ("wait", "--time-limit 0.5", 1)] {
         let scratch = one_case();
-        scratch.judge(&format!("sh -c '{FORKER}; {end}'"), flags).exits(status);
+        scratch.judge(&format!("sh -c '{}; {end}'", forker()), flags).exits(status);
         assert_eq!(survivors(&scratch), 0);
     }
 }
@@ -138,7 +216,7 @@ fn no_process_outlives_its_case() {
 fn no_process_outlives_an_interrupted_judge() {
     for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let scratch = one_case();
-        let args = format!("judge --data p --time-limit 600 --cmd \"sh -c '{FORKER}; wait'\"");
+        let args = format!("judge --data p --time-limit 600 --cmd \"sh -c '{}; wait'\"", forker());
         let mut judge = scratch.command(&args).spawn().unwrap();
         eventually(|| scratch.path("ids").exists());
         Command::new("sh").args(["-c", &format!("kill -{name} {}", judge.id())]).status().unwrap();

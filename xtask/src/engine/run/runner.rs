@@ -29,8 +29,14 @@ impl Runner {
         Ok(record.take_run(Speaker::Solution, summary.endings.remove(0)))
     }
 
-    /// Runs two programs that talk to each other. The interactor `accepts` with that exit status.
-    pub fn converse(&mut self, solution: &Job, interactor: &Job, accepts: i32) -> Result<Dialogue> {
+    /// Runs two programs that talk to each other. The interactor ends well with any of the exit
+    /// statuses in `accepts`.
+    pub fn converse(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        accepts: &[i32],
+    ) -> Result<Dialogue> {
         let mut record = Record::of_dialogue();
         let request = Request { solution, interactor: Some((interactor, accepts)) };
         let mut summary = self.0.supervise(request, &mut record)?;

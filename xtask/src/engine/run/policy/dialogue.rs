@@ -21,8 +21,8 @@ const INTERACTOR: usize = Speaker::Interactor as usize;
 struct Dialogue<'a, 'job, P> {
     platform: &'a mut P,
     sides: &'a mut [Side<'job>],
-    /// The exit status with which each ends well.
-    good_status: [i32; 2],
+    /// The exit statuses with which each ends well.
+    good_statuses: [&'a [i32]; 2],
     is_input_closed: [bool; 2],
     /// Whether either has said something since the last look.
     has_moved: bool,
@@ -34,13 +34,13 @@ struct Dialogue<'a, 'job, P> {
 pub fn hold(
     platform: &mut impl Platform,
     sides: &mut [Side],
-    accepts: i32,
+    accepts: &[i32],
     listener: &mut impl Listener,
 ) -> Result<bool> {
     let mut dialogue = Dialogue {
         platform,
         sides,
-        good_status: [0, accepts],
+        good_statuses: [&[0], accepts],
         is_input_closed: [false; 2],
         has_moved: false,
         quiet_looks: 0,
@@ -56,7 +56,8 @@ pub fn hold(
 
 impl<P: Platform> Dialogue<'_, '_, P> {
     fn has_ended_well(&self, side: usize) -> bool {
-        self.sides[side].stop == Some(End::Exit(self.good_status[side]))
+        let good = self.good_statuses[side];
+        matches!(&self.sides[side].stop, Some(End::Exit(status)) if good.contains(status))
     }
 
     fn has_failed(&self, side: usize) -> bool {

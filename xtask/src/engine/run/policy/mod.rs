@@ -24,8 +24,8 @@ const PATIENCE_FOR_PIPES: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub solution: &'a Job,
-    /// The interactor, and the exit status by which it accepts.
-    pub interactor: Option<(&'a Job, i32)>,
+    /// The interactor, and the exit statuses with which it ends well.
+    pub interactor: Option<(&'a Job, &'a [i32])>,
 }
 
 #[derive(Default)]

@@ -25,7 +25,7 @@ fn serve() -> io::Result<()> {
     loop {
         let (jobs, accepts) = wire::receive_request(host.link.next_request()?)?;
         let solution = jobs.first().ok_or(io::ErrorKind::InvalidData)?;
-        let request = Request { solution, interactor: jobs.get(1).map(|job| (job, accepts)) };
+        let request = Request { solution, interactor: jobs.get(1).map(|job| (job, &accepts[..])) };
         let result = policy::supervise(&mut host, request, &mut replies);
         if host.link.must_quit() {
             return Ok(());

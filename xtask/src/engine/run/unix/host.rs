@@ -161,7 +161,8 @@ impl Platform for Host {
                 None => self.pipes[speaker as usize].deliver(),
             }
         }
-        if child_may_have_ended {
+        // If the user has blocked SIGCHLD, an end is still noticed when the wait runs out.
+        if child_may_have_ended || events.is_empty() {
             while let Ok(Some(child)) = sys::reap() {
                 events.push(self.event_of(child));
             }

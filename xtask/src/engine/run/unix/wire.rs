@@ -22,6 +22,7 @@ const INPUT: u8 = b'i';
 const FOLDER: u8 = b'd';
 /// This frame ends a job.
 const LIMITS: u8 = b'l';
+const ACCEPTS: u8 = b'a';
 const GO: u8 = b'g';
 
 /// A piece of output has one of four tags, which count up from this one by speaker and stream.
@@ -36,10 +37,11 @@ const TROUBLE: u8 = b't';
 
 pub fn send_request(out: &mut impl Write, request: Request) -> io::Result<()> {
     send_job(out, request.solution)?;
-    if let Some((job, _)) = request.interactor {
+    if let Some((job, accepts)) = request.interactor {
         send_job(out, job)?;
+        accepts.iter().try_for_each(|&status| send_numbers(out, ACCEPTS, &[status as u64]))?;
     }
-    send_numbers(out, GO, &[request.interactor.map_or(0, |(_, accepts)| accepts as u64)])?;
+    send(out, GO, &[])?;
     out.flush()
 }
 
@@ -52,10 +54,10 @@ fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
     send_numbers(out, LIMITS, &[time, patience.into(), memory, output, streams_share_output.into()])
 }
 
-/// Returns the jobs, and the exit status by which the interactor accepts.
-pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, i32)> {
+/// Returns the jobs, and the exit statuses with which the interactor ends well.
+pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, Vec<i32>)> {
     let (mut command, mut input, mut folder) = (Vec::new(), None, None);
-    let mut jobs = Vec::new();
+    let (mut jobs, mut accepts) = (Vec::new(), Vec::new());
     loop {
         match receive(from)? {
             (WORD, word) => command.push(OsString::from_vec(word)),
@@ -73,10 +75,8 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, i32)> {
                 let (command, input, folder) = (take(&mut command), input.take(), folder.take());
                 jobs.push(Job { command, input, folder, limits });
             }
-            (_, go) => {
-                let [accepts] = numbers(&go)?;
-                return Ok((jobs, accepts as i32));
-            }
+            (ACCEPTS, status) => accepts.push(numbers::<1>(&status)?[0] as i32),
+            _ => return Ok((jobs, accepts)),
         }
     }
 }
