@@ -160,13 +160,13 @@ fn a_full_disk_is_not_the_solutions_fault() {
     let Some(ran) = judge("--output-file out --cmd 'sh -c \"yes | head -n 2000000 > out\"'") else {
         return;
     };
-    ran.exits(2).says("JE").says("is full");
+    ran.exits(2).says("0 failed").says("is full");
     // Linux's runner keeps standard output in memory, and the other on that disk.
     let ran = judge("--cmd 'sh -c \"yes | head -n 2000000\"'").unwrap();
     if has_linux_runner() {
         ran.exits(0);
     } else {
-        ran.exits(2).says("JE").says("is full");
+        ran.exits(2).says("0 failed").says("is full");
     }
 }
 
