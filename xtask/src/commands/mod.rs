@@ -17,7 +17,9 @@ mod cases;
 mod crate_name;
 mod flags;
 mod home;
+mod reference;
 mod setup;
+mod shrink;
 mod validation;
 mod workspace;
 

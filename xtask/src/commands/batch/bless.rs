@@ -6,11 +6,11 @@ use anyhow::{ensure, Result};
 
 use super::links::Links;
 use super::request::Bless;
+use crate::commands::reference::Answered;
 use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools};
-use crate::engine::problem::{Answer, Case};
+use crate::engine::problem::Case;
 use crate::engine::program::Built;
 use crate::engine::run::Runner;
-use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
 /// Judges `case`, and writes the answer where `which` asks for that. The lines say what was
@@ -54,16 +54,9 @@ fn write_missing(
     case: &Case,
     tools: &Tools,
 ) -> Result<(Outcome, Vec<String>)> {
-    let mut unchecked = case.clone();
-    unchecked.settings.checkers.clear();
-    let mut outcome = evaluate(runner, solution, &unchecked, tools)?;
-    if outcome.passed() && !case.settings.checkers.is_empty() {
-        let scratch = Scratch::new(&tools.cache)?;
-        let draft = scratch.path().join("answer");
-        files::put(&draft, &outcome.output)?;
-        let answered = Case { answer: Answer::Stored(draft), ..case.clone() };
-        outcome.reason = tools.check(runner, &answered, &outcome.output)?;
-    }
+    let mut answered = Answered::by(solution, case.settings.limits, runner, case, tools)?;
+    answered.check(runner, tools)?;
+    let outcome = answered.outcome;
     let mut lines = Vec::new();
     if outcome.passed() {
         files::create(place, &outcome.output)?;

@@ -17,7 +17,7 @@ use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
-use crate::engine::evaluate::Verdict;
+use crate::engine::evaluate::{Tools, Verdict};
 use crate::engine::problem::{Data, Purpose};
 use crate::engine::program::Built;
 use crate::engine::run::CannotStart;
@@ -31,6 +31,10 @@ pub struct Judged {
     pub faults: Vec<String>,
     /// How many cases were left when the run stopped early.
     skipped: usize,
+    /// What was judged, and with which programs, for a verb that goes on from a failure.
+    pub data: Data,
+    pub solutions: BTreeMap<String, Built>,
+    pub tools: Tools,
 }
 
 /// Judges the cases. With `verbose`, it prints each as it goes.
@@ -43,10 +47,11 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
         Some(Bless::All) => Links::in_folders_of(&data.problems),
         _ => Links::default(),
     };
-    let trial = Trial { request, links, tools: &setup.tools(&data)?, home, console };
+    let tools = setup.tools(&data)?;
+    let trial = Trial { request, links, tools: &tools, home, console };
 
-    let mut judged =
-        Judged { entries: Vec::new(), faults: data.faults.clone(), skipped: data.cases.len() };
+    let (mut entries, mut faults) = (Vec::new(), data.faults.clone());
+    let mut skipped = data.cases.len();
     let mut has_stopped = false;
     let bar = ProgressBar::new(data.cases.len() as u64).with_finish(ProgressFinish::AndClear);
     request.jobs.run(
@@ -72,15 +77,15 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
                         bar.suspend(|| console.say(report::in_full(&entry, console)))?;
                     }
                     has_stopped |= request.fail_fast && !entry.passed();
-                    judged.entries.push(entry);
+                    entries.push(entry);
                 }
-                Err(fault) => judged.faults.push(fault),
+                Err(fault) => faults.push(fault),
             }
-            judged.skipped -= 1;
+            skipped -= 1;
             Ok(())
         },
     )?;
-    Ok(judged)
+    Ok(Judged { entries, faults, skipped, data, solutions, tools })
 }
 
 impl Judged {

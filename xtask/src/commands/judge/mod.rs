@@ -1,5 +1,6 @@
 //! `cargo xtask judge`: runs a solution on the cases, and reports.
 
+mod shrink;
 mod watch;
 mod watched;
 
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use self::shrink::ShrinkFlags;
 use crate::commands::batch::{self, Bless, Request};
 use crate::commands::flags::{JobsFlag, Overrides, Selection, SolutionFlags};
 use crate::commands::home::Home;
@@ -32,6 +34,8 @@ pub struct Args {
     #[arg(long, value_name = "WHICH", default_missing_value = "missing")]
     #[arg(num_args = 0..=1, require_equals = true)]
     bless: Option<Bless>,
+    #[command(flatten)]
+    shrink: ShrinkFlags,
     /// Run again whenever the solution, a case or a checker changes
     #[arg(long)]
     watch: bool,
@@ -78,7 +82,9 @@ fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) ->
     // Each of the two is done even if the other fails.
     let written = write_reports(args, &judged.entries, &judged.faults);
     let passed = judged.conclude(args.verbose, console);
-    written.and(passed)
+    let passed = written.and(passed)?;
+    args.shrink.run(&judged, request, home, console)?;
+    Ok(passed)
 }
 
 fn write_reports(args: &Args, entries: &[Entry], faults: &[String]) -> Result<()> {

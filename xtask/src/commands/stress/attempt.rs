@@ -3,7 +3,7 @@
 use anyhow::{anyhow, bail, Context, Error, Result};
 
 use super::generator::Generator;
-use super::roles::Reference;
+use crate::commands::reference::{Answered, Reference};
 use crate::commands::setup::Setup;
 use crate::commands::validation::{lacks_subcommand, validate, Findings, WRONG_USAGE};
 use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
@@ -20,7 +20,7 @@ pub struct Counterexample {
     pub seed: u64,
     pub size: Option<u64>,
     pub input: Vec<u8>,
-    /// `None` where a checker or an interactor needs none.
+    /// There is no answer where a checker or an interactor needs none.
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
 }
@@ -34,7 +34,7 @@ pub struct Attempts<'a> {
 }
 
 impl Attempts<'_> {
-    /// A failure of any program but the solution is an error.
+    /// Gives `None` if the solution passes. A failure of any other program is an error.
     pub fn run(
         &self,
         runner: &mut Runner,
@@ -43,32 +43,34 @@ impl Attempts<'_> {
     ) -> Result<Option<Counterexample>> {
         let scratch = Scratch::new(&self.tools.cache)?;
         let input = self.generate(runner, seed, size)?;
-        let mut case = self.case(&input, &scratch)?;
+        let case = self.case(&input, &scratch)?;
         let failed = |who: &str, outcome: &Outcome| {
             let headline = format!("{who} on the input of {}", self.generator.recipe(seed, size));
             self.mishap(headline, &input, explain::details(outcome, None, &Console::plain()))
         };
-        let mut answer = None;
+        let mut answered = None;
         if let Some(Reference { built, name }) = &self.reference {
-            let outcome = self.ask(runner, built, &mut case).context("the reference failed")?;
-            if !outcome.passed() {
-                return Err(failed(&format!("the reference, {name}, failed"), &outcome));
+            // The reference is often a brute force, so the contest's limits do not hold for it.
+            let run = Answered::by(built, Limits::TOOL, runner, &case, self.tools)
+                .context("the reference failed")?;
+            if !run.outcome.passed() {
+                return Err(failed(&format!("the reference, {name}, failed"), &run.outcome));
             }
-            answer = Some(outcome.output);
+            answered = Some(run);
         }
 
-        let outcome = evaluate(runner, self.solution, &case, self.tools)?;
+        let case = answered.as_ref().map_or(&case, |answered| &answered.case);
+        let outcome = evaluate(runner, self.solution, case, self.tools)?;
         if outcome.passed() {
             return Ok(None);
         }
-        // An answer that the checker itself refuses must not be saved.
-        if let Some(answer) = &answer {
-            let reason = self.tools.check(runner, &case, answer)?;
-            let check = Outcome::without_run(reason, case.settings.limits);
-            if !check.passed() {
-                return Err(failed("the reference's own answer did not pass", &check));
+        if let Some(answered) = &mut answered {
+            answered.check(runner, self.tools)?;
+            if !answered.outcome.passed() {
+                return Err(failed("the reference's own answer did not pass", &answered.outcome));
             }
         }
+        let answer = answered.map(|answered| answered.outcome.output);
         if outcome.verdict() == Verdict::JudgeError {
             return Err(failed("JE: nothing could be judged", &outcome));
         }
@@ -94,26 +96,13 @@ impl Attempts<'_> {
         Err(self.mishap(headline, &found.input, why.lines().map(String::from).collect()))
     }
 
-    /// A case in `scratch` that has no answer yet.
-    fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
+    /// Makes a case in `scratch` that has no answer yet.
+    pub fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
         let path = scratch.path().join("input");
         let answer = scratch.path().join("answer");
         files::put(&path, input)?;
         let Problem { name, settings, .. } = self.problem;
         Ok(Case::plain(name, STRESS.into(), path, Answer::Missing(answer), settings.clone()))
-    }
-
-    /// Runs the reference, and makes its output the answer of `case`.
-    fn ask(&self, runner: &mut Runner, reference: &Built, case: &mut Case) -> Result<Outcome> {
-        // It is often a brute force, which no contest limit is about.
-        let mut unchecked = case.clone();
-        unchecked.settings.limits = Limits::TOOL;
-        unchecked.settings.checkers.clear();
-        let outcome = evaluate(runner, reference, &unchecked, self.tools)?;
-        let answer = case.input.with_file_name("answer");
-        files::put(&answer, &outcome.output)?;
-        case.answer = Answer::Stored(answer);
-        Ok(outcome)
     }
 
     fn generate(&self, runner: &mut Runner, seed: u64, size: Option<u64>) -> Result<Vec<u8>> {

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
-use super::roles::{build, source_or_command};
 use crate::commands::flags::Solution;
+use crate::commands::reference::{build, source_or_command};
 use crate::commands::setup::Setup;
 use crate::engine::problem::Problem;
 use crate::engine::program::Program;

@@ -11,11 +11,11 @@ use crate::support::parallel::Jobs;
 use crate::support::text::counted;
 
 /// How many inputs are tried in each look for a smaller failure, at most.
-const SHRINK_TRIES: usize = 400;
+const MOST_TRIES: usize = 400;
 
 pub struct Hunt<'a> {
     pub attempts: &'a Attempts<'a>,
-    /// The first. The others count up from it.
+    /// The seed of the first input. The others count up from it.
     pub seed: u64,
     pub time: Duration,
     pub jobs: Jobs,
@@ -45,13 +45,13 @@ impl Hunt<'_> {
 
     /// Replaces `found` by the smallest failure that turns up, and by one that `is_new` if there is
     /// one as small. After an error it is still a failure, only perhaps not the smallest.
-    pub fn shrink(&self, found: &mut Counterexample, is_new: Wanted) -> Result<()> {
+    pub fn find_smaller(&self, found: &mut Counterexample, is_new: Wanted) -> Result<()> {
         let sizes = &self.attempts.generator.sizes;
         let smaller: Vec<_> =
             sizes.iter().copied().filter(|&size| Some(size) < found.size).collect();
         let time = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
         let find = |sizes: &[u64], goal, is_wanted: Wanted| -> Result<Option<Counterexample>> {
-            Ok(self.look(sizes, SHRINK_TRIES, time, goal, is_wanted)?.found)
+            Ok(self.look(sizes, MOST_TRIES, time, goal, is_wanted)?.found)
         };
 
         let length = found.input.len();
@@ -62,7 +62,7 @@ impl Hunt<'_> {
                 break;
             }
         }
-        // With no size to ask for, the shortest of many inputs has to do.
+        // If the generator takes no size, we keep the shortest of many failing inputs.
         if sizes.is_empty() {
             if let Some(better) = find(&[], Goal::Shortest, &|other| other.input.len() < length)? {
                 *found = better;
@@ -107,7 +107,7 @@ impl Hunt<'_> {
             bar.set_message(counted(look.tried, "input"));
             Ok(())
         });
-        // A mishap on a later seed, which only another core had reached, takes nothing from this.
+        // Another core may have met an error on a later seed. A failure that was found still counts.
         if look.found.is_none() {
             result?;
         }

@@ -18,18 +18,21 @@ use self::attempt::{Attempts, Counterexample};
 use self::generator::Generator;
 use self::hunt::{Hunt, Look};
 use self::report::Report;
-use self::roles::{describe, Reference, Roles};
+use self::roles::Roles;
 use self::save::Store;
 use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
+use crate::commands::reference::{describe, Reference};
 use crate::commands::setup::{note_caveats, settle, Setup};
+use crate::commands::shrink::{shrink, Shrinker, Shrunk};
 use crate::commands::validation::unnamed_validators;
 use crate::engine::evaluate::{Outcome, Reason, Tools};
 use crate::engine::problem::STRESS;
 use crate::engine::program::Built;
 use crate::present::console::{Console, GOOD};
 use crate::present::explain;
+use crate::support::scratch::Scratch;
 use crate::support::text::{self, counted};
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
@@ -74,7 +77,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         return Ok(true);
     };
     let store = Store { folder: &problem.folder, cases: &data.cases };
-    shrink(&hunt, &mut found, &store);
+    generate_smaller(&hunt, &mut found, &store);
     if args.generator.is_some() || problem.settings.validator.is_some() {
         attempts.validate(&found, setup)?;
     }
@@ -87,13 +90,37 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         report.save(&found, &store)?,
     ];
     say(&found.outcome, &generator.recipe(found.seed, found.size), &lines.concat(), console)?;
+    cut_down(&attempts, &found, args, setup, console)?;
     Ok(false)
 }
 
-/// Prefers an input that is new: small ones are few, and a copy of a stored case fails `verify`.
-fn shrink(hunt: &Hunt, found: &mut Counterexample, store: &Store) {
+/// Shrinks the saved input as `judge --shrink` does. It is silent if nothing smaller fails alike.
+fn cut_down(
+    attempts: &Attempts,
+    found: &Counterexample,
+    args: &Args,
+    setup: &Setup,
+    console: &Console,
+) -> Result<()> {
+    let Attempts { problem, solution, tools, .. } = *attempts;
+    let Some(reference) = &attempts.reference else { return Ok(()) };
+    let scratch = Scratch::new(&tools.cache)?;
+    let case = &attempts.case(&found.input, &scratch)?;
+    let (data, time) = (args.data.as_deref(), args.seconds);
+    let shrinker = Shrinker { problem, case, solution, reference, tools, setup, data, time };
+    match shrink(&shrinker, "that input", console) {
+        Ok(Shrunk::Smaller(report)) => console.say(format_args!("\n{report}"))?,
+        Ok(Shrunk::Nothing(_)) => {}
+        Err(error) => Console::note(&format!("that input cannot be shrunk: {error:#}")),
+    }
+    Ok(())
+}
+
+/// Looks for a smaller failure among the generator's inputs. It prefers one that is no case yet,
+/// because `verify` refuses two cases with the same input.
+fn generate_smaller(hunt: &Hunt, found: &mut Counterexample, store: &Store) {
     let is_new = |found: &Counterexample| store.twin(found).is_none_or(|twin| twin.is_in(STRESS));
-    if let Err(error) = hunt.shrink(found, &is_new) {
+    if let Err(error) = hunt.find_smaller(found, &is_new) {
         Console::note(&format!("the look for a smaller input ended early, as {error:#}"));
     }
 }

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::args::Args;
 use super::attempt::Counterexample;
-use super::roles::describe;
 use super::save::Store;
 use crate::commands::flags::{Rerun, Solution};
 use crate::commands::home::Home;
+use crate::commands::reference::describe;
 use crate::engine::problem::{Problem, STRESS};
 use crate::support::shell::{flag, quote};
 use crate::support::text;

@@ -1,16 +1,12 @@
-//! Who is on trial, and who is trusted with the answers.
+//! Decides which solution is on trial, and which is trusted with the answers.
 
-use std::path::Path;
-
-use anyhow::{anyhow, bail, ensure, Result};
+use anyhow::{bail, ensure, Result};
 
 use super::args::Args;
 use crate::commands::flags::Solution;
+use crate::commands::reference::source_or_command;
 use crate::commands::setup::Setup;
 use crate::engine::problem::{Case, Problem};
-use crate::engine::program::{Built, Program};
-use crate::support::shell::quote;
-use crate::support::text;
 
 pub struct Roles {
     /// The one on trial.
@@ -43,49 +39,4 @@ pub fn cast(args: &Args, problem: &Problem, cases: &[Case], setup: &Setup) -> Re
         None => bail!("{lacking} a solution to trust with --reference"),
     };
     Ok(Roles { solution, reference })
-}
-
-/// The trusted solution, ready to run.
-pub struct Reference {
-    pub built: Built,
-    /// What reports call it.
-    pub name: String,
-}
-
-impl Reference {
-    pub fn build(solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Self> {
-        let program = build("reference", solution, problem, setup)?;
-        Ok(Self { built: Built::Ready(program, String::new()), name: describe(solution, problem) })
-    }
-}
-
-/// `typed` as a source file if it names one, and else as a command.
-pub fn source_or_command(typed: &str, setup: &Setup) -> Result<Solution> {
-    let path = Path::new(typed);
-    // `python3 gen.py` ends like a source file too, but no file has that name.
-    let may_be_path = path.exists() || !typed.contains(' ');
-    if path.is_dir() || (may_be_path && setup.languages.of(path).is_some()) {
-        return Ok(Solution::Source(path.into()));
-    }
-    let command = typed.parse().map_err(|why| anyhow!("'{typed}': {why}"))?;
-    Ok(Solution::Command(command))
-}
-
-/// What a report calls a solution.
-pub fn describe(solution: &Solution, problem: &Problem) -> String {
-    match solution.typed() {
-        Some(typed) => quote(typed),
-        None => format!("the workspace's {}", text::visible(&problem.name)),
-    }
-}
-
-/// Builds a program that has to work, whose `role` is for the message.
-pub fn build(role: &str, solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Program> {
-    match setup.solution(solution, problem)? {
-        Built::Ready(program, _) => Ok(program),
-        Built::Failed(message) => {
-            let name = describe(solution, problem);
-            bail!("the {role}, {name}, does not compile:\n{}", text::preview(&message).join("\n"))
-        }
-    }
 }

@@ -16,6 +16,7 @@ use self::store::{path_inside, Store};
 use super::archive::{self, Budget};
 use super::case::{Answer, Case};
 use super::data::{Data, Package, Problem};
+use super::expectation::Expectations;
 use super::filter::Filters;
 use super::problem_toml;
 use super::rules::{BuiltIn, Compare};
@@ -88,7 +89,7 @@ pub fn read(
         folder: folder.into(),
         settings: of_problem,
         scoring: Scoring::InOrder(steps),
-        expectations: Default::default(),
+        expectations: Expectations::standard(),
         package: Some(Package::default()),
     });
     Ok(())

@@ -1,0 +1,154 @@
+//! Tries one candidate: it must be legal, the reference must answer it, and the solution must fail.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::{bail, Result};
+
+use super::likeness::Failure;
+use super::search::Tester;
+use super::shrinker::Shrinker;
+use crate::commands::reference::Answered;
+use crate::commands::validation::Validators;
+use crate::engine::evaluate::{evaluate, Outcome, Reason, Verdict};
+use crate::engine::problem::Case;
+use crate::engine::run::{Limits, Runner};
+use crate::present::explain;
+use crate::support::hash::Hasher;
+use crate::support::scratch::Scratch;
+use crate::support::{files, text};
+
+/// An input on which the solution fails.
+pub struct Failing {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+    pub outcome: Outcome,
+}
+
+pub struct Trials<'a> {
+    bench: Bench<'a>,
+    original: Failure,
+    original_length: usize,
+    /// The hashes of the candidates so far, since different cuts may give the same one.
+    tried: HashSet<String>,
+    deadline: Instant,
+    pub smallest: Failing,
+}
+
+impl<'a> Trials<'a> {
+    /// Fails if `input` itself is no sound failure, since then no part of it proves anything.
+    pub fn start(shrinker: &'a Shrinker, validators: Validators, input: &[u8]) -> Result<Self> {
+        let file = Scratch::reserve(&shrinker.tools.cache)?;
+        let case = Case { input: file.path().into(), ..shrinker.case.clone() };
+        let mut bench = Bench { shrinker, validators, runner: Runner::start()?, case, _file: file };
+        let smallest = match bench.run(input, Limits::TOOL.time)? {
+            Ok(failing) => failing,
+            Err(why) => bail!("{why}"),
+        };
+        Ok(Self {
+            bench,
+            original: Failure::of(&smallest.outcome, &smallest.answer),
+            original_length: input.len(),
+            tried: HashSet::new(),
+            deadline: Instant::now() + shrinker.time,
+            smallest,
+        })
+    }
+
+    /// A program that reads past the end of a short input may crash or hang just as it did for the
+    /// real fault. Then the failure goes away when more input follows, and the real one does not.
+    fn fails_for_want_of_input(&mut self, failing: &Failing) -> Result<bool> {
+        const SPARE_BYTES: usize = 4096;
+        if !matches!(failing.outcome.reason, Reason::Ended(_) | Reason::OutOfMemory) {
+            return Ok(false);
+        }
+        let copies = 1 + (2 * self.original_length + SPARE_BYTES) / failing.input.len();
+        let padded = self.bench.run_unchecked(&failing.input.repeat(copies))?;
+        Ok(padded.verdict() != failing.outcome.verdict())
+    }
+}
+
+impl Tester for Trials<'_> {
+    fn still_fails(&mut self, candidate: &[u8]) -> Result<bool> {
+        let is_smaller = candidate.len() < self.smallest.input.len();
+        if !is_smaller || !self.tried.insert(Hasher::default().add(candidate).finish()) {
+            return Ok(false);
+        }
+        // A reference may hang on an illegal input, and that must not outlast our time.
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        let time = time_left.max(Duration::from_millis(100));
+        let Ok(failing) = self.bench.run(candidate, time)? else { return Ok(false) };
+        let is_alike = Failure::of(&failing.outcome, &failing.answer).is_like(&self.original);
+        if !is_alike || self.fails_for_want_of_input(&failing)? {
+            return Ok(false);
+        }
+        self.smallest = failing;
+        Ok(true)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        Instant::now() >= self.deadline
+    }
+
+    fn place_of_failure(&self) -> f64 {
+        let Failing { answer, outcome, .. } = &self.smallest;
+        let newlines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
+        let right_lines = match &outcome.reason {
+            Reason::Differs { answer, rules, at } => newlines(&rules.prepare(answer)[..at[0]]),
+            _ => newlines(&outcome.output),
+        };
+        // The middle of the line is safe from rounding.
+        (right_lines as f64 + 0.5) / newlines(answer).max(1) as f64
+    }
+
+    fn has_validator(&self) -> bool {
+        self.bench.validators.cover(&self.bench.case)
+    }
+}
+
+/// Runs the programs on one input after another.
+struct Bench<'a> {
+    shrinker: &'a Shrinker<'a>,
+    validators: Validators,
+    runner: Runner,
+    /// It has the settings of the failing case, and its input is written anew for each run.
+    case: Case,
+    _file: Scratch,
+}
+
+impl Bench<'_> {
+    /// The reference may take this much `time`. The inner error says why `input` is of no use.
+    fn run(&mut self, input: &[u8], time: Duration) -> Result<Result<Failing, String>> {
+        let Self { runner, case, .. } = self;
+        let Shrinker { solution, reference, tools, .. } = *self.shrinker;
+        let name = &reference.name;
+        files::put(&case.input, input)?;
+        if let Some(refusal) = self.validators.refusals(runner, case)?.first() {
+            return Ok(Err(refusal.replace(&text::path(&case.input), "its input")));
+        }
+        let limits = Limits { time, ..Limits::TOOL };
+        let mut answered = Answered::by(&reference.built, limits, runner, case, tools)?;
+        answered.check(runner, tools)?;
+        if !answered.outcome.passed() {
+            let why = explain::summary(&answered.outcome);
+            return Ok(Err(format!("the reference, {name}, fails on it too: {why}")));
+        }
+        let outcome = evaluate(runner, solution, &answered.case, tools)?;
+        Ok(match outcome.verdict() {
+            Verdict::Accepted => Err(format!(
+                "the solution passes it with the answer of {name}, so that or the stored answer \
+                 may be wrong"
+            )),
+            Verdict::JudgeError => Err(explain::summary(&outcome)),
+            _ => Ok(Failing { input: input.into(), answer: answered.outcome.output, outcome }),
+        })
+    }
+
+    /// Runs the solution alone, to see how it ends.
+    fn run_unchecked(&mut self, input: &[u8]) -> Result<Outcome> {
+        let Self { runner, case, .. } = self;
+        let Shrinker { solution, tools, .. } = *self.shrinker;
+        files::put(&case.input, input)?;
+        Ok(Answered::by(solution, case.settings.limits, runner, case, tools)?.outcome)
+    }
+}
