@@ -130,7 +130,7 @@ impl Pass<'_> {
         if case.settings.is_unbuffered {
             solution.job.command = unbuffered(solution.job.command);
         }
-        let dialogue = match runner.converse(&solution.job, &call.job, &[call.accepts()]) {
+        let dialogue = match runner.converse(&solution.job, &[], &call.job, &[call.accepts()]) {
             Ok(dialogue) => dialogue,
             Err(error) if is_from_interactor(&error) => {
                 let reason = cannot_start(Role::Interactor, error.downcast()?);

@@ -23,22 +23,28 @@ impl Runner {
     }
 
     pub fn run(&mut self, job: &Job) -> Result<Run> {
+        self.run_with(job, &[])
+    }
+
+    /// Runs a job with the variables of `environment` added to the user's own.
+    pub fn run_with(&mut self, job: &Job, environment: &[(String, String)]) -> Result<Run> {
         let mut record = Record::default();
-        let request = Request { solution: job, interactor: None };
+        let request = Request { solution: job, environment, interactor: None };
         let mut summary = self.0.supervise(request, &mut record)?;
         Ok(record.take_run(Speaker::Solution, summary.endings.remove(0)))
     }
 
     /// Runs two programs that talk to each other. The interactor ends well with any of the exit
-    /// statuses in `accepts`.
+    /// statuses in `accepts`. Only the solution gets the `environment`.
     pub fn converse(
         &mut self,
         solution: &Job,
+        environment: &[(String, String)],
         interactor: &Job,
         accepts: &[i32],
     ) -> Result<Dialogue> {
         let mut record = Record::of_dialogue();
-        let request = Request { solution, interactor: Some((interactor, accepts)) };
+        let request = Request { solution, environment, interactor: Some((interactor, accepts)) };
         let mut summary = self.0.supervise(request, &mut record)?;
         Ok(Dialogue {
             solution: record.take_run(Speaker::Solution, summary.endings.remove(0)),

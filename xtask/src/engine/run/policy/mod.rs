@@ -24,6 +24,8 @@ const PATIENCE_FOR_PIPES: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub solution: &'a Job,
+    /// The names and values of variables that are added for the solution.
+    pub environment: &'a [(String, String)],
     /// The interactor, and the exit statuses with which it ends well.
     pub interactor: Option<(&'a Job, &'a [i32])>,
 }
@@ -53,14 +55,15 @@ fn run<P: Platform>(
     request: Request,
     listener: &mut impl Listener,
 ) -> Result<Summary> {
+    let Request { solution, environment, interactor } = request;
     let mut summary = Summary::default();
     let mut sides = Vec::new();
-    if let Some((interactor, accepts)) = request.interactor {
-        sides.push(Side::start_in_dialogue(platform, Speaker::Solution, request.solution)?);
-        sides.push(Side::start_in_dialogue(platform, Speaker::Interactor, interactor)?);
+    if let Some((interactor, accepts)) = interactor {
+        sides.push(Side::start_in_dialogue(platform, Speaker::Solution, solution, environment)?);
+        sides.push(Side::start_in_dialogue(platform, Speaker::Interactor, interactor, &[])?);
         summary.interactor_failed_first = dialogue::hold(platform, &mut sides, accepts, listener)?;
     } else {
-        sides.push(Side::start_alone(platform, request.solution)?);
+        sides.push(Side::start_alone(platform, solution, environment)?);
         watch_alone(platform, &mut sides[0], listener)?;
     }
 

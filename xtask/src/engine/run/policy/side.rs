@@ -33,7 +33,11 @@ impl<'a> Side<'a> {
     /// Standard output is a file. Node, for one, drops what a full pipe has no room for when the
     /// program calls `process.exit`. Standard error stays a pipe, because scripts often open it
     /// again with `> /dev/stderr`, which would empty a file.
-    pub fn start_alone(platform: &mut impl Platform, job: &'a Job) -> Result<Self> {
+    pub fn start_alone(
+        platform: &mut impl Platform,
+        job: &'a Job,
+        environment: &[(String, String)],
+    ) -> Result<Self> {
         let stdin = match &job.input {
             Some(path) => File::open(path)
                 .with_context(|| format!("cannot read {}", text::path(path)))?
@@ -42,7 +46,7 @@ impl<'a> Side<'a> {
         };
         let output = platform.output_file().context("cannot make a file for the output")?;
         let stdout = output.file.try_clone()?.into();
-        let side = Self::start(platform, Speaker::Solution, job, stdin, stdout)?;
+        let side = Self::start(platform, Speaker::Solution, job, environment, stdin, stdout)?;
         Ok(Self { is_open: [false, true], output_file: Some(output), ..side })
     }
 
@@ -50,19 +54,22 @@ impl<'a> Side<'a> {
         platform: &mut impl Platform,
         speaker: Speaker,
         job: &'a Job,
+        environment: &[(String, String)],
     ) -> Result<Self> {
-        Self::start(platform, speaker, job, Stdio::piped(), Stdio::piped())
+        Self::start(platform, speaker, job, environment, Stdio::piped(), Stdio::piped())
     }
 
     fn start<P: Platform>(
         platform: &mut P,
         speaker: Speaker,
         job: &'a Job,
+        environment: &[(String, String)],
         stdin: Stdio,
         stdout: Stdio,
     ) -> Result<Self> {
         let mut command = Command::new(P::program(job));
         command.args(&job.command[1..]).stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        command.envs(environment.iter().cloned());
         if let Some(folder) = &job.folder {
             command.current_dir(folder);
         }

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 
 use super::host::Host;
 use super::wire::{self, Replies};
-use crate::engine::run::policy::{self, Request};
+use crate::engine::run::policy;
 
 pub const HELPER_FLAG: &str = "--internal-helper";
 
@@ -23,10 +23,8 @@ fn serve() -> io::Result<()> {
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let mut replies = Replies(BufWriter::new(stdout));
     loop {
-        let (jobs, accepts) = wire::receive_request(host.link.next_request()?)?;
-        let solution = jobs.first().ok_or(io::ErrorKind::InvalidData)?;
-        let request = Request { solution, interactor: jobs.get(1).map(|job| (job, &accepts[..])) };
-        let result = policy::supervise(&mut host, request, &mut replies);
+        let received = wire::receive_request(host.link.next_request()?)?;
+        let result = policy::supervise(&mut host, received.request(), &mut replies);
         if host.link.must_quit() {
             return Ok(());
         }

@@ -22,6 +22,9 @@ const INPUT: u8 = b'i';
 const FOLDER: u8 = b'd';
 /// This frame ends a job.
 const LIMITS: u8 = b'l';
+/// A variable's name comes just before its value.
+const NAME: u8 = b'n';
+const VALUE: u8 = b'v';
 const ACCEPTS: u8 = b'a';
 const GO: u8 = b'g';
 
@@ -37,6 +40,10 @@ const TROUBLE: u8 = b't';
 
 pub fn send_request(out: &mut impl Write, request: Request) -> io::Result<()> {
     send_job(out, request.solution)?;
+    for (name, value) in request.environment {
+        send(out, NAME, name.as_bytes())?;
+        send(out, VALUE, value.as_bytes())?;
+    }
     if let Some((job, accepts)) = request.interactor {
         send_job(out, job)?;
         accepts.iter().try_for_each(|&status| send_numbers(out, ACCEPTS, &[status as u64]))?;
@@ -54,10 +61,24 @@ fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
     send_numbers(out, LIMITS, &[time, patience.into(), memory, output, streams_share_output.into()])
 }
 
-/// Returns the jobs, and the exit statuses with which the interactor ends well.
-pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, Vec<i32>)> {
+/// The parts of a [`Request`], as a helper has received them.
+#[derive(Default)]
+pub struct Received {
+    jobs: Vec<Job>,
+    environment: Vec<(String, String)>,
+    accepts: Vec<i32>,
+}
+
+impl Received {
+    pub fn request(&self) -> Request<'_> {
+        let interactor = self.jobs.get(1).map(|job| (job, &self.accepts[..]));
+        Request { solution: &self.jobs[0], environment: &self.environment, interactor }
+    }
+}
+
+pub fn receive_request(from: &mut impl Read) -> io::Result<Received> {
     let (mut command, mut input, mut folder) = (Vec::new(), None, None);
-    let (mut jobs, mut accepts) = (Vec::new(), Vec::new());
+    let (mut received, mut name) = (Received::default(), String::new());
     loop {
         match receive(from)? {
             (WORD, word) => command.push(OsString::from_vec(word)),
@@ -73,10 +94,12 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<(Vec<Job>, Vec<i32>)>
                     streams_share_output: is_shared == 1,
                 };
                 let (command, input, folder) = (take(&mut command), input.take(), folder.take());
-                jobs.push(Job { command, input, folder, limits });
+                received.jobs.push(Job { command, input, folder, limits });
             }
-            (ACCEPTS, status) => accepts.push(numbers::<1>(&status)?[0] as i32),
-            _ => return Ok((jobs, accepts)),
+            (ACCEPTS, status) => received.accepts.push(numbers::<1>(&status)?[0] as i32),
+            (NAME, bytes) => name = text(&bytes),
+            (VALUE, bytes) => received.environment.push((take(&mut name), text(&bytes))),
+            _ => return Ok(received),
         }
     }
 }
@@ -145,19 +168,18 @@ pub fn receive_reply(
     let (mut endings, mut signal) = (Vec::new(), String::new());
     loop {
         let (tag, bytes) = receive(from)?;
-        let text = || String::from_utf8_lossy(&bytes).into_owned();
         match tag {
             FIRST_STREAM..=b'3' => {
                 let index = usize::from(tag - FIRST_STREAM);
                 listener.hear(Speaker::BOTH[index / 2], Stream::BOTH[index % 2], &bytes)?;
             }
-            SIGNAL => signal = text(),
+            SIGNAL => signal = text(&bytes),
             ENDED => endings.push(decode_ending(&bytes, take(&mut signal))?),
             DONE => return Ok(Ok(Summary { endings, interactor_failed_first: bytes == [1] })),
-            TROUBLE => return Ok(Err(anyhow!(text()))),
+            TROUBLE => return Ok(Err(anyhow!(text(&bytes)))),
             _ => {
                 let speaker = Speaker::BOTH[usize::from(tag == CANNOT_START[1])];
-                return Ok(Err(CannotStart { speaker, why: text() }.into()));
+                return Ok(Err(CannotStart { speaker, why: text(&bytes) }.into()));
             }
         }
     }
@@ -187,4 +209,8 @@ fn numbers<const N: usize>(mut bytes: &[u8]) -> io::Result<[u64; N]> {
     let mut words = [[0; 8]; N];
     words.iter_mut().try_for_each(|word| bytes.read_exact(word))?;
     Ok(words.map(u64::from_le_bytes))
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }
