@@ -130,6 +130,10 @@ fn in_a_package_python_is_pypy_and_the_report_says_so() {
     scratch.write("languages.toml", "[pypy]\nrun = 'pypy-absent {main}'");
     let ran = scratch.xtask(&format!("judge --data p {source}")).exits(1);
     ran.says("runs with python3, since pypy-absent is not installed");
+    scratch.write("p/submissions/submissions.yaml", "accepted/a.py: {language: python.pypy3-64}");
+    let ran = scratch.xtask(&format!("judge --data p {source}")).exits(1);
+    ran.says("runs with python3, since pypy-absent is not installed");
+    scratch.write("p/submissions/submissions.yaml", "");
     scratch.write("languages.toml", "[python]\nrun = 'python3 {main}'");
     assert_eq!(scratch.verdicts(&format!("--data p {source}")), "WA");
 }

@@ -15,9 +15,10 @@ use anyhow::{Context, Result};
 
 use super::compile::Compilation;
 use super::installed::missing_compiler;
+use super::instance::Image;
 use super::languages::Languages;
 use super::neighbours::{self, Neighbours};
-use super::runnable::{Built, Image, Program};
+use super::runnable::{Built, Program};
 use super::snapshot::Snapshot;
 use super::source::{Reach, Source};
 use super::terms::Terms;
@@ -138,7 +139,8 @@ fn candidates(source: &Source, beside: &Neighbours) -> Vec<PathBuf> {
 fn names_a_neighbour(message: &[u8], source: &Source, beside: &Neighbours) -> bool {
     beside.files.iter().filter(|file| !source.files.contains(*file)).any(|file| {
         let name = file.file_name().unwrap_or_default().as_encoded_bytes();
-        memchr::memmem::find(message, name).is_some()
+        // A name with no extension, such as `a` or `main`, is in nearly every message.
+        file.extension().is_some() && memchr::memmem::find(message, name).is_some()
     })
 }
 
@@ -158,7 +160,7 @@ fn finish(
     extras.add_to(&mut hasher);
 
     let image = Image::new(folder, snapshot.layout, &extras, cache)?;
-    let mut program = Program::from_source(&source.language, image);
+    let mut program = Program::from_source(&source.language, image, cache);
     if beside.is_partial {
         program.caveat = Some(format!(
             "the folder of {} is large, so it gets only the files there that its code names",

@@ -16,12 +16,13 @@ use crate::support::{cache, text};
 
 /// What the system says when it has too little for a large program, though it has enough for the
 /// trivial one. The compiler's own files are gone by the time that we could look at the disk.
-const SHORTAGES: [&str; 5] = [
+const SHORTAGES: [&str; 6] = [
     "No space left on device",
     "Disk quota exceeded",
     "Cannot allocate memory",
     "virtual memory exhausted",
     "out of memory allocating",
+    "failed to map segment",
 ];
 
 /// One build, which may be in the cache already.
@@ -90,11 +91,9 @@ impl<'a> Compilation<'a> {
             return Ok((run.end != End::Exit(0)).then_some(message));
         }
         let Some((compiler, message)) = trouble else { return Ok(None) };
-        let message = text::preview(&message).join("\n");
-        bail!(
-            "'{}' does not work on this machine at the moment:\n{message}",
-            text::visible(compiler)
-        )
+        let said = text::lines(&message).map(<[u8]>::trim_ascii).find(|line| !line.is_empty());
+        let (compiler, said) = (text::visible(compiler), text::prose(said.unwrap_or_default()));
+        bail!("'{compiler}' does not work on this machine at the moment: {said}")
     }
 
     /// A compiler that fails on a trivial program too is not failing because of the source.
@@ -105,10 +104,6 @@ impl<'a> Compilation<'a> {
         template: &[String],
         folder: &Path,
     ) -> Result<bool> {
-        // A version manager's shim exits so, as a shell would, when it finds no such program.
-        if failed.end == End::Exit(127) && !template[0].starts_with("./") {
-            return Err(NoCompiler::NotInstalled(template[0].clone()).into());
-        }
         let has = |text: &[u8], words: &str| memchr::memmem::find(text, words.as_bytes()).is_some();
         // A compiler quotes the source, so words that the source has prove nothing.
         let is_reported = |words: &&str| {
@@ -119,6 +114,10 @@ impl<'a> Compilation<'a> {
             || SHORTAGES.iter().any(is_reported)
         {
             return Ok(true);
+        }
+        // A version manager's shim exits so, as a shell would, when it finds no such program.
+        if failed.end == End::Exit(127) && !template[0].starts_with("./") {
+            return Err(NoCompiler::NotInstalled(template[0].clone()).into());
         }
         let Some(text) = &self.language.trivial else { return Ok(false) };
         let mut trivial = Snapshot::default();

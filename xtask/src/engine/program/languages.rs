@@ -116,6 +116,11 @@ impl Languages {
         best.1
     }
 
+    /// The language whose place `substitute` takes in a package, as PyPy takes Python's.
+    pub(super) fn replaced_by(&self, substitute: &Language) -> Option<&Language> {
+        self.0.iter().find(|language| language.in_packages.as_ref() == Some(&substitute.name))
+    }
+
     pub fn is_header(&self, path: &Path) -> bool {
         self.0.iter().any(|language| language.has_code(path) && !language.has_source(path))
     }

@@ -9,6 +9,7 @@ mod compile;
 mod helpers;
 mod imports;
 mod installed;
+mod instance;
 mod language;
 mod languages;
 mod library;
@@ -25,8 +26,9 @@ mod words;
 
 pub use self::build::{build, build_solution, build_tool};
 pub use self::installed::{missing_compiler, NoCompiler};
+pub use self::instance::Instance;
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
 pub use self::project::{by_product, Project};
-pub use self::runnable::{Built, Instance, Program};
+pub use self::runnable::{Built, Program};
 pub use self::source::{Reach, Source};
 pub use self::terms::Terms;

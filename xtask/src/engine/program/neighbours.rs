@@ -67,7 +67,10 @@ pub fn beside(source: &Source, cache: Option<&Path>) -> Neighbours {
 
 fn named_by(source: &Source, cache: Option<&Path>) -> Vec<PathBuf> {
     let mut words = BTreeSet::new();
-    for file in &source.files {
+    // Headers are not read. One such as `testlib.h` has nearly every word.
+    for file in
+        source.files.iter().filter(|it| **it == source.main || source.language.has_source(it))
+    {
         words.extend(words_of(&read(file)).map(String::from));
     }
     let mut waiting = children(&source.top, cache);
@@ -95,7 +98,7 @@ fn named_by(source: &Source, cache: Option<&Path>) -> Vec<PathBuf> {
                 if bytes > LARGEST.bytes || taken.len() == LARGEST.entries {
                     return taken;
                 }
-                if source.language.has_code(&file) {
+                if source.language.has_source(&file) {
                     words.extend(words_of(&read(&file)).map(String::from));
                 }
                 taken.push(file);

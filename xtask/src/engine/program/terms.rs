@@ -10,6 +10,8 @@ use super::language::Language;
 use super::languages::Languages;
 use crate::support::{files, text};
 
+const AS_STATED: &str = "as the package states";
+
 #[derive(Clone, Default)]
 pub struct Terms {
     /// The program's language, as a package writes it: `python3`, or `cpp.g++17`.
@@ -56,30 +58,29 @@ impl Terms {
         ))
     }
 
-    /// The language that the contest's own judge would run in place of `language`, as PyPy for
-    /// Python. A more exact code, such as `python3numpy` or `python.3`, asks for `language` itself.
-    fn substitute<'a>(&self, language: &Language, all: &'a Languages) -> Option<&'a Language> {
-        let is_exact = self.language.as_ref().is_some_and(|code| code != language.code());
-        let name = language.in_packages.as_ref().filter(|_| self.is_for_a_package && !is_exact)?;
-        all.with_code(name)
-    }
-
-    /// The language in which a source in `language` is built and run. Where a package has a choice,
-    /// this also gives the words for a report on which was taken.
+    /// The language in which a source in `language` is built and run. Where a package has a choice
+    /// between Python and PyPy, this also gives the words for a report on which was taken.
     pub(super) fn choose(
         &self,
         language: &Language,
         all: &Languages,
     ) -> (Language, Option<String>) {
-        let Some(substitute) = self.substitute(language, all) else {
-            let is_choice = language.in_packages.is_some() || language.is_named_only;
-            let note = format!("{}, as the package states", language.run[0]);
-            return (language.clone(), (is_choice && self.language.is_some()).then_some(note));
+        let taken = |it: &Language, why: &str| (it.clone(), Some(format!("{}, {why}", it.run[0])));
+        let (usual, wanted, why) = match (&language.in_packages, &self.language) {
+            // A more exact code, such as `python3numpy` or `python.3`, means the language itself.
+            (Some(_), Some(code)) if code != language.code() => return taken(language, AS_STATED),
+            (Some(name), _) if self.is_for_a_package => {
+                (Some(language), all.with_code(name), "as on the contest's own judge")
+            }
+            (None, Some(_)) => (all.replaced_by(language), Some(language), AS_STATED),
+            _ => return (language.clone(), None),
         };
-        let (usual, other) = (&language.run[0], &substitute.run[0]);
-        match missing_compiler(substitute) {
-            None => (substitute.clone(), Some(format!("{other}, as on the contest's own judge"))),
-            Some(_) => (language.clone(), Some(format!("{usual}, since {other} is not installed"))),
+        match (usual, wanted) {
+            (Some(_), Some(wanted)) if missing_compiler(wanted).is_none() => taken(wanted, why),
+            (Some(usual), Some(wanted)) => {
+                taken(usual, &format!("since {} is not installed", wanted.run[0]))
+            }
+            _ => (language.clone(), None),
         }
     }
 

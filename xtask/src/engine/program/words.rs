@@ -3,6 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use memchr::memmem;
+
 /// The names and the single marks of `source`, without its comments and strings.
 pub fn words(source: &str) -> Vec<&str> {
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
@@ -55,7 +57,19 @@ fn quoted_length(text: &str, quote: char) -> usize {
 
 /// Whether `source` defines the function `name`, as far as can be told.
 pub fn defines(source: &str, name: &str) -> bool {
-    words(source).windows(3).any(|three| three[0] != "." && three[1..] == [name, "("])
+    plainly_defines(source, name)
+        || words(source).windows(3).any(|three| three[0] != "." && three[1..] == [name, "("])
+}
+
+/// Finds the usual `int main(`, with no comment in the way, without going through all the words.
+/// That matters in a folder of a thousand solutions.
+fn plainly_defines(source: &str, name: &str) -> bool {
+    let Some(at) = memmem::rfind(source.as_bytes(), format!(" {name}(").as_bytes()) else {
+        return false;
+    };
+    let line = source[..at].rsplit('\n').next().unwrap_or_default();
+    let is_plain = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" \t".contains(&byte));
+    is_plain && memmem::find(&source.as_bytes()[at..], b"*/").is_none()
 }
 
 /// The classes that `source` defines, and the functions outside any class.
@@ -166,6 +180,7 @@ mod tests {
             "int add(int, int); struct P { int in() {} }; int mian() { if (add(1, 2)) {} }";
         assert_eq!(Vec::from_iter(defined_names(source)), ["P", "mian"]);
         assert!(defines("fn f<'a>() {}\nsigned main () {}", "main"));
+        assert!(!defines("/*\nint main() {}\n*/", "main"));
         assert!(!defines("// int main()\nint domain() { Main.main(); }", "main"));
     }
 }

@@ -1,0 +1,116 @@
+//! Gives each run a private copy of the program's files, so that every run starts from the same
+//! state and none can change the build.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+use super::places::{Layout, SOURCES};
+use super::snapshot::Snapshot;
+use crate::support::copies::PrivateCopy;
+use crate::support::scratch::Scratch;
+use crate::support::text;
+
+/// A folder with all that a run of a program gets. No program is ever given its path.
+pub struct Image {
+    folder: PathBuf,
+    layout: Layout,
+    cache: PathBuf,
+    /// Holds the folder, unless that is the build itself.
+    _scratch: Option<Scratch>,
+}
+
+impl Image {
+    /// The `extras` are added to a copy of the `build`, which other programs may share.
+    pub fn new(build: PathBuf, layout: Layout, extras: &Snapshot, cache: &Path) -> Result<Self> {
+        let mut image = Self { folder: build, layout, cache: cache.into(), _scratch: None };
+        if !extras.files.is_empty() {
+            let scratch = Scratch::reserve(cache)?;
+            copy_folder(&image.folder, scratch.path())
+                .with_context(|| format!("cannot copy {}", text::path(&image.folder)))?;
+            extras.write_to(scratch.path())?;
+            image.folder = scratch.path().into();
+            image._scratch = Some(scratch);
+        }
+        Ok(image)
+    }
+
+    /// The folder that a run starts in, within `copy`.
+    fn working_folder(&self, copy: &Path) -> PathBuf {
+        copy.join(SOURCES).join(&self.layout.working_folder).components().collect()
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir(copy)?;
+        } else {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
+}
+
+/// A program that is ready for one run. Keep it until the run has ended.
+pub struct Instance {
+    pub command: Vec<OsString>,
+    own: Option<(PrivateCopy, Arc<Image>)>,
+}
+
+impl Instance {
+    pub(super) fn of_command(words: &[OsString]) -> Self {
+        Self { command: words.to_vec(), own: None }
+    }
+
+    /// `template` is the language's command, and `memory` is the limit in bytes.
+    pub(super) fn of_image(image: &Arc<Image>, template: &[String], memory: u64) -> Result<Self> {
+        let copy = PrivateCopy::of(&image.folder, &image.cache)?;
+        let command = image.layout.run_command(template, copy.path(), memory);
+        Ok(Self { command, own: Some((copy, image.clone())) })
+    }
+
+    /// The folder to run it in, which holds copies of its own files. A command has none.
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.own.as_ref().map(|(copy, image)| image.working_folder(copy.path()))
+    }
+
+    /// Whether the program came with a file of this `name` in its folder.
+    pub fn came_with(&self, name: &str) -> bool {
+        let has_it = |image: &Image| image.working_folder(&image.folder).join(name).exists();
+        self.own.as_ref().is_some_and(|(_, image)| has_it(image))
+    }
+
+    /// Its command, for a run in another folder than the user's. Each word of a command that names
+    /// a file is made absolute, apart from the `local` names, which are to be found in that folder.
+    pub fn command_elsewhere(&self, local: &[&str]) -> Vec<OsString> {
+        let mut command = self.command.clone();
+        if self.own.is_some() {
+            return command;
+        }
+        for (index, word) in command.iter_mut().enumerate() {
+            let path = Path::new(word);
+            // A bare first word is looked for in PATH.
+            let is_file = path.is_file() && (index > 0 || path.components().count() > 1);
+            if is_file && !local.iter().any(|name| word == name) {
+                *word = path::absolute(path).map_or(word.clone(), Into::into);
+            }
+        }
+        command
+    }
+
+    /// `message` without the path of the copied sources, which means nothing to their author.
+    pub fn without_folder(&self, message: &[u8]) -> Vec<u8> {
+        let folder = self.own.as_ref().map(|(copy, _)| copy.path().join(SOURCES).join(""));
+        match (std::str::from_utf8(message), folder.as_ref().and_then(|folder| folder.to_str())) {
+            (Ok(message), Some(folder)) => message.replace(folder, "").into(),
+            _ => message.into(),
+        }
+    }
+}
