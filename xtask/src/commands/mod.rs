@@ -28,6 +28,7 @@ use clap::Parser;
 
 use self::home::Home;
 use crate::present::console::Console;
+use crate::support::cache;
 
 /// Judges, checks and bundles the workspace's contest solutions
 #[derive(Parser)]
@@ -55,6 +56,8 @@ pub enum Task {
 /// Does what the command line asks for, and returns whether all checks passed.
 pub fn dispatch(task: Task) -> Result<bool> {
     let (home, console) = (&Home::find(), &Console::stdout());
+    // This comes first, while no entry of the cache is in use yet.
+    cache::trim(&home.cache);
     match task {
         Task::Judge(args) => judge::run(&args, home, console),
         Task::Mark(args) => mark::run(&args, home, console),

@@ -142,7 +142,7 @@ fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<BTreeMap<Str
     if matches!(solution, Solution::Binary) {
         return setup.binaries(names);
     }
-    let flag = if matches!(solution, Solution::Source(_)) { "--source" } else { "--cmd" };
+    let flag = if matches!(solution, Solution::Command(_)) { "--cmd" } else { "--source" };
     ensure!(names.len() < 2, "{flag} needs exactly one problem; name one of {}", names.join(", "));
     let problems = names.into_iter().filter_map(|name| data.problem(name));
     problems.map(|problem| Ok((problem.name.clone(), setup.solution(solution, problem)?))).collect()
