@@ -63,7 +63,7 @@ pub fn marks_as_problemtools(scratch: &Scratch) -> Vec<String> {
 
 /// The report has a line such as `accepted/right.sh (Shell) OK: AC (100) [CPU: ...]` for `row`.
 fn assert_agrees(row: &Value, report: &str) {
-    let name = format!("{} (Shell) ", row["solution"].as_str().unwrap());
+    let name = format!(" {} (Shell) ", row["solution"].as_str().unwrap());
     let mut remarks = report.lines().filter_map(|line| Some(line.split_once(&name)?.1));
     let is_result = |remark: &&str| remark.contains("[CPU") || remark.contains(", CPU");
     let result = remarks.rfind(is_result).unwrap_or_else(|| panic!("no {name}in:\n{report}"));
