@@ -13,8 +13,8 @@ use crate::support::files;
 use crate::support::scratch::Scratch;
 
 /// The sub-folders whose entries can be made again.
-const SHELVES: [&str; 7] =
-    ["build", "headers", "kept", "marks", "normalised", "output", "unpacked"];
+const SHELVES: [&str; 8] =
+    ["build", "headers", "kept", "marks", "normalised", "output", "shrunk", "unpacked"];
 const MOST_BYTES: u64 = 2 << 30;
 
 /// The extension of an entry that a process in the background is still making.
@@ -23,6 +23,7 @@ pub const DRAFT: &str = "draft";
 /// The cache is measured at most this often. An entry that was used within this time is never
 /// dropped, since another run may still need it.
 const HOUR: Duration = Duration::from_secs(60 * 60);
+const WEEK: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// Moves an entry to the back of the queue for dropping.
 pub fn mark_as_used(entry: &Path) {
@@ -35,6 +36,12 @@ pub fn trim(cache: &Path) {
     let stamp = cache.join("trimmed");
     if !cache.is_dir() || age(&stamp) < HOUR || fs::write(&stamp, "").is_err() {
         return;
+    }
+    for folder in files::children(&cache.join("scratch")).unwrap_or_default() {
+        // A run that was killed outright could not remove its own.
+        if age(&folder) > WEEK {
+            let _ = fs::remove_dir_all(folder);
+        }
     }
     let mut entries = Vec::new();
     for shelf in SHELVES {

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 use memchr::memchr;
 
+use crate::support::cache::mark_as_used;
 use crate::support::hash::Hasher;
 use crate::support::{files, text};
 
@@ -51,6 +52,7 @@ impl Store<'_> {
         if !path.is_file() {
             files::replace(&path, contents)?;
         }
+        mark_as_used(&path);
         Ok(path)
     }
 }
