@@ -5,6 +5,7 @@
 
 use std::hint::black_box;
 use std::io::{self, Write};
+use std::process::Command;
 use std::time::Duration;
 
 const MIB: usize = 1 << 20;
@@ -28,6 +29,17 @@ fn main() {
                 black_box((0..100_000).map(black_box).sum::<u64>());
             }
         }
+        "spin" => while black_box(true) {},
+        "nap" => std::thread::sleep(Duration::from_secs(600)),
+        "exit" => std::process::exit(amount() as i32),
+        "overflow" => {
+            let thread = std::thread::Builder::new().stack_size(MIB);
+            thread.spawn(|| recurse(64 * 1024)).unwrap().join().unwrap();
+        }
+        // These start a child that does what the other arguments say.
+        "wait-for" => drop(Command::new(&args[0]).args(&args[2..]).status().unwrap()),
+        "leave" => drop(Command::new(&args[0]).args(&args[2..]).spawn().unwrap()),
+        "flood" => while io::stdout().write_all(&[b'o'; 4096]).is_ok() {},
         "abort" => std::process::abort(),
         "flood-stderr" => while io::stderr().write_all(&[b'e'; 4096]).is_ok() {},
         other => panic!("no such misbehaviour: {other}"),

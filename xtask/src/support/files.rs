@@ -237,7 +237,9 @@ fn write_via_draft(
         .and_then(|()| File::create(&draft)?.write_all(contents))
         .and_then(|()| publish(&draft));
     let _ = fs::remove_file(&draft);
-    result.with_context(|| format!("cannot write {}", text::path(path)))
+    // Windows replaces no file that another program has open, as a spreadsheet has a CSV file.
+    let advice = if cfg!(windows) && path.is_file() { " (close it, if it is open)" } else { "" };
+    result.with_context(|| format!("cannot write {}{advice}", text::path(path)))
 }
 
 #[cfg(test)]

@@ -118,7 +118,8 @@ pub fn count_lines(text: &[u8]) -> usize {
 pub fn slashed(path: &Path) -> String {
     let shown = path.to_string_lossy();
     if cfg!(windows) {
-        shown.replace('\\', "/")
+        // `fs::canonicalize` adds these prefixes, which nobody types.
+        shown.replace(r"\\?\UNC\", "//").replace(r"\\?\", "").replace('\\', "/")
     } else {
         shown.into()
     }

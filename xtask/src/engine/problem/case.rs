@@ -68,11 +68,15 @@ impl Case {
 
     /// The filter that selects it alone. A folder of the same name would match its bare name too.
     pub fn filter(&self) -> PathBuf {
+        let mut filter = self.id();
         if self.input.with_extension("").is_dir() {
-            self.id().with_file_name(self.input.file_name().unwrap_or_default())
-        } else {
-            self.id()
+            filter.set_file_name(self.input.file_name().unwrap_or_default());
         }
+        // A case is named with `/` on every system.
+        if cfg!(windows) {
+            filter = text::slashed(&filter).into();
+        }
+        filter
     }
 
     /// Its id, for reports.

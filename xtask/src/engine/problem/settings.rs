@@ -117,6 +117,7 @@ impl Default for Settings {
                 time: Duration::from_secs(2),
                 patience: 3,
                 memory: 256 << 20,
+                stack: None,
                 output: 64 << 20,
                 streams_share_output: false,
             },

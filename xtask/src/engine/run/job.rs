@@ -14,6 +14,9 @@ pub struct Limits {
     pub patience: u32,
     /// Resident memory, in bytes.
     pub memory: u64,
+    /// The bytes to which the stack may grow, where the system sets that as a program starts.
+    /// `None` for as many as `memory`.
+    pub stack: Option<u64>,
     /// Bytes on each of the two output streams, and in each file of a job with a folder.
     pub output: u64,
     /// Whether `output` limits the sum of the two streams, and not each alone.
@@ -26,6 +29,7 @@ impl Limits {
         time: Duration::from_secs(60),
         patience: 1,
         memory: 2 << 30,
+        stack: None,
         output: 256 << 20,
         streams_share_output: false,
     };

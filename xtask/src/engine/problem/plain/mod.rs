@@ -129,7 +129,7 @@ impl Reader<'_> {
             case.complaints = Some(files::read_text(&path)?);
         }
         if let Some(path) = self.at_most_one(&files.args)? {
-            let args = shell::split(&files::read_text(&path)?);
+            let args = shell::split_as_sh(&files::read_text(&path)?);
             case.args = args.map_err(|why| anyhow!("{}: {why}", text::path(&path)))?;
         }
         Ok(case)

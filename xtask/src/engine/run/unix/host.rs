@@ -115,7 +115,7 @@ impl Platform for Host {
     fn start(&mut self, speaker: Speaker, mut command: Command, job: &Job) -> io::Result<()> {
         let is_tree = self.family == Family::Tree;
         let confinement = Confinement {
-            stack: job.limits.memory,
+            stack: job.limits.stack.unwrap_or(job.limits.memory),
             // One byte more is allowed, so that a file's length shows whether the limit was passed.
             file_size: job.folder.as_ref().map(|_| job.limits.output + 1),
             // This ends a program that spins where the helper cannot measure it, or has died.

@@ -56,9 +56,13 @@ fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
     job.command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
     job.input.iter().try_for_each(|path| send(out, INPUT, path.as_os_str().as_bytes()))?;
     job.folder.iter().try_for_each(|path| send(out, FOLDER, path.as_os_str().as_bytes()))?;
-    let Limits { time, patience, memory, output, streams_share_output } = job.limits;
-    let time = time.as_micros() as u64;
-    send_numbers(out, LIMITS, &[time, patience.into(), memory, output, streams_share_output.into()])
+    let Limits { time, patience, memory, stack, output, streams_share_output } = job.limits;
+    let (time, stack) = (time.as_micros() as u64, stack.unwrap_or(memory));
+    send_numbers(
+        out,
+        LIMITS,
+        &[time, patience.into(), memory, stack, output, streams_share_output.into()],
+    )
 }
 
 /// The parts of a [`Request`], as a helper has received them.
@@ -85,11 +89,12 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<Received> {
             (INPUT, path) => input = Some(OsString::from_vec(path).into()),
             (FOLDER, path) => folder = Some(OsString::from_vec(path).into()),
             (LIMITS, limits) => {
-                let [time, patience, memory, output, is_shared] = numbers(&limits)?;
+                let [time, patience, memory, stack, output, is_shared] = numbers(&limits)?;
                 let limits = Limits {
                     time: Duration::from_micros(time),
                     patience: patience as u32,
                     memory,
+                    stack: Some(stack),
                     output,
                     streams_share_output: is_shared == 1,
                 };

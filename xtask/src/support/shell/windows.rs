@@ -1,0 +1,109 @@
+//! Splits and quotes words for the two shells of Windows, `cmd` and PowerShell.
+
+use std::iter::repeat_n;
+
+use crate::support::text::visible;
+
+/// Splits as a Windows program splits its command line, so `.\sol.exe` keeps its backslash.
+///
+/// A backslash is special only before a double quote. As in PowerShell, single quotes also hold a
+/// word together, but only if the word starts with one: `C:\O'Brien` is a plain path.
+///
+/// Gives `None` if a quote is not closed.
+pub fn split(text: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    let mut rest = text.trim_start_matches(is_blank);
+    while !rest.is_empty() {
+        let (word, after) = match rest.strip_prefix('\'') {
+            Some(inside) => inside.split_once('\'').map(|(word, after)| (word.into(), after))?,
+            None => first_word(rest)?,
+        };
+        words.push(word);
+        rest = after.trim_start_matches(is_blank);
+    }
+    Some(words)
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_ascii_whitespace()
+}
+
+/// Returns the word, and the text after it.
+fn first_word(text: &str) -> Option<(String, &str)> {
+    let (mut word, mut backslashes, mut is_quoted) = (String::new(), 0, false);
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
+        if is_blank(c) && !is_quoted {
+            return Some((word, &text[at..]));
+        }
+        if c != '"' {
+            word.push(c);
+        } else {
+            // Before a quote, each pair of backslashes stands for one. One left over makes the
+            // quote a plain character, and so does doubling it within quotes.
+            word.truncate(word.len() - backslashes + backslashes / 2);
+            if backslashes % 2 == 1 || (is_quoted && chars.next_if(|&(_, c)| c == '"').is_some()) {
+                word.push('"');
+            } else {
+                is_quoted = !is_quoted;
+            }
+        }
+        backslashes = if c == '\\' { backslashes + 1 } else { 0 };
+    }
+    (!is_quoted).then_some((word, ""))
+}
+
+/// Both shells read double quotes. Within them PowerShell still obeys `$` and a few other
+/// characters, so those get its escape, the backtick. To `cmd` that is a harmless wrong letter.
+pub fn quote(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || r"_-./\:+".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    let (mut quoted, mut backslashes) = (String::from('"'), 0);
+    for c in word.chars() {
+        match c {
+            '"' => quoted.extend(repeat_n('\\', backslashes).chain(['"', '"'])),
+            '$' | '`' | '“' | '”' | '„' => quoted.extend(['`', c]),
+            _ if visible(c.to_string()) != c.to_string() => {
+                quoted += &format!("`u{{{:x}}}", u32::from(c));
+            }
+            _ => quoted.push(c),
+        }
+        backslashes = if c == '\\' { backslashes + 1 } else { 0 };
+    }
+    quoted.extend(repeat_n('\\', backslashes).chain(['"']));
+    quoted
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backslashes_are_plain_except_before_a_quote() {
+        let words = |text| split(text).unwrap().join("|");
+        assert_eq!(words(r".\sol.exe C:\O'Brien\ 'a b'"), r".\sol.exe|C:\O'Brien\|a b");
+        assert_eq!(words(r#""C:\Program Files\x" "" a"b c"d"#), r"C:\Program Files\x||ab cd");
+        assert_eq!(words(r#"a\\\"b "c\\" "d""e""#), r#"a\"b|c\|d"e"#);
+        assert_eq!((split(r#"a "b"#), split("'a")), (None, None));
+    }
+
+    #[test]
+    fn every_short_word_comes_back_from_its_quotes() {
+        let letters = ['a', ' ', '"', '\\', '\''];
+        for length in 0..=5 {
+            for number in 0..5_usize.pow(length) {
+                let word: String =
+                    (0..length).map(|at| letters[number / 5_usize.pow(at) % 5]).collect();
+                assert_eq!(split(&quote(&word)).unwrap(), [word]);
+            }
+        }
+    }
+
+    #[test]
+    fn quoted_words_are_inert() {
+        assert_eq!(quote(r".\a/b-1"), r".\a/b-1");
+        assert_eq!(quote("a & $(b)`\x1b"), r#""a & `$(b)```u{1b}""#);
+    }
+}
