@@ -85,8 +85,8 @@ fn a_validator_cannot_change_the_stored_input() {
 #[test]
 fn a_ctd_file_runs_through_checktestdata() {
     let scratch = Scratch::with(&[
-        ("p/problem.yaml", ""),
-        ("p/input_validators/small.ctd", "INT(1, 9) SPACE INT(1, 99) NEWLINE\n"),
+        ("p/problem.yaml", "problem_format_version: 2025-09\nconstants: {most: 9}"),
+        ("p/input_validators/small.ctd", "INT(1, {{most}}) SPACE INT(1, 99) NEWLINE\n"),
         ("p/data/secret/1.in", "1 2\n"),
         ("p/data/secret/1.ans", "3\n"),
         ("p/data/secret/2.in", "30 12\n"),

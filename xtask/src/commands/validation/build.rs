@@ -11,7 +11,7 @@ use crate::commands::setup::{terms, Setup};
 use crate::engine::problem::Problem;
 use crate::engine::program::{missing_compiler, Built, Program, Source};
 use crate::engine::run::{End, Job, Limits, Runner};
-use crate::support::text;
+use crate::support::{files, text};
 
 /// The program that PyPI's `checktestdata` installs, and DOMjudge's original. They are used alike.
 const CHECKTESTDATA_PROGRAMS: [&str; 2] = ["pyctd", "checktestdata"];
@@ -34,7 +34,11 @@ pub fn runnable(
             ));
             return Ok(None);
         };
-        return Ok(Some(Runnable { name, program, form: Form::Checktestdata(path.into()) }));
+        let mut script = files::read_text(path)?;
+        for (constant, value) in problem.package.iter().flat_map(|package| &package.constants) {
+            script = script.replace(constant, value);
+        }
+        return Ok(Some(Runnable { name, program, form: Form::Checktestdata(script) }));
     }
 
     let is_packaged = matches!(form, Form::Packaged { .. });

@@ -34,8 +34,8 @@ pub enum Form {
     Named,
     /// A package's own. The format gives its exit status, and its arguments for each case.
     Packaged { accepts: i32, args: BTreeMap<PathBuf, Vec<String>> },
-    /// The program is an interpreter, which is given this `.ctd` file.
-    Checktestdata(PathBuf),
+    /// The program is an interpreter, which is given a `.ctd` file with this text.
+    Checktestdata(String),
     /// The program is the workspace's binary, which is given the argument `validate`.
     Subcommand,
 }
@@ -109,7 +109,7 @@ impl Runnable {
             }
             Form::Checktestdata(script) => {
                 let copy = folder.join("validator.ctd");
-                files::put(&copy, &files::read(script)?)?;
+                files::put(&copy, script.as_bytes())?;
                 command.push(copy.into());
             }
             Form::Subcommand => command.push("validate".into()),
