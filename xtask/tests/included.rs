@@ -59,6 +59,20 @@ fn a_driver_is_built_with_each_solution_and_the_program_starts_there() {
 }
 
 #[test]
+fn an_included_file_that_imports_the_solution_is_a_driver_whatever_its_name() {
+    let grader = "import sol\nprint(sol.add(*map(int, input().split())))";
+    let scratch = package(
+        "",
+        &[
+            ("p/include/python3/grader.py", grader),
+            ("p/submissions/accepted/sol.py", "def add(a, b): return a + b"),
+            ("p/submissions/accepted/whole.py", "print(sum(map(int, input().split())))"),
+        ],
+    );
+    assert_eq!(verdicts(&scratch), "AC AC");
+}
+
+#[test]
 fn included_files_are_in_the_working_folder_and_a_languages_own_come_first() {
     let scratch = package(
         "constants: {answer: 3}",

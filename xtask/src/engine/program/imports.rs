@@ -74,6 +74,13 @@ pub fn imported(file: &Path, source: &str, top: &Path) -> Vec<Import> {
     imports
 }
 
+/// Whether `file` imports the Python file `module` by its name, wherever the two lie.
+pub fn imports_module(file: &Path, module: &Path) -> bool {
+    let source = read(file);
+    let mut wanted = source.split(['\n', '\r', ';', ':']).flat_map(python);
+    wanted.any(|it| it.paths.iter().any(|path| module.ends_with(path)))
+}
+
 /// A name in an import, and the paths at which its file may lie. One that ends in `/` is a folder.
 struct Wanted {
     name: String,

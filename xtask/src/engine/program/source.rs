@@ -161,9 +161,16 @@ impl Source {
         self
     }
 
-    /// The name of the package's file in which the program starts, if there is one.
+    /// The name of the package's file in which the program starts, if there is one. Some older
+    /// packages do not name it as the format says, but have a `grader.py` that imports the solution.
     pub(super) fn driver(&self) -> Option<&PathBuf> {
-        terms::driver(&self.included, &self.language)
+        let named = terms::driver(&self.included, &self.language);
+        if named.is_some() || self.terms.entrypoint.is_some() {
+            return named;
+        }
+        let mut sources = self.included.iter().filter(|(name, _)| self.language.has_source(name));
+        let (name, _) = sources.find(|(_, file)| imports::imports_module(file, &self.main))?;
+        Some(name)
     }
 
     /// Whether it can start a program, as far as its text tells.
