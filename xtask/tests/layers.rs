@@ -121,16 +121,17 @@ fn each_layer_imports_only_what_is_below_it() {
 #[test]
 fn no_two_modules_import_each_other_even_through_others() {
     let mut imports = imports();
-    // An import of a module that imports nothing is on no circle. What never goes is on one.
+    // An import is on no circle if nothing leads to it, or if nothing leads on from it.
     loop {
         let importers: BTreeSet<_> = imports.iter().map(|(from, _)| from.clone()).collect();
+        let imported: BTreeSet<_> = imports.iter().map(|(_, to)| to.clone()).collect();
         let before = imports.len();
-        imports.retain(|(_, to)| importers.contains(to));
+        imports.retain(|(from, to)| imported.contains(from) && importers.contains(to));
         if imports.len() == before {
             break;
         }
     }
-    assert!(imports.is_empty(), "these lead into a circle: {imports:#?}");
+    assert!(imports.is_empty(), "these form a circle: {imports:?}");
 }
 
 #[test]

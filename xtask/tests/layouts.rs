@@ -4,10 +4,7 @@
 
 mod common;
 
-use std::io::Write;
-
-use common::{column, Scratch, ADD, SHELL, SUMS};
-use rawzip::{CompressionMethod, ZipArchiveWriter};
+use common::{column, zip, Scratch, ADD, SHELL, SUMS};
 
 /// An input and its answer, with `N` for the case's number.
 const LAYOUTS: [(&str, &str); 16] = [
@@ -39,26 +36,6 @@ fn files(folder: &str, (input, answer): (&str, &str)) -> Vec<(String, String)> {
         file(input, "2", "b\n"),
         file(answer, "2", "B\n"),
     ]
-}
-
-fn zip(entries: &[(String, String)]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut archive = ZipArchiveWriter::new(&mut bytes);
-    for (name, text) in entries {
-        let (mode, text) =
-            text.strip_prefix("-> ").map_or((0o100644, &**text), |target| (0o120777, target));
-        let file = archive.new_file(name.as_str()).unix_permissions(mode);
-        let (mut entry, config) =
-            file.compression_method(CompressionMethod::DEFLATE).start().unwrap();
-        let mut writer =
-            config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Default::default()));
-        writer.write_all(text.as_bytes()).unwrap();
-        let (encoder, descriptor) = writer.finish().unwrap();
-        encoder.finish().unwrap();
-        entry.finish(descriptor).unwrap();
-    }
-    archive.finish().unwrap();
-    bytes
 }
 
 /// `bytes` with `from` replaced, which lets a test write what the zip writer would not.
@@ -167,7 +144,7 @@ fn an_archive_that_leaves_its_folder_or_its_bounds_is_refused() {
         scratch.write("p.kpp", bytes);
         scratch.xtask("judge --data p.kpp --cmd cat")
     };
-    let one = |name: &str, text: &str| zip(&[(name.into(), text.into())]);
+    let one = |name: &str, text: &str| zip(&[(name, text)]);
     for name in ["../../1.in", "/a/bc/1.in", r"..\..\1.in", "C:/ab/1.in"] {
         judge(patched(one("xx/xx/1.in", ""), b"xx/xx/1.in", name.as_bytes()))
             .exits(2)
@@ -177,7 +154,7 @@ fn an_archive_that_leaves_its_folder_or_its_bounds_is_refused() {
     judge(b"no zip".into()).exits(2).says("cannot unpack p.kpp");
 
     let (text, length) = ("a".repeat(0x012345), 0x012345_u32.to_le_bytes());
-    let two = zip(&[("1.in".into(), text.clone()), ("1.ans".into(), text)]);
+    let two = zip(&[("1.in", &text), ("1.ans", &text)]);
     judge(patched(two.clone(), &length, &[0, 0, 0, 0xF0])).exits(2).says("more than 4 GiB");
     judge(patched(two, &length, &[9, 0, 0, 0])).exits(2).says("the entry '1.in'");
     let mut many = one("1.in", "");
@@ -198,7 +175,7 @@ fn an_archive_may_link_to_its_own_files_and_is_never_written_to() {
         ("__MACOSX/a/1.in", ""),
     ];
     let scratch = Scratch::with(&[]);
-    scratch.write("p.zip", zip(&entries.map(|(name, text)| (name.into(), text.into()))));
+    scratch.write("p.zip", zip(&entries));
     assert_eq!(
         column(&scratch.json("judge --data p.zip --cmd cat", 0)["cases"], "case"),
         "a/1 b/1 c/1"
@@ -228,7 +205,7 @@ fn a_broken_link_spoils_an_archive_only_if_it_may_be_a_case() {
     let scratch = Scratch::with(&[]);
     let judge = |link: &str, target: &str| {
         let entries = [("sample/1.in", "x"), ("sample/1.ans", "x"), (link, target)];
-        scratch.write("p.zip", zip(&entries.map(|(name, text)| (name.into(), text.into()))));
+        scratch.write("p.zip", zip(&entries));
         scratch.xtask("judge --data p.zip --cmd cat")
     };
     for target in ["-> absent", "-> ../../../absent"] {

@@ -3,11 +3,13 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde_json::Value;
 
 pub fn root() -> &'static Path {
@@ -121,6 +123,32 @@ impl Scratch {
             .unwrap()
             .clone()
     }
+}
+
+/// A zip of these names and contents. `-> TARGET` makes a link, and a final `/` an empty folder.
+pub fn zip(entries: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = ZipArchiveWriter::new(&mut bytes);
+    for (name, contents) in entries {
+        let (name, contents) = (name.as_ref(), contents.as_ref());
+        if name.ends_with('/') {
+            archive.new_dir(name).create().unwrap();
+            continue;
+        }
+        let (mode, contents) =
+            contents.strip_prefix(b"-> ").map_or((0o100644, contents), |target| (0o120777, target));
+        let file = archive.new_file(name).unix_permissions(mode);
+        let (mut entry, config) =
+            file.compression_method(CompressionMethod::DEFLATE).start().unwrap();
+        let mut writer =
+            config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Default::default()));
+        writer.write_all(contents).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
 }
 
 /// One key of each of `rows`, with spaces between them.

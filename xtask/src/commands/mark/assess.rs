@@ -12,8 +12,8 @@ use crate::present::sheet::{Mark, Row};
 
 pub struct Assessor<'a> {
     pub cases: &'a [Case],
-    /// Unless `cases` are all that the problem has, nobody gets a score.
-    pub are_all: bool,
+    /// This is false where a score would be wrong, as when some cases are missing.
+    pub gives_scores: bool,
     pub scoring: &'a Scoring,
     /// The program that `scoring` asks for, if it asks for one.
     pub grader: Option<CustomGrader>,
@@ -38,12 +38,12 @@ impl Assessor<'_> {
                 return row;
             }
         };
-        total.score = total.score.filter(|_| self.are_all);
+        total.score = total.score.filter(|_| self.gives_scores);
         row.score = total.score;
-        row.is_assessed = self.are_all;
+        row.is_assessed = self.gives_scores;
 
         let mut cases = Vec::new();
-        for (case, mark) in self.cases.iter().zip(&row.marks) {
+        for (case, mark) in self.cases.iter().zip(&row.marks).filter(|(_, mark)| mark.was_run()) {
             cases.push((case.name.as_path(), class(mark.verdict)));
         }
         let performance = Performance { cases: &cases, total: &total };
@@ -55,7 +55,7 @@ impl Assessor<'_> {
     fn total(&mut self, row: &Row) -> Result<Total> {
         let mut results = Results::new();
         for (case, mark) in self.cases.iter().zip(&row.marks) {
-            if !case.is_in(STRESS) {
+            if mark.was_run() && !case.is_in(STRESS) {
                 let result = CaseResult { class: class(mark.verdict), award: mark.award };
                 results.insert(&case.name, result);
             }
@@ -85,7 +85,7 @@ fn surprise(entrant: &Entrant, row: &Row, total: &Total) -> Option<String> {
     lacks_points.then(|| format!("{name} is accepted without the full score"))
 }
 
-fn class(verdict: Verdict) -> Class {
+pub fn class(verdict: Verdict) -> Class {
     match verdict {
         Verdict::Accepted => Class::Accepted,
         Verdict::WrongAnswer | Verdict::PartlyRight => Class::Wrong,

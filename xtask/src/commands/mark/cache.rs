@@ -34,6 +34,7 @@ impl Store {
         for (key, mark) in marks {
             match mark.verdict {
                 Verdict::TimeLimit | Verdict::JudgeError => kept.remove(key),
+                Verdict::NotRun => None,
                 _ => kept.insert(key.into(), mark.clone()),
             };
         }

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
@@ -36,14 +36,12 @@ impl FeedbackFolder {
         }
     }
 
-    /// Writes the `text` on the work called `name`, in the sub-folder `part`.
+    /// Writes the `text` on the work called `name`, which is a path within the folder.
     ///
     /// The file is `NAME.txt`. If that holds the text on another problem, it is `NAME.2.txt`, and
     /// so on.
-    pub fn write(&mut self, part: &Path, name: &Path, problem: &str, text: &str) -> Result<()> {
-        // A name such as `../sol.py` must not lead out of the folder.
-        let inside = name.components().filter(|part| matches!(part, Component::Normal(_)));
-        let stem = self.folder.join(part).join(inside.collect::<PathBuf>());
+    pub fn write(&mut self, name: &Path, problem: &str, text: &str) -> Result<()> {
+        let stem = self.folder.join(name);
         let usual = files::named(&stem, "txt");
         let mut path = usual.clone();
         let mut copy = 1;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::gather::Entrant;
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::Case;
-use crate::present::sheet::Row;
+use crate::present::sheet::{Mark, Row};
 use crate::support::text;
 
 pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<String> {
@@ -73,7 +73,11 @@ fn cleaned_inputs(rows: &[Row], cases: &[Case]) -> Option<String> {
 /// A line on a wrong solution that the cases do not catch, or only just.
 fn weakness(entrant: &Entrant, row: &Row, cases: &[Case]) -> Option<String> {
     let is_judged = !matches!(row.verdict(), Verdict::JudgeError | Verdict::CompileError);
-    if !is_judged || !entrant.rules.iter().any(|rule| rule.must_fail()) {
+    // A case that was not run might have caught it too.
+    if !is_judged
+        || !row.marks.iter().all(Mark::was_run)
+        || !entrant.rules.iter().any(|rule| rule.must_fail())
+    {
         return None;
     }
     match row.failures().collect::<Vec<_>>()[..] {

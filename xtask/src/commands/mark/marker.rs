@@ -2,28 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::cache::Store;
+use super::fail_fast::FailFast;
 use super::gather::Entrant;
 use super::key::case_key;
 use super::overtime::Overtime;
-use crate::engine::evaluate::{Outcome, Tools, Verdict};
-use crate::engine::problem::{Case, Timing};
+use crate::engine::evaluate::{Outcome, Tools};
+use crate::engine::problem::{Case, Problem};
 use crate::engine::program::{build, Built};
-use crate::engine::run::{Runner, Usage};
+use crate::engine::run::Runner;
 use crate::present::console::Console;
 use crate::present::explain;
 use crate::present::sheet::Mark;
+use crate::support::files;
 use crate::support::parallel::Jobs;
-use crate::support::{files, text};
 
 /// For how many of its smallest failures a solution keeps the diff. That bounds the memory.
 const IN_DETAIL: usize = 20;
 
-pub struct Marker<'a> {
-    pub tools: &'a Tools,
+pub struct Marker {
+    pub tools: Tools,
     pub jobs: Jobs,
     /// Whether to run even what has been run before.
     pub fresh: bool,
@@ -32,7 +33,7 @@ pub struct Marker<'a> {
 /// A solution, or why the machine could not build it.
 pub type Build = Result<Built>;
 
-impl Marker<'_> {
+impl Marker {
     pub fn build(&self, entrants: &[Entrant]) -> Result<Vec<Build>> {
         let bar = progress("building", entrants.len());
         let mut builds = Vec::new();
@@ -54,26 +55,36 @@ impl Marker<'_> {
         entrants: &[Entrant],
         builds: &[Build],
         cases: &[Case],
-        timing: Timing,
+        problem: &Problem,
+        fail_fast: bool,
     ) -> Result<(Vec<Vec<Mark>>, usize)> {
         // A case that cannot be read has no key, and its runs will say why.
-        let keys: Vec<_> = cases.iter().map(|case| case_key(case, self.tools).ok()).collect();
+        let keys: Vec<_> = cases.iter().map(|case| case_key(case, &self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
         let mut rows = Vec::new();
         let mut runs = Vec::new();
+        let stops = fail_fast.then(|| FailFast::new(entrants, cases, &problem.scoring));
         for (row, build) in builds.iter().enumerate() {
             let mut marks = self.recall(build, &keys);
+            if let Some(stops) = &stops {
+                stops.record_all(row, &marks);
+            }
             trim(&mut marks, &lengths);
             let unknown: Vec<_> = (0..cases.len()).filter(|&case| marks[case].is_none()).collect();
             runs.extend(unknown.iter().map(|&case| Cell { row, case }));
             rows.push(PendingRow { marks, unknown });
         }
 
-        let overtime = |entrant| Overtime::new(entrant, timing.below_too_slow);
+        let factor = if fail_fast { 1.0 } else { problem.timing().below_too_slow };
+        let overtime = |entrant| Overtime::new(entrant, factor);
         let overtimes: Vec<_> = entrants.iter().map(overtime).collect();
         let bar = progress("marking", runs.len());
         let work = |runner: &mut Runner, &Cell { row, case }: &Cell| {
-            let mark = self.run(runner, &builds[row], &cases[case], &overtimes[row]);
+            let mut run = || self.run(runner, &builds[row], &cases[case], &overtimes[row]);
+            let mark = match &stops {
+                Some(stops) => stops.run_if_needed(row, case, run),
+                None => run(),
+            };
             bar.inc(1);
             mark
         };
@@ -89,7 +100,11 @@ impl Marker<'_> {
             }
         })?;
         let reused = builds.len() * cases.len() - runs.len();
-        Ok((rows.into_iter().map(PendingRow::finish).collect(), reused))
+        let mut marks: Vec<_> = rows.into_iter().map(PendingRow::finish).collect();
+        if let Some(stops) = &stops {
+            stops.hide_needless(&mut marks);
+        }
+        Ok((marks, reused))
     }
 
     /// The marks that earlier runs have left, in the order of `keys`.
@@ -112,11 +127,11 @@ impl Marker<'_> {
     fn run(&self, runner: &mut Runner, build: &Build, case: &Case, overtime: &Overtime) -> Mark {
         let built = match build {
             Ok(built) => built,
-            Err(error) => return unjudged(error, case),
+            Err(error) => return Mark::unjudged(&format!("{error:#}"), case),
         };
-        match overtime.evaluate(runner, built, case, self.tools) {
+        match overtime.evaluate(runner, built, case, &self.tools) {
             Ok(outcome) => judged(&outcome, built),
-            Err(error) => unjudged(&error, case),
+            Err(error) => Mark::unjudged(&format!("{error:#}"), case),
         }
     }
 }
@@ -130,18 +145,6 @@ fn judged(outcome: &Outcome, built: &Built) -> Mark {
         is_cleaned: outcome.cleaned.is_some(),
         summary: explain::summary(outcome),
         details: explain::details(outcome, built.program(), &Console::plain()),
-    }
-}
-
-fn unjudged(error: &Error, case: &Case) -> Mark {
-    Mark {
-        verdict: Verdict::JudgeError,
-        usage: Usage::default(),
-        limit: case.settings.limits.time,
-        award: None,
-        is_cleaned: false,
-        summary: text::visible(format!("{error:#}")),
-        details: Vec::new(),
     }
 }
 
@@ -166,7 +169,7 @@ impl PendingRow {
 
 /// Drops the details of all failures but the first and the smallest.
 fn trim(marks: &mut [Option<Mark>], lengths: &[u64]) {
-    let has_failed = |&case: &usize| marks[case].as_ref().is_some_and(|mark| !mark.passed());
+    let has_failed = |&case: &usize| marks[case].as_ref().is_some_and(Mark::failed);
     let mut later: Vec<_> = (0..marks.len()).filter(has_failed).skip(1).collect();
     later.sort_by_key(|&case| lengths[case]);
     for case in later.into_iter().skip(IN_DETAIL) {

@@ -2,52 +2,77 @@
 
 use std::iter::zip;
 use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{bail, ensure, Result};
 
 use super::assess::Assessor;
-use super::gather::{gather, Entrant, Gathered};
+use super::gather::{Entrant, Gathered};
 use super::grader::CustomGrader;
 use super::marker::{Build, Marker};
+use super::options::Options;
 use super::{findings, timing};
+use crate::commands::cases;
 use crate::commands::flags::{Overrides, Rerun, Solution};
-use crate::commands::setup::Setup;
-use crate::engine::problem::{Case, Problem, Scoring, STRESS};
+use crate::commands::setup::{note_caveats, settle, Setup};
+use crate::engine::problem::{Case, Data, Problem, Scoring, STRESS};
 use crate::engine::program::{NoCompiler, Reach};
 use crate::present::console::Console;
-use crate::present::sheet::{Mark, PassedOver, Sheet};
+use crate::present::sheet::{Mark, PassedOver, Row, Sheet};
 use crate::support::text;
 
+/// The cases of one or more problems, with their checkers built.
 pub struct Marking<'a> {
-    /// Where the solutions are. With none, they are the problem's own.
-    pub paths: &'a [PathBuf],
-    /// As the user named it.
-    pub data: Option<&'a Path>,
-    pub overrides: &'a Overrides,
-    pub setup: &'a Setup<'a>,
-    pub marker: &'a Marker<'a>,
+    pub data: Data,
+    /// Where the cases are, as the user named that.
+    data_path: Option<&'a Path>,
+    options: &'a Options,
+    setup: &'a Setup<'a>,
+    marker: Marker,
 }
 
-impl Marking<'_> {
-    /// Adds what could not be judged to `faults`. Unless `cases` are all that the problem has,
-    /// nobody gets a score.
+impl<'a> Marking<'a> {
+    /// Applies the flags to `data`, and adds the cases that cannot be judged to `faults`.
+    pub fn new(
+        mut data: Data,
+        data_path: Option<&'a Path>,
+        options: &'a Options,
+        setup: &'a Setup<'a>,
+        faults: &mut Vec<String>,
+    ) -> Result<Self> {
+        settle(&mut data, &options.overrides);
+        cases::require_answers(&mut data, |_| false);
+        faults.extend(data.faults.iter().cloned());
+        note_caveats(data.cases.iter().map(|case| &case.settings), false);
+        let marker =
+            Marker { tools: setup.tools(&data)?, jobs: options.jobs.get(), fresh: options.fresh };
+        Ok(Self { data, data_path, options, setup, marker })
+    }
+
+    /// Marks the solutions that were `found`, which may be the problem's own. What could not be
+    /// judged is added to `faults`.
     pub fn sheet(
         &self,
         problem: &Problem,
-        mut cases: Vec<Case>,
-        are_all: bool,
+        found: Gathered,
+        are_its_own: bool,
         faults: &mut Vec<String>,
     ) -> Result<Sheet> {
         if let Scoring::Refused(why) = &problem.scoring {
             bail!("{why}");
         }
+        let mut cases = self.data.cases.clone();
         // What `stress` found against one student must not change what another is told.
-        cases.retain(|case| self.paths.is_empty() || !case.is_in(STRESS));
+        cases.retain(|case| case.problem == problem.name && (are_its_own || !case.is_in(STRESS)));
         ensure!(!cases.is_empty(), "it has no cases to mark on");
         let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
-        let Field { entrants, builds, mut passed_over } =
-            self.field(problem, is_limit_open, faults)?;
+        // An open limit is worked out by running the package's own solutions.
+        if problem.package.is_some() && (are_its_own || is_limit_open) {
+            let name = &problem.name;
+            Console::note(&format!("the solutions in the package {name} are built and run as you"));
+        }
+        let Field { entrants, builds, mut passed_over, unopened } =
+            self.field(found, are_its_own, faults)?;
 
         let grader = match problem.scoring.custom_grader() {
             Some(path) => Some(CustomGrader::build(path, problem, self.setup)?),
@@ -58,9 +83,9 @@ impl Marking<'_> {
         if problem.scoring.is_lower_better() {
             findings.push("a lower score is better, and a rejected solution has none".into());
         }
-        let mut overrides = self.overrides.clone();
+        let mut overrides = self.options.overrides.clone();
         if is_limit_open {
-            let (limit, how) = timing::work_out_limit(problem, &cases, self.setup, self.marker)?;
+            let (limit, how) = timing::work_out_limit(problem, &cases, self.setup, &self.marker)?;
             for case in &mut cases {
                 case.settings.set_time_limit(limit);
             }
@@ -68,11 +93,15 @@ impl Marking<'_> {
             findings.push(how);
         }
 
-        let (marks, reused) = self.marker.mark(&entrants, &builds, &cases, problem.timing())?;
+        let (marks, reused) =
+            self.marker.mark(&entrants, &builds, &cases, problem, self.options.fail_fast)?;
         note_reused(reused, builds.len() * cases.len());
         let (entrants, marks) = without_helpers(entrants, marks, &mut passed_over);
         let scoring = &problem.scoring;
-        let mut assessor = Assessor { cases: &cases, are_all, scoring, grader, findings };
+        // The share of the cases that pass is not known unless all of them are run.
+        let lacks_share = self.options.fail_fast && scoring.is_share_of_cases();
+        let gives_scores = self.has_all_cases_of(problem) && !lacks_share;
+        let mut assessor = Assessor { cases: &cases, gives_scores, scoring, grader, findings };
         let mut rows = Vec::new();
         for (entrant, marks) in entrants.iter().zip(marks) {
             let mut row = assessor.row(entrant, marks, faults);
@@ -86,36 +115,44 @@ impl Marking<'_> {
         let mut findings = assessor.findings;
         findings.extend(findings::findings(&entrants, &rows, &cases));
         findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
-        findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
-        if self.paths.is_empty() || rows.iter().any(|row| row.expected.is_some()) {
+        if !self.options.fail_fast {
+            findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
+        }
+        if are_its_own || rows.iter().any(|row| row.expected.is_some()) {
             findings.extend(problem.expectations.notes.iter().map(text::visible));
+        }
+        for zip in unopened {
+            faults.push(zip.to_string());
+            let marks = cases.iter().map(|case| Mark::unjudged(&zip.why, case)).collect();
+            rows.push(Row::new(zip.name.into(), marks));
         }
         Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })
     }
 
-    /// Finds and builds the solutions. There is at least one.
+    /// While one of a problem's cases cannot be judged, nobody gets a score for it.
+    fn has_all_cases_of(&self, problem: &Problem) -> bool {
+        let folder = text::path(&problem.folder);
+        let is_about_it = |fault: &String| self.data.problems.len() == 1 || fault.contains(&folder);
+        !self.data.faults.iter().any(is_about_it)
+    }
+
+    /// Builds the solutions. It is an error if there are none.
     fn field<'p>(
         &self,
-        problem: &'p Problem,
-        is_limit_open: bool,
+        found: Gathered<'p>,
+        are_its_own: bool,
         faults: &mut Vec<String>,
     ) -> Result<Field<'p>> {
-        let Gathered { entrants, passed_over, faults: unfit } =
-            gather(self.paths, problem, self.setup)?;
-        let are_its_own = self.paths.is_empty();
-        // An open limit is worked out by running the package's own solutions.
-        if problem.package.is_some() && (are_its_own || is_limit_open) {
-            let name = &problem.name;
-            Console::note(&format!("the solutions in the package {name} are built and run as you"));
-        }
+        let Gathered { entrants, passed_over, unopened, faults: unfit } = found;
         let builds = self.marker.build(&entrants)?;
-        let mut field = Field { entrants, builds, passed_over };
+        let mut field = Field { entrants, builds, passed_over, unopened };
         if are_its_own {
             field.pass_over_foreign();
         }
         if field.entrants.is_empty() {
             let mut lines = vec!["found no solution to mark".to_owned()];
             lines.extend(field.passed_over.iter().map(|file| format!("passed over {file}")));
+            lines.extend(field.unopened.iter().map(PassedOver::to_string));
             lines.extend(unfit);
             bail!("{}", lines.join("\n  "));
         }
@@ -133,7 +170,7 @@ impl Marking<'_> {
             Reach::Folder | Reach::Beside => Solution::Source(path.into()),
         };
         let command = self.setup.home.command;
-        Rerun { command, data: self.data, solution, overrides }.of(&case.filter())
+        Rerun { command, data: self.data_path, solution, overrides }.of(&case.filter())
     }
 }
 
@@ -143,6 +180,7 @@ struct Field<'a> {
     /// One for each entrant.
     builds: Vec<Build>,
     passed_over: Vec<PassedOver>,
+    unopened: Vec<PassedOver>,
 }
 
 impl Field<'_> {

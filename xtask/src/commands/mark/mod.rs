@@ -1,7 +1,12 @@
-//! `cargo xtask mark`: judges a folder of solutions, and holds a problem's own to what is expected.
+//! `cargo xtask mark`: judges many solutions, and holds a problem's own to what is expected of them.
+//!
+//! `single` and `contest` find the problems and, with `gather`, the solutions. `marking` makes one
+//! problem's sheet: `marker` runs the solutions, and `assess` scores them. `reports` writes files.
 
 mod assess;
 mod cache;
+mod contest;
+mod fail_fast;
 mod feedback;
 mod findings;
 mod gather;
@@ -9,31 +14,27 @@ mod grader;
 mod key;
 mod marker;
 mod marking;
+mod options;
 mod overtime;
 mod reports;
+mod single;
 mod timing;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, ensure, Result};
 
-use self::marker::Marker;
-use self::marking::Marking;
-use self::reports::Reports;
-use crate::commands::cases;
-use crate::commands::flags::{JobsFlag, Overrides};
+use self::options::Options;
+use self::reports::{Marked, Reports};
 use crate::commands::home::Home;
-use crate::commands::setup::{note_caveats, settle, Setup};
-use crate::engine::problem::{Data, DataSource, Problem, Purpose, SUBMISSIONS};
+use crate::commands::setup::Setup;
 use crate::present::console::Console;
-use crate::present::sheet::{terminal, Sheet};
-use crate::support::files;
-use crate::support::text;
 
 #[derive(clap::Args)]
-#[command(override_usage = "cargo xtask mark [OPTIONS] [PROBLEM] [PATH]...")]
+#[command(override_usage = "cargo xtask mark [OPTIONS] [PROBLEM] [PATH]...\n       \
+                            cargo xtask mark [OPTIONS] --contest <DIR> [HAND-INS]")]
 pub struct Args {
-    /// The problem, unless --data holds only one; then source files, or folders of them
+    /// The problem, unless --data holds only one; then source files, or folders or zips of them
     /// [default: the problem's submissions/]
     #[arg(value_name = "PATH")]
     names: Vec<PathBuf>,
@@ -41,114 +42,40 @@ pub struct Args {
     /// judge-data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Run every case again, even if its result is known
-    #[arg(long)]
-    fresh: bool,
-    #[command(flatten)]
-    jobs: JobsFlag,
+    /// Mark every problem in this folder. HAND-INS then has a folder or a zip for each author
+    #[arg(long, value_name = "DIR", conflicts_with = "data")]
+    contest: Option<PathBuf>,
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
-    overrides: Overrides,
-}
-
-/// What has been done so far, which outlasts an error.
-#[derive(Default)]
-struct Marked {
-    sheets: Vec<Sheet>,
-    faults: Vec<String>,
+    options: Options,
 }
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     args.reports.check_paths()?;
     let mut marked = Marked::default();
     let result = mark(args, home, console, &mut marked);
-    let Marked { sheets, mut faults } = marked;
 
     // The reports are written even after an error, so that no earlier one passes for this run's.
     if let Err(error) = &result {
-        faults.push(format!("{error:#}"));
+        marked.faults.push(format!("{error:#}"));
     }
-    let unwritten = args.reports.write(&sheets, &faults, args.data.as_deref());
+    let unwritten = args.reports.write(&marked, args.contest.as_deref().or(args.data.as_deref()));
     result?;
+    let Marked { sheets, mut faults, .. } = marked;
     faults.extend(unwritten);
     ensure!(faults.is_empty(), "not all could be done:\n  {}", faults.join("\n  "));
     Ok(sheets.iter().flat_map(|sheet| &sheet.rows).all(|row| row.breach.is_none()))
 }
 
 fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Result<()> {
-    let mut source = cases::open(args.data.as_deref(), Purpose::Solution, home)?;
-    let (problem, paths) = split_names(&args.names, &source);
-    source.hand_ins = paths.into();
-    let mut data = cases::select(&source, problem, home)?;
-    settle(&mut data, &args.overrides);
-    cases::require_answers(&mut data, |_| false);
-    marked.faults.extend(data.faults.iter().cloned());
-    note_caveats(data.cases.iter().map(|case| &case.settings), false);
-
-    let problems = chosen(&data, paths)?;
-    let setup = &Setup::new(home)?;
-    let marker = &Marker { tools: &setup.tools(&data)?, jobs: args.jobs.get(), fresh: args.fresh };
-    let marking =
-        Marking { paths, data: args.data.as_deref(), overrides: &args.overrides, setup, marker };
-    for problem in &problems {
-        let cases =
-            data.cases.iter().filter(|case| case.problem == problem.name).cloned().collect();
-        let folder = text::path(&problem.folder);
-        let is_about_it = |fault: &String| problems.len() == 1 || fault.contains(&folder);
-        let are_all = !data.faults.iter().any(is_about_it);
-        let sheet = marking.sheet(problem, cases, are_all, &mut marked.faults);
-        match sheet.with_context(|| format!("cannot mark {}", problem.name)) {
-            Ok(sheet) => {
-                let gap = if marked.sheets.is_empty() { "" } else { "\n" };
-                let text = terminal(&sheet, console.width(), console);
-                marked.sheets.push(sheet);
-                console.say(format_args!("{gap}{text}"))?;
-            }
-            Err(error) if problems.len() > 1 => marked.faults.push(format!("{error:#}")),
-            Err(error) => return Err(error),
+    let (options, setup) = (&args.options, &Setup::new(home)?);
+    match (&args.contest, &args.names[..]) {
+        (None, names) => single::mark(args.data.as_deref(), names, options, setup, console, marked),
+        (Some(contest), []) => contest::mark_submissions(contest, options, setup, console, marked),
+        (Some(contest), [hand_ins]) => {
+            contest::mark_hand_ins(contest, hand_ins, options, setup, console, marked)
         }
+        (Some(_), _) => bail!("--contest takes one folder or zip, which holds all the hand-ins"),
     }
-    Ok(())
-}
-
-/// The problem's name, if the first of `names` is that, and the paths.
-fn split_names<'a>(names: &'a [PathBuf], source: &DataSource) -> (&'a [PathBuf], &'a [PathBuf]) {
-    match names.first() {
-        Some(first) if names_a_problem(first, source) => names.split_at(1),
-        _ => (&[], names),
-    }
-}
-
-fn names_a_problem(name: &Path, source: &DataSource) -> bool {
-    if let Some(problem) = &source.single_problem {
-        let is_another_file = name.exists() && !files::is_same(name, &source.folder);
-        return name == Path::new(problem) && !is_another_file;
-    }
-    // A name that is nothing at all is more likely a slip in the problem's.
-    if !name.exists() {
-        return true;
-    }
-    let is_one_word = name.iter().count() == 1 && name.is_relative() && name != Path::new(".");
-    is_one_word && source.folder.join(name).is_dir()
-}
-
-/// The one problem that `paths` solve or, with no paths, each that has solutions of its own.
-fn chosen<'a>(data: &'a Data, paths: &[PathBuf]) -> Result<Vec<&'a Problem>> {
-    let names = data.names();
-    let mut problems: Vec<_> = names.iter().filter_map(|name| data.problem(name)).collect();
-    if paths.is_empty() {
-        problems.retain(|problem| has_own_solutions(problem));
-    } else if names.len() > 1 {
-        bail!("name the problem before the solutions: one of {}", names.join(", "));
-    }
-    if problems.is_empty() && !names.is_empty() {
-        bail!("{} has no {SUBMISSIONS}/ folder; name the solutions to mark", names.join(" or "));
-    }
-    Ok(problems)
-}
-
-fn has_own_solutions(problem: &Problem) -> bool {
-    problem.folder.join(SUBMISSIONS).is_dir()
-        || problem.package.as_ref().is_some_and(|package| package.solutions.is_some())
 }

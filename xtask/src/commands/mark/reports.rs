@@ -1,12 +1,21 @@
 //! The flags for the files that `mark` writes, and the writing of those files.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 
 use super::feedback::FeedbackFolder;
-use crate::present::sheet::{self, Sheet, CSV_START, PAGE_START};
+use crate::present::sheet::{self, Sheet, Standings, CSV_START, PAGE_START, STANDINGS_CSV_START};
 use crate::support::files;
+
+/// What has been marked so far. It is reported even if an error ends the run.
+#[derive(Default)]
+pub struct Marked {
+    pub sheets: Vec<Sheet>,
+    /// Only a contest with hand-ins has these.
+    pub standings: Option<Standings>,
+    pub faults: Vec<String>,
+}
 
 #[derive(clap::Args)]
 pub struct Reports {
@@ -19,7 +28,7 @@ pub struct Reports {
     /// Write a page with the table and the diffs
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write a short text for the author of each solution
+    /// Write a short text for each solution, or in a contest for each author
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
 }
@@ -28,44 +37,68 @@ impl Reports {
     pub fn check_paths(&self) -> Result<()> {
         files::check_apart(&[&self.json, &self.csv, &self.html, &self.feedback])?;
         files::check_report(self.json.as_deref(), "json", "{")?;
-        files::check_report(self.csv.as_deref(), "csv", CSV_START)?;
+        files::check_report(self.csv.as_deref(), "csv", CSV_START)
+            .or_else(|_| files::check_report(self.csv.as_deref(), "csv", STANDINGS_CSV_START))?;
         files::check_report(self.html.as_deref(), "html", PAGE_START)
     }
 
     /// Writes all that can be written, and returns what could not. `data` is where the cases are.
-    pub fn write(&self, sheets: &[Sheet], faults: &[String], data: Option<&Path>) -> Vec<String> {
+    pub fn write(&self, marked: &Marked, data: Option<&Path>) -> Vec<String> {
+        let Marked { sheets, standings, faults } = marked;
+        let standings = standings.as_ref();
         let mut results = Vec::new();
         // This is written even with nothing marked, so that no script takes an earlier report for this run's.
         if let Some(path) = &self.json {
-            results.push(files::replace(path, sheet::json(sheets, faults).as_bytes()));
+            results.push(files::replace(path, sheet::json(standings, sheets, faults).as_bytes()));
         }
         // But a slip on the command line must not wipe the marks that a person has kept.
-        if !sheets.is_empty() {
+        if !sheets.is_empty() || standings.is_some() {
             if let Some(path) = &self.csv {
-                results.push(sheet::csv(sheets).and_then(|csv| files::replace(path, &csv)));
+                let csv = match standings {
+                    Some(standings) => sheet::standings_csv(standings, sheets),
+                    None => sheet::csv(sheets),
+                };
+                results.push(csv.and_then(|csv| files::replace(path, &csv)));
             }
             if let Some(path) = &self.html {
-                results.push(files::replace(path, sheet::page(sheets, faults).as_bytes()));
+                results
+                    .push(files::replace(path, sheet::page(standings, sheets, faults).as_bytes()));
             }
             if let Some(folder) = &self.feedback {
-                results.extend(write_feedback(folder, sheets, data));
+                results.extend(write_feedback(folder, marked, data));
             }
         }
         results.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect()
     }
 }
 
-/// The texts lie in `folder` as the solutions lie in theirs.
-fn write_feedback(folder: &Path, sheets: &[Sheet], data: Option<&Path>) -> Vec<Result<()>> {
+/// The texts lie in `folder` as the solutions lie in theirs. A contest has one for each author.
+fn write_feedback(folder: &Path, marked: &Marked, data: Option<&Path>) -> Vec<Result<()>> {
+    let Marked { sheets, standings, .. } = marked;
     let mut folder = FeedbackFolder::open(folder, data);
     let mut results = Vec::new();
-    for sheet in sheets {
-        let part = Path::new(if sheets.len() > 1 { sheet.problem.as_str() } else { "" });
-        for row in &sheet.rows {
-            let text = sheet::feedback(sheet, row);
-            results.push(folder.write(part, &row.name, &sheet.problem, &text));
+    if let Some(standings) = standings {
+        for author in &standings.authors {
+            results.push(folder.write(
+                author.name.as_ref(),
+                "",
+                &standings.feedback(author, sheets),
+            ));
+        }
+    } else {
+        for sheet in sheets {
+            let part = Path::new(if sheets.len() > 1 { sheet.problem.as_str() } else { "" });
+            for row in &sheet.rows {
+                let name: PathBuf = part.components().chain(inner_parts(&row.name)).collect();
+                results.push(folder.write(&name, &sheet.problem, &sheet::feedback(sheet, row)));
+            }
         }
     }
     results.push(folder.close());
     results
+}
+
+/// A name such as `../sol.py` must not lead out of the folder of texts.
+fn inner_parts(name: &Path) -> impl Iterator<Item = Component<'_>> {
+    name.components().filter(|part| matches!(part, Component::Normal(_)))
 }

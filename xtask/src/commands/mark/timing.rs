@@ -39,7 +39,7 @@ pub fn work_out_limit(
         start = batch.end;
         let (entrants, builds) = (&entrants[batch.clone()], &builds[batch]);
         let cases: Vec<_> = alike[0].iter().map(|&index| cases[index].clone()).collect();
-        let (marks, _) = marker.mark(entrants, builds, &cases, problem.timing())?;
+        let (marks, _) = marker.mark(entrants, builds, &cases, problem, false)?;
         for (entrant, marks) in entrants.iter().zip(&marks) {
             times.extend(slowest_run(entrant, &cases, marks)?.map(|time| (time, &entrant.name)));
         }

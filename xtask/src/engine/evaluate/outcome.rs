@@ -19,6 +19,8 @@ pub enum Verdict {
     CompileError,
     /// The problem's own tools failed, which says nothing of the solution.
     JudgeError,
+    /// The case was left out, as it could not change the solution's verdict or score.
+    NotRun,
 }
 
 impl Verdict {
@@ -41,6 +43,7 @@ impl Verdict {
             Self::RuntimeError => ("RE", "run-time error"),
             Self::CompileError => ("CE", "compile error"),
             Self::JudgeError => ("JE", "judge error"),
+            Self::NotRun => ("NR", "not run"),
         }
     }
 }

@@ -4,12 +4,14 @@ use anyhow::Result;
 use serde_json::{json, Value};
 
 use super::row::{Row, Sheet};
+use super::standings::{Cell, Standings};
 use crate::engine::problem::Case;
 use crate::present::export::{add_share, json_case};
 use crate::support::text::{self, slashed};
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
 pub const CSV_START: &str = "\u{FEFF}problem,solution,";
+pub const STANDINGS_CSV_START: &str = "\u{FEFF}author,";
 
 /// A column for each case follows these.
 const CSV_TITLES: [&str; 10] = [
@@ -25,21 +27,21 @@ const CSV_TITLES: [&str; 10] = [
     "first_failure",
 ];
 
-/// It is written a solution at a time, since a tree of them all would take far more memory.
-pub fn json(sheets: &[Sheet], faults: &[String]) -> String {
+/// The JSON is written a solution at a time, since a tree of them all would take far more memory.
+pub fn json(standings: Option<&Standings>, sheets: &[Sheet], faults: &[String]) -> String {
     let mut text = String::from("{\"solutions\": [");
     let mut separator = "\n";
-    let mut passed_over = Vec::new();
+    let mut passed_over = standings.map(Standings::all_passed_over).unwrap_or_default();
     for sheet in sheets {
         for row in &sheet.rows {
             text += separator;
             text += &solution(sheet, row).to_string();
             separator = ",\n";
         }
-        for file in &sheet.passed_over {
-            passed_over.push(json!({ "file": file.name, "reason": file.why }));
-        }
+        passed_over.extend_from_slice(&sheet.passed_over);
     }
+    let passed_over: Vec<_> =
+        passed_over.iter().map(|file| json!({ "file": file.name, "reason": file.why })).collect();
     let (passed_over, faults) = (json!(passed_over), json!(faults));
     text + &format!("\n],\n\"passed_over\": {passed_over},\n\"faults\": {faults}}}\n")
 }
@@ -55,6 +57,7 @@ fn solution(sheet: &Sheet, row: &Row) -> Value {
     let mut solution = json!({
         "problem": sheet.problem,
         "solution": slashed(&row.name),
+        "author": row.author,
         "verdict": row.verdict().code(),
         "expected": row.expected,
         "as_expected": row.is_as_expected(),
@@ -66,10 +69,33 @@ fn solution(sheet: &Sheet, row: &Row) -> Value {
     solution
 }
 
+fn csv_writer() -> csv::Writer<Vec<u8>> {
+    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{FEFF}"))
+}
+
+/// The table of a contest. A cell with a score holds the number alone, so that it can be summed.
+pub fn standings_csv(standings: &Standings, sheets: &[Sheet]) -> Result<Vec<u8>> {
+    let mut writer = csv_writer();
+    let mut titles = vec!["author".to_owned()];
+    titles.extend(standings.problems.iter().map(|problem| inert(problem)));
+    titles.extend(["total", "passed_over"].map(String::from));
+    writer.write_record(titles)?;
+    for author in &standings.authors {
+        let cells = standings.cells(author, sheets);
+        let mut record = vec![inert(&author.name)];
+        record.extend(
+            cells.iter().map(|cell| cell.points().map_or(cell.text(), |it| it.to_string())),
+        );
+        record.push(Cell::total(&cells).map(|total| total.to_string()).unwrap_or_default());
+        let passed_over: Vec<_> = author.passed_over.iter().map(ToString::to_string).collect();
+        record.push(inert(&passed_over.join(" | ")));
+        writer.write_record(record)?;
+    }
+    Ok(writer.into_inner()?)
+}
+
 pub fn csv(sheets: &[Sheet]) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{FEFF}"));
+    let mut writer = csv_writer();
     let cases: Vec<_> = sheets.iter().flat_map(|sheet| &sheet.cases).collect();
     let mut titles = CSV_TITLES.map(String::from).to_vec();
     // With its problem, a name such as `1-2` cannot be taken for a date.

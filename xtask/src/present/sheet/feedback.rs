@@ -32,6 +32,10 @@ fn results(sheet: &Sheet, row: &Row) -> Vec<String> {
         .and_then(|score| score.out_of)
         .map(|most| format!(" of {most}"))
         .unwrap_or_default();
+    let not_run = row.marks.iter().filter(|mark| !mark.was_run()).count();
+    if not_run > 0 {
+        lines.push(format!("Cases not run, as they could not change the result: {not_run}"));
+    }
     lines.extend(row.points().map(|points| format!("Score: {points}{out_of}")));
     let failed = text::some_of(row.failures().map(|case| text::path(&sheet.cases[case].name)));
     if row.passed() > 0 && !failed.is_empty() {

@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::row::{Mark, Row, Sheet};
+use super::standings::{Cell, Standings};
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::Case;
 use crate::present::explain::short_input;
@@ -12,7 +13,8 @@ pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Marks -->";
 /// Whatever a name or an output holds, the page loads and runs nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-pub fn page(sheets: &[Sheet], faults: &[String]) -> String {
+/// A contest's `standings` come first, with links to the sheets below them.
+pub fn page(standings: Option<&Standings>, sheets: &[Sheet], faults: &[String]) -> String {
     let problems: Vec<_> = sheets.iter().map(|sheet| markup(&sheet.problem)).collect();
     let mut html = format!(
         "{PAGE_START}\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -22,6 +24,9 @@ pub fn page(sheets: &[Sheet], faults: &[String]) -> String {
         problems.join(", "),
         include_str!("page.css")
     );
+    if let Some(standings) = standings {
+        html += &of_standings(standings, sheets);
+    }
     html += &list("Not judged", faults);
     for (number, sheet) in sheets.iter().enumerate() {
         html += &of_sheet(sheet, number);
@@ -29,9 +34,42 @@ pub fn page(sheets: &[Sheet], faults: &[String]) -> String {
     html + "</html>\n"
 }
 
+fn of_standings(standings: &Standings, sheets: &[Sheet]) -> String {
+    let mut html = String::from("<h1>Contest</h1>\n<table>\n<tr><th>author</th>");
+    for title in standings.problems.iter().map(String::as_str).chain(["total"]) {
+        html += &format!("<th class=\"number\">{}</th>", markup(title));
+    }
+    html += "</tr>\n";
+    for author in &standings.authors {
+        html += &format!("<tr><td>{}</td>", markup(&author.name));
+        let cells = standings.cells(author, sheets);
+        for cell in &cells {
+            let text = markup(&cell.text());
+            let shown = match cell {
+                Cell::Marked { row, .. } if row.is_flawless() => {
+                    format!("<b class=\"good\">{text}</b>")
+                }
+                Cell::Marked { sheet, index, .. } => {
+                    format!("<a class=\"bad\" href=\"#{}\">{text}</a>", section_id(*sheet, *index))
+                }
+                _ => format!("<i>{text}</i>"),
+            };
+            html += &format!("<td class=\"number\">{shown}</td>");
+        }
+        let total = Cell::total(&cells).map_or("-".into(), |total| total.to_string());
+        html += &format!("<td class=\"number\"><b>{total}</b></td></tr>\n");
+    }
+    html + "</table>\n" + &list("Passed over", &standings.all_passed_over())
+}
+
+/// The id of the section with the failures of one row of one sheet.
+fn section_id(sheet: usize, row: usize) -> String {
+    format!("s{sheet}-{row}")
+}
+
 /// The table and its remarks, and then a section for each row that has a flaw.
 fn of_sheet(sheet: &Sheet, number: usize) -> String {
-    let ids: Vec<_> = (0..sheet.rows.len()).map(|row| format!("s{number}-{row}")).collect();
+    let ids: Vec<_> = (0..sheet.rows.len()).map(|row| section_id(number, row)).collect();
     let mut html = format!("<h1>{}</h1>\n<p>{}</p>\n", markup(&sheet.problem), sheet.tally());
     html += &table(sheet, &ids);
     html += &list("Remarks", &sheet.findings);
@@ -93,6 +131,8 @@ fn cell(column: Column, sheet: &Sheet, row: &Row, id: &str) -> String {
 fn letter(case: &Case, mark: &Mark) -> String {
     if mark.passed() {
         return "·".into();
+    } else if !mark.was_run() {
+        return "<span class=\"faint\" title=\"not run\">-</span>".into();
     }
     let name = markup(&text::path(&case.name));
     format!("<span class=\"bad\" title=\"{name}\">{}</span>", &mark.verdict.code()[..1])

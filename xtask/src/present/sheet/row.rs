@@ -1,7 +1,7 @@
 //! The marks of several solutions to one problem.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -22,9 +22,16 @@ pub struct Sheet {
 }
 
 /// A file that was not marked.
+#[derive(Clone)]
 pub struct PassedOver {
     pub name: String,
     pub why: String,
+}
+
+impl PassedOver {
+    pub fn new(name: &Path, why: &str) -> Self {
+        Self { name: text::visible(text::slashed(name)), why: text::visible(why) }
+    }
 }
 
 impl fmt::Display for PassedOver {
@@ -35,7 +42,9 @@ impl fmt::Display for PassedOver {
 
 pub struct Row {
     pub name: PathBuf,
-    /// One for each case.
+    /// In a contest, the person who handed the solution in.
+    pub author: Option<String>,
+    /// There is one mark for each case.
     pub marks: Vec<Mark>,
     /// This is false if a fault of the judging left its score and its expectation in doubt.
     pub is_assessed: bool,
@@ -63,6 +72,31 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// The mark for a case that could not be judged, for the reason `why`.
+    pub fn unjudged(why: &str, case: &Case) -> Self {
+        Self { verdict: Verdict::JudgeError, summary: text::visible(why), ..Self::not_run(case) }
+    }
+
+    pub fn not_run(case: &Case) -> Self {
+        Self {
+            verdict: Verdict::NotRun,
+            usage: Usage::default(),
+            limit: case.settings.limits.time,
+            award: None,
+            is_cleaned: false,
+            summary: "it was not run, as it could not change the result".into(),
+            details: Vec::new(),
+        }
+    }
+
+    pub fn was_run(&self) -> bool {
+        self.verdict != Verdict::NotRun
+    }
+
+    pub fn failed(&self) -> bool {
+        self.was_run() && !self.passed()
+    }
+
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
@@ -72,6 +106,7 @@ impl Row {
     pub fn new(name: PathBuf, marks: Vec<Mark>) -> Self {
         Self {
             name,
+            author: None,
             marks,
             is_assessed: false,
             score: None,
@@ -87,7 +122,7 @@ impl Row {
 
     /// The indices of the cases that it failed.
     pub fn failures(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.marks.len()).filter(|&case| !self.marks[case].passed())
+        (0..self.marks.len()).filter(|&case| self.marks[case].failed())
     }
 
     /// The case that gives the verdict. One that was not judged leaves the whole row in doubt.
@@ -113,7 +148,7 @@ impl Row {
     }
 
     pub fn passed(&self) -> usize {
-        self.marks.len() - self.failures().count()
+        self.marks.iter().filter(|mark| mark.passed()).count()
     }
 
     pub fn points(&self) -> Option<f64> {
@@ -150,6 +185,11 @@ impl Sheet {
         for failure in counts(self.rows.iter().map(Row::verdict)) {
             line += &format!(", {failure}");
         }
+        let not_run =
+            self.rows.iter().flat_map(|row| &row.marks).filter(|it| !it.was_run()).count();
+        if not_run > 0 {
+            line += &format!("; {not_run} of {} runs left out", self.rows.len() * self.cases.len());
+        }
         let unmet = self.rows.iter().filter(|row| row.breach.is_some()).count();
         if unmet > 0 {
             line += &format!("; {unmet} not as expected");
@@ -159,9 +199,10 @@ impl Sheet {
         line
     }
 
-    /// A solution that does not compile fails no case in particular.
+    /// A solution that never ran, as one that does not compile, fails no case in particular.
     pub fn first_failing_case(&self, row: &Row) -> Option<&Case> {
-        if row.verdict() == Verdict::CompileError {
+        let is_all_unjudged = row.marks.iter().all(|mark| mark.verdict == Verdict::JudgeError);
+        if row.verdict() == Verdict::CompileError || (is_all_unjudged && row.rerun.is_none()) {
             return None;
         }
         Some(&self.cases[row.first_failure()?])

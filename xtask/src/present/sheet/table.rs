@@ -11,7 +11,7 @@ use crate::present::console::{Console, BAD, FAINT, GOOD};
 use crate::present::explain::code;
 use crate::support::text;
 
-const GAP: &str = "  ";
+pub(super) const GAP: &str = "  ";
 
 /// The table, and then what there is to say of its rows. A mark for each case is left out where it
 /// does not fit in `width` columns.
@@ -89,13 +89,15 @@ impl Slot {
 fn letter(mark: &Mark, console: &Console) -> String {
     if mark.passed() {
         console.paint(GOOD, '.')
+    } else if !mark.was_run() {
+        console.paint(FAINT, '-')
     } else {
         console.paint(BAD, &mark.verdict.code()[..1])
     }
 }
 
 /// What went wrong in `row`, if anything did.
-fn failure(sheet: &Sheet, row: &Row, console: &Console) -> Vec<String> {
+pub(super) fn failure(sheet: &Sheet, row: &Row, console: &Console) -> Vec<String> {
     if row.is_flawless() {
         return Vec::new();
     }
@@ -118,7 +120,7 @@ fn failure(sheet: &Sheet, row: &Row, console: &Console) -> Vec<String> {
 }
 
 /// A line for each file or, where those would push the table off the screen, for each reason.
-fn passed_over(files: &[PassedOver]) -> Vec<String> {
+pub(super) fn passed_over(files: &[PassedOver]) -> Vec<String> {
     const MOST_LINES: usize = 12;
     if files.len() <= MOST_LINES {
         return files.iter().map(|file| format!("passed over {file}")).collect();

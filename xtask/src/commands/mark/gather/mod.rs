@@ -3,9 +3,11 @@
 //! - A folder that holds one program is one solution, and that program gets the whole folder.
 //! - In a sub-folder with several programs, each is a solution, and gets the files beside it.
 //! - Loose files, in a folder that was named to `mark`, may be anybody's. Each stands alone.
+//! - A zip counts as a folder.
 
 mod hidden;
 mod parts;
+mod zips;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,7 +15,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use self::hidden::sources_below as hidden_sources_below;
+pub use self::zips::{inside_wrapper, Zips};
 use crate::commands::setup::{terms, Setup};
+use crate::engine::problem::archive::is_archive;
 use crate::engine::problem::{Problem, Rule, SUBMISSIONS};
 use crate::engine::program::{by_product, NoCompiler, Project, Source};
 use crate::present::sheet::PassedOver;
@@ -37,41 +42,58 @@ pub struct Entrant<'a> {
 pub struct Gathered<'a> {
     pub entrants: Vec<Entrant<'a>>,
     pub passed_over: Vec<PassedOver>,
+    /// The zips that cannot be opened, each with the reason.
+    pub unopened: Vec<PassedOver>,
     /// Solutions that cannot be marked.
     pub faults: Vec<String>,
 }
 
+impl Gathered<'_> {
+    pub fn add(&mut self, other: Self) {
+        self.entrants.extend(other.entrants);
+        self.passed_over.extend(other.passed_over);
+        self.unopened.extend(other.unopened);
+        self.faults.extend(other.faults);
+    }
+}
+
 /// The solutions at `paths` or, with none, the problem's own.
 pub fn gather<'a>(paths: &[PathBuf], problem: &'a Problem, setup: &Setup) -> Result<Gathered<'a>> {
+    let zips = &mut Zips::new(&setup.home.cache);
+    let mut search = Search::new(problem, setup, zips);
+    let own_folder = search.own_folder.clone();
     let listed = problem.package.as_ref().and_then(|package| package.solutions.clone());
-    let own_folder = match listed {
-        Some(_) => problem.folder.clone(),
-        None => problem.folder.join(SUBMISSIONS),
-    };
     let (places, top) = match (paths, listed) {
-        ([], Some(listed)) => (listed, own_folder.clone()),
+        ([], Some(listed)) => (listed, own_folder),
         ([], None) if !own_folder.is_dir() => return Ok(Gathered::default()),
-        ([], None) => (vec![own_folder.clone()], own_folder.clone()),
+        ([], None) => (vec![own_folder.clone()], own_folder),
         ([only], _) if only.is_dir() => (vec![only.clone()], only.clone()),
+        ([only], _) if is_archive(only) => {
+            let folder = inside_wrapper(search.zips.open(only, 0)?);
+            (vec![folder.clone()], folder)
+        }
         _ => (paths.to_vec(), PathBuf::new()),
     };
-    let mut search = Search {
-        problem,
-        setup,
-        own_folder,
-        top,
-        seen: BTreeSet::new(),
-        found: Gathered::default(),
-        leftovers: Vec::new(),
-    };
+    search.top_name = paths.first().unwrap_or(&top).clone();
+    search.top = top;
     for path in &places {
         fs::metadata(path).with_context(|| format!("cannot read {}", text::path(path)))?;
-        search.visit(path, Within::CommandLine);
-        for (hidden, why) in hidden::sources_below(path, &setup.languages) {
-            search.pass_over(&hidden, why);
-        }
+        search.visit_with_hidden(path, Within::CommandLine);
     }
     Ok(search.finish())
+}
+
+/// The solutions in one person's file, folder or zip at `path`, which reports call `name`.
+pub fn gather_hand_in<'a>(
+    path: &Path,
+    name: &Path,
+    problem: &'a Problem,
+    setup: &Setup,
+    zips: &mut Zips,
+) -> Gathered<'a> {
+    let mut search = Search::new(problem, setup, zips).named(path, name);
+    search.visit(path, Within::SharedFolder);
+    search.finish()
 }
 
 /// Where a file or a folder was found.
@@ -99,12 +121,48 @@ struct Search<'a, 'b> {
     own_folder: PathBuf,
     /// The folder that names in the reports count from.
     top: PathBuf,
+    /// What the reports call `top` itself.
+    top_name: PathBuf,
+    /// What comes before the name of each thing below `top`, such as the name of its zip.
+    prefix: PathBuf,
+    zips: &'b mut Zips,
+    /// How many zips, one within another, hold `top`.
+    depth: usize,
     seen: BTreeSet<PathBuf>,
     found: Gathered<'a>,
     leftovers: Vec<Leftover>,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a, 'b> Search<'a, 'b> {
+    fn new(problem: &'a Problem, setup: &'b Setup<'b>, zips: &'b mut Zips) -> Self {
+        let lists_its_own = problem.package.as_ref().is_some_and(|it| it.solutions.is_some());
+        let folder = &problem.folder;
+        Self {
+            problem,
+            setup,
+            own_folder: if lists_its_own { folder.clone() } else { folder.join(SUBMISSIONS) },
+            top: PathBuf::new(),
+            top_name: PathBuf::new(),
+            prefix: PathBuf::new(),
+            zips,
+            depth: 0,
+            seen: BTreeSet::new(),
+            found: Gathered::default(),
+            leftovers: Vec::new(),
+        }
+    }
+
+    fn named(self, top: &Path, name: &Path) -> Self {
+        Self { top: top.into(), top_name: name.into(), prefix: name.into(), ..self }
+    }
+
+    fn visit_with_hidden(&mut self, path: &Path, within: Within) {
+        self.visit(path, within);
+        for (hidden, why) in hidden::sources_below(path, &self.setup.languages) {
+            self.pass_over(&hidden, why);
+        }
+    }
+
     fn visit(&mut self, path: &Path, within: Within) {
         // A link may lead to a folder above it.
         let identity = if path.is_dir() { fs::canonicalize(path).ok() } else { None };
@@ -114,8 +172,29 @@ impl<'a> Search<'a, '_> {
         match by_product(path) {
             Some(what) if self.rules(path).is_empty() => self.pass_over(path, what),
             _ if path.is_dir() => self.visit_folder(path, within),
+            _ if is_archive(path) => self.visit_zip(path),
             _ if path.is_file() && !self.is_source(path) => self.pass_over(path, NO_SOURCE),
             _ => self.enter_file(path, within),
+        }
+    }
+
+    /// Two people may hand in the very same zip, which is unpacked only once. So each zip gets a
+    /// search of its own, which has seen nothing yet.
+    fn visit_zip(&mut self, zip: &Path) {
+        let name = self.name(zip);
+        match self.zips.open(zip, self.depth) {
+            Ok(folder) if self.problem.folder.starts_with(&folder) => {
+                self.pass_over(zip, "it holds the cases");
+            }
+            Ok(folder) => {
+                let mut inner =
+                    Search::new(self.problem, self.setup, self.zips).named(&folder, &name);
+                inner.depth = self.depth + 1;
+                inner.visit_with_hidden(&folder, Within::SharedFolder);
+                let found = inner.finish();
+                self.found.add(found);
+            }
+            Err(error) => self.found.unopened.push(Zips::unopened(&name, &error)),
         }
     }
 
@@ -186,7 +265,7 @@ impl<'a> Search<'a, '_> {
             return self.pass_over(folder, NO_SOURCE);
         }
         for file in others {
-            self.pass_over(file, NO_SOURCE);
+            self.visit(file, Within::SharedFolder);
         }
         let terms = terms::of_solution(folder, self.problem);
         self.enter(folder, Source::at(folder, &self.setup.languages, terms));
@@ -217,8 +296,7 @@ impl<'a> Search<'a, '_> {
         for Leftover { path, why } in &self.leftovers {
             let is_part = fs::canonicalize(path).is_ok_and(|full| parts.contains(&full));
             if !is_part && *path != self.own_folder.join("submissions.yaml") {
-                let name = text::visible(text::slashed(&self.name(path)));
-                self.found.passed_over.push(PassedOver { name, why: text::visible(why) });
+                self.found.passed_over.push(PassedOver::new(&self.name(path), why));
             }
         }
         self.found
@@ -230,8 +308,9 @@ impl<'a> Search<'a, '_> {
 
     fn name(&self, path: &Path) -> PathBuf {
         match path.strip_prefix(&self.top) {
-            Ok(name) if !name.as_os_str().is_empty() => name.into(),
-            _ => path.into(),
+            Ok(name) if name.as_os_str().is_empty() => self.top_name.clone(),
+            Ok(name) => self.prefix.join(name),
+            Err(_) => path.into(),
         }
     }
 

@@ -56,6 +56,11 @@ impl DefaultGrader {
         true
     }
 
+    /// Whether one rejected member is enough to reject the group.
+    pub(super) fn rejects_on_any_failure(&self) -> bool {
+        !self.accepts_if_any_accepted && !matches!(self.verdict, VerdictMode::AlwaysAccept)
+    }
+
     /// There must be at least one grade.
     pub(super) fn grade(&self, grades: &[Grade]) -> Grade {
         let scores = grades.iter().map(|grade| grade.score);

@@ -45,6 +45,14 @@ pub struct GradedGroup {
     pub range: [f64; 2],
 }
 
+impl GradedGroup {
+    /// Whether its grader is never told of the group `inner`, as under `ignore_sample`.
+    pub(super) fn ignores(&self, inner: &Self) -> bool {
+        matches!(&self.grader, Grader::Default(grader) if grader.ignores_sample)
+            && inner.name == Path::new("sample")
+    }
+}
+
 pub enum Grader {
     Default(DefaultGrader),
     /// The package's own program, which is given these flags.
@@ -123,11 +131,10 @@ impl Walk<'_, '_> {
 
     /// The grades that the group's grader is given.
     fn members(&mut self, group: &GradedGroup) -> Result<Vec<Grade>> {
-        let ignores_sample = matches!(&group.grader, Grader::Default(it) if it.ignores_sample);
         let mut grades = Vec::new();
         for member in &group.members {
             let grade = match member {
-                Graded::Group(inner) if ignores_sample && inner.name == Path::new("sample") => None,
+                Graded::Group(inner) if group.ignores(inner) => None,
                 Graded::Group(inner) => self.group(inner)?,
                 Graded::Case { name, accept_score, reject_score } => {
                     let result = self.results.get(name.as_path());

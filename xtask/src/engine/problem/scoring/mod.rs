@@ -4,8 +4,10 @@ mod default_grader;
 mod graded;
 mod group;
 mod in_order;
+mod needless;
 mod results;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -98,6 +100,23 @@ impl Scoring {
         match self {
             Self::Graded(grading) => grading.custom_grader.as_deref(),
             _ => None,
+        }
+    }
+
+    /// Whether the score is our own share of the cases that pass, as the format gives none.
+    pub fn is_share_of_cases(&self) -> bool {
+        matches!(self, Self::Share | Self::Graded(Grading { objective: Objective::PassFail, .. }))
+    }
+
+    /// Whether `case` can no longer change what the format gives a solution that has a failure
+    /// already. The `failed` cases are those on which it has earned nothing.
+    pub fn is_needless(&self, case: &Path, failed: &BTreeSet<&Path>) -> bool {
+        match self {
+            Self::Share => true,
+            Self::Groups(top) => !needless::matters_to_group(top, case, failed),
+            Self::Graded(grading) => needless::comes_after_a_stop(&grading.top, case, failed),
+            Self::InOrder(steps) => needless::is_skipped_in_order(steps, case, failed),
+            Self::Refused(_) => false,
         }
     }
 

@@ -1,0 +1,192 @@
+//! Sorts a contest's hand-ins by author and by problem, going by their names alone.
+//!
+//! Each sub-folder or zip at the top is one author. Below that, a source file, a folder or a zip
+//! belongs to the problem that it is named after, in any letter case. All else is listed.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{ensure, Result};
+
+use crate::commands::mark::gather::{hidden_sources_below, inside_wrapper, Zips};
+use crate::engine::problem::archive::is_archive;
+use crate::engine::program::{by_product, Languages};
+use crate::present::sheet::{Author, Gap, PassedOver};
+use crate::support::{files, text};
+
+#[derive(Default)]
+pub struct HandIns {
+    pub authors: Vec<Author>,
+    pub files: Vec<HandIn>,
+    /// What lies in no author's folder.
+    pub passed_over: Vec<PassedOver>,
+    pub faults: Vec<String>,
+}
+
+/// A file, a folder or a zip that is named after a problem.
+pub struct HandIn {
+    /// The author and the problem are given by their indices.
+    pub author: usize,
+    pub problem: usize,
+    pub path: PathBuf,
+    /// What the reports call it, such as `ada.zip/sum.py`.
+    pub name: PathBuf,
+}
+
+impl HandIns {
+    pub fn read(
+        given: &Path,
+        problems: &[String],
+        languages: &Languages,
+        zips: &mut Zips,
+    ) -> Result<Self> {
+        let top = if is_archive(given) {
+            top_of_zip(zips.open(given, 0)?, problems)?
+        } else {
+            given.into()
+        };
+        let mut sorter =
+            Sorter { problems, languages, zips, sorted: Self::default(), above: BTreeSet::new() };
+        for path in files::children(&top)? {
+            let name = Path::new(path.file_name().unwrap_or_default());
+            if path.is_dir() || is_archive(&path) {
+                let author = sorter.author(bare_name(&path));
+                sorter.search(&path, name, author, 0);
+            } else {
+                sorter
+                    .sorted
+                    .passed_over
+                    .push(PassedOver::new(name, "it is in no author's folder"));
+            }
+        }
+        let mut sorted = sorter.sorted;
+        for (path, why) in hidden_sources_below(&top, languages) {
+            sorted.passed_over.push(PassedOver::new(path.strip_prefix(&top)?, why));
+        }
+        ensure!(
+            !sorted.authors.is_empty(),
+            "{} has no folder or zip for any author",
+            text::path(given)
+        );
+        Ok(sorted)
+    }
+}
+
+/// A zip of the hand-ins' folder holds that one folder, and so does a zip with only one author.
+/// The one folder is the hand-ins' if it has a folder or a zip that is not named after a problem.
+fn top_of_zip(unpacked: PathBuf, problems: &[String]) -> Result<PathBuf> {
+    let inner = inside_wrapper(unpacked.clone());
+    let is_an_author = |path: &PathBuf| {
+        (path.is_dir() || is_archive(path)) && problem_named(path, problems).is_none()
+    };
+    Ok(if files::children(&inner)?.iter().any(is_an_author) { inner } else { unpacked })
+}
+
+/// A folder's whole name, or a file's name without its extension.
+pub fn bare_name(path: &Path) -> String {
+    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
+    name.unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+/// The index of the problem that `path` is named after.
+pub fn problem_named(path: &Path, problems: &[String]) -> Option<usize> {
+    let name = bare_name(path);
+    problems.iter().position(|problem| is_same_name(problem, &name))
+}
+
+struct Sorter<'a> {
+    problems: &'a [String],
+    languages: &'a Languages,
+    zips: &'a mut Zips,
+    sorted: HandIns,
+    /// The folders that the search is in at the moment. A link may lead back to one of them.
+    above: BTreeSet<PathBuf>,
+}
+
+impl Sorter<'_> {
+    /// The index of the author called `name`. The folder `ada` and the zip `ada.zip` have one.
+    fn author(&mut self, name: String) -> usize {
+        let authors = &mut self.sorted.authors;
+        authors.iter().position(|author| author.name == name).unwrap_or_else(|| {
+            let gaps = vec![Gap::NoSolution; self.problems.len()];
+            authors.push(Author { name, gaps, passed_over: Vec::new() });
+            authors.len() - 1
+        })
+    }
+
+    /// Looks through a folder or a zip, which lies within `depth` zips of its author's.
+    fn search(&mut self, path: &Path, name: &Path, author: usize, depth: usize) {
+        if path.is_dir() {
+            return self.search_folder(path, name, author, depth);
+        }
+        match self.zips.open(path, depth) {
+            Ok(folder) => {
+                self.search_folder(&folder, name, author, depth + 1);
+                for (hidden, why) in hidden_sources_below(&folder, self.languages) {
+                    self.pass_over(
+                        &name.join(hidden.strip_prefix(&folder).unwrap_or(&hidden)),
+                        why,
+                        author,
+                    );
+                }
+            }
+            Err(error) => self.give_up_on(Zips::unopened(name, &error), author),
+        }
+    }
+
+    fn search_folder(&mut self, folder: &Path, name: &Path, author: usize, depth: usize) {
+        if !self.above.insert(files::resolved(folder)) {
+            return;
+        }
+        match files::children(folder) {
+            Ok(children) if children.is_empty() => self.pass_over(name, "an empty folder", author),
+            Ok(children) => {
+                for child in children {
+                    self.sort(
+                        &child,
+                        &name.join(child.file_name().unwrap_or_default()),
+                        author,
+                        depth,
+                    );
+                }
+            }
+            Err(error) => {
+                self.give_up_on(PassedOver::new(name, &format!("{error:#}")), author);
+            }
+        }
+        self.above.remove(&files::resolved(folder));
+    }
+
+    fn sort(&mut self, path: &Path, name: &Path, author: usize, depth: usize) {
+        if let Some(problem) = problem_named(path, self.problems) {
+            self.sorted.files.push(HandIn {
+                author,
+                problem,
+                path: path.into(),
+                name: name.into(),
+            });
+        } else if let Some(what) = by_product(path) {
+            self.pass_over(name, what, author);
+        } else if path.is_dir() || is_archive(path) {
+            self.search(path, name, author, depth);
+        } else {
+            self.pass_over(name, "it is named after no problem", author);
+        }
+    }
+
+    fn pass_over(&mut self, name: &Path, why: &str, author: usize) {
+        self.sorted.authors[author].passed_over.push(PassedOver::new(name, why));
+    }
+
+    /// Notes a zip or a folder that cannot be read. It may hold a solution to any problem.
+    fn give_up_on(&mut self, unread: PassedOver, author: usize) {
+        self.sorted.faults.push(unread.to_string());
+        let author = &mut self.sorted.authors[author];
+        author.passed_over.push(unread);
+        author.gaps.fill(Gap::Unopened);
+    }
+}
