@@ -4,7 +4,7 @@ mod support;
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use support::{medians, read, report, scratch, workspace, write, Program};
 
@@ -72,75 +72,80 @@ fn big_diff() {
     fs::remove_dir_all(scratch("big")).unwrap();
 }
 
+/// `mark` beside BAPCtools, on a package with the mix of an ICPC one: eight solutions in C++, Java
+/// and Python, of which two are too slow, and 33 cases, of which ten are large.
 fn mark() {
     let bt = Program::new(std::env::var_os("BT").unwrap_or("bt".into()));
-    if !support::is_installed(
-        &bt.args(["--version"]),
-        "BAPCtools",
-        "try `pip install bapctools`, or set BT",
-    ) {
+    let advice = "try `pip install bapctools`, or set BT";
+    if !support::is_installed(&bt.args(["--version"]), "BAPCtools", advice) {
         return;
     }
-    // A version manager's stand-in, or a full site-packages, takes longer to start than a solution
-    // runs. Both sides get a bare Python.
+    // Both sides take PyPy where it is installed. Otherwise both get a bare Python, since a version
+    // manager's shim or a full site-packages takes longer to start than a solution runs.
     Program::new("python3").args(["-m", "venv", "--without-pip"]).args([scratch("venv")]).output();
     let path = format!("PATH={}:{}", scratch("venv/bin").display(), std::env::var("PATH").unwrap());
     let env = Program::new("env").args([path]);
-    for problem in problems() {
-        for (left_out, what) in
-            [("none", "all submissions"), ("time_limit_exceeded", "none too slow")]
-        {
-            let package = package_of(&problem, left_out);
-            let ours =
-                env.then(&xtask()).args(["mark", "--fresh", "-j2", "--data"]).args([&package]);
-            // `-aa` has it run every case, as `mark` does. It exits with 1 on a mere warning.
-            let theirs = env.args(["sh", "-c", "\"$@\" 2>&1 || true", "sh"]).then(&bt);
-            let theirs =
-                theirs.args(["run", "-aa", "-G", "-B", "-j2", "--problem"]).args([&package]);
-            // This also warms the builds.
-            let ([table, _], [lines, _]) = (ours.output(), theirs.output());
-            assert_eq!(
-                table.matches(" met ").count(),
-                lines.matches("slowest:").count(),
-                "{lines}"
-            );
-            let [ours, theirs] = medians(3, [&|| ours.wall(), &|| theirs.wall()]);
-            report(
-                &format!("{}, {what}", problem.file_name().unwrap().to_string_lossy()),
-                ours,
-                "bt run",
-                theirs,
-            );
-        }
-    }
+    let package = write_package();
+    let mark = env.then(&xtask()).args(["mark", "--fresh", "-j2", "--data"]).args([&package]);
+    // BAPCtools exits with 1 on a mere warning.
+    let bt = env.args(["sh", "-c", "\"$@\" 2>&1 || true", "sh"]).then(&bt);
+    let bt = bt.args(["run", "-G", "-B", "-j2", "--problem"]).args([&package]);
+
+    // With `-aa`, BAPCtools runs every case. Without it, it stops at a solution's first failure.
+    let [fail_fast, bt_all] = [mark.args(["--fail-fast"]), bt.args(["-aa"])];
+    // These runs also warm the builds.
+    let ([table, _], [lines, _]) = (mark.output(), bt.output());
+    assert_eq!(
+        (table.matches(" met ").count(), lines.matches("slowest:").count()),
+        (8, 8),
+        "{lines}"
+    );
+    let [fail_fast, all, bt, bt_all] =
+        medians(3, [&|| fail_fast.wall(), &|| mark.wall(), &|| bt.wall(), &|| bt_all.wall()]);
+    report("mark --fail-fast", fail_fast, "bt run", bt);
+    report("mark", all, "bt run -aa", bt_all);
 }
 
-/// Makes a Kattis package of a problem's contest cases, and of its submissions but one folder.
-fn package_of(problem: &Path, left_out: &str) -> PathBuf {
-    let _ = fs::remove_dir_all(scratch("contest"));
-    let name = problem.file_name().unwrap().to_string_lossy().replace('-', "");
-    for (from, to) in
-        [("sample", "data/sample"), ("secret", "data/secret"), ("submissions", "submissions")]
-    {
-        let entries = walkdir::WalkDir::new(problem.join(from)).into_iter();
-        for file in entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
-            let inner = file.strip_prefix(problem.join(from)).unwrap();
-            if !inner.starts_with(left_out) {
-                write(
-                    &format!("contest/{name}/{to}/{}", inner.display()),
-                    fs::read(&file).unwrap(),
-                );
-            }
+/// Copies the package `inversions`, and gives it its cases.
+fn write_package() -> PathBuf {
+    let _ = fs::remove_dir_all(scratch("inversions"));
+    for entry in walkdir::WalkDir::new(support::own("benches/inversions")) {
+        let file = entry.unwrap().into_path();
+        if file.is_file() {
+            let name = file.strip_prefix(support::own("benches")).unwrap();
+            write(name.to_str().unwrap(), read(&file));
         }
     }
-    for group in ["sample", "secret"] {
-        let exact = "output_validator_args: [case_sensitive, space_change_sensitive]\n";
-        write(&format!("contest/{name}/data/{group}/test_group.yaml"), exact);
+    let mut seed = 1_u64;
+    for case in 1..=33 {
+        let (group, count) = match case {
+            1..=3 => ("sample", case + 2),
+            4..=23 => ("secret", case * case * 4),
+            _ => ("secret", 200_000),
+        };
+        let mut numbers = Vec::new();
+        for _ in 0..count {
+            // Knuth's generator, of which only the high bits are good.
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            numbers.push(1 + (seed >> 33) % 1_000_000);
+        }
+        let words: Vec<_> = numbers.iter().map(u64::to_string).collect();
+        let stem = format!("inversions/data/{group}/{case:02}");
+        write(&format!("{stem}.in"), format!("{count}\n{}\n", words.join(" ")));
+        write(&format!("{stem}.ans"), format!("{}\n", count_inversions(&numbers)));
     }
-    let uuid = "00000000-0000-4000-8000-000000000000";
-    let version = "problem_format_version: 2025-09";
-    let yaml = format!("{version}\nname: {name}\nuuid: {uuid}\nlimits: {{time_limit: 1.0}}\n");
-    write(&format!("contest/{name}/problem.yaml"), yaml).with_file_name("")
+    scratch("inversions")
+}
+
+/// An insertion sort moves each number past exactly the earlier ones that are larger.
+fn count_inversions(numbers: &[u64]) -> usize {
+    let (mut sorted, mut pairs) = (Vec::new(), 0);
+    for &number in numbers {
+        let place = sorted.partition_point(|&other| other <= number);
+        pairs += sorted.len() - place;
+        sorted.insert(place, number);
+    }
+    pairs
 }
 
 fn class() {
