@@ -206,8 +206,16 @@ pub struct Rerun<'a> {
 
 impl Rerun<'_> {
     pub fn of(&self, filter: &Path) -> String {
+        self.with_flag(filter, "")
+    }
+
+    pub fn with_debug(&self, filter: &Path) -> String {
+        self.with_flag(filter, " --debug")
+    }
+
+    fn with_flag(&self, filter: &Path, last_flag: &str) -> String {
         let data = self.data.map(|data| flag("data", data)).unwrap_or_default();
-        let flags = data + &self.solution.flag() + &self.overrides.flags();
+        let flags = data + &self.solution.flag() + &self.overrides.flags() + last_flag;
         let command = self.command;
         if filter.to_string_lossy().starts_with('-') {
             format!("{command} judge{flags} -- {}", quote(filter))

@@ -8,6 +8,39 @@ use std::process::{Command, Stdio};
 use anyhow::{ensure, Context, Result};
 use serde_json::Value;
 
+use crate::support::files;
+
+/// How cargo builds a binary.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Release,
+    /// It is as `Release`, but it has Rust's checks on, and line numbers for a backtrace.
+    Checked,
+}
+
+impl Profile {
+    /// The checked profile is given here in full, so that no workspace has to define it.
+    fn flags(self) -> Vec<String> {
+        const CHECKED: [&str; 7] = [
+            "inherits='release'",
+            "overflow-checks=true",
+            "debug-assertions=true",
+            "debug='line-tables-only'",
+            "strip=false",
+            "lto=false",
+            // Older versions of Rust print no backtrace if a panic aborts.
+            "panic='unwind'",
+        ];
+        match self {
+            Self::Release => vec!["--release".into()],
+            Self::Checked => {
+                let settings = CHECKED.map(|it| format!("--config=profile.judge-debug.{it}"));
+                [&["--profile=judge-debug".into()], &settings[..]].concat()
+            }
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
@@ -76,14 +109,16 @@ impl Workspace {
         format!("'{name}' names no binary of the workspace, which has {names}")
     }
 
-    /// Builds the binaries of `problems` in release mode, in one go, and says where each is. One
-    /// that does not compile is left out, after cargo has shown why. It is an error if all are.
+    /// Builds the binaries of `problems` in one go, and says where each is.
+    /// One that does not compile is left out, after cargo has shown why. It is an error if all are.
     pub fn build<'a>(
         &self,
+        profile: Profile,
         problems: impl IntoIterator<Item = &'a str>,
     ) -> Result<BTreeMap<String, PathBuf>> {
         let mut command = cargo("build", &self.root);
-        command.args(["--release", "--keep-going", "--message-format=json-render-diagnostics"]);
+        command.args(profile.flags());
+        command.args(["--keep-going", "--message-format=json-render-diagnostics"]);
         if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
             command.arg("--quiet");
         }
@@ -110,6 +145,20 @@ impl Workspace {
 }
 
 impl Package {
+    /// The Rust files that lie with the root file of `binary`, or with that of the library.
+    pub fn sources_of(&self, binary: &str) -> Vec<PathBuf> {
+        let library = self.library.as_ref().map(|(_, root)| root);
+        let roots = self.binaries.get(binary).into_iter().chain(library);
+        let mut sources = Vec::new();
+        for folder in roots.filter_map(|root| root.parent()) {
+            sources.extend(files::below(folder).unwrap_or_default());
+        }
+        sources.retain(|file| file.extension().is_some_and(|extension| extension == "rs"));
+        sources.sort();
+        sources.dedup();
+        sources
+    }
+
     fn from_json(package: &Value) -> Self {
         let targets = |kinds: &'static [&str]| {
             items(&package["targets"])

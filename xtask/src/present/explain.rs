@@ -1,8 +1,9 @@
-//! An outcome in words: in one line, and in full.
+//! Puts an outcome into words, in one line and in full.
 
 use std::path::Path;
 
 use super::diff::Difference;
+use super::fault;
 use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
 use crate::engine::program::Program;
 use crate::engine::run::{End, Exchange, Limits, Speaker, Usage};
@@ -16,6 +17,9 @@ pub fn summary(outcome: &Outcome) -> String {
     if let Reason::Differs { answer, rules, at } = &outcome.reason {
         let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
         return Difference { expected, actual, at: *at, rules: *rules }.summary();
+    }
+    if let (Reason::Ended(_), Some(fault)) = (&outcome.reason, &outcome.fault) {
+        return in_its_pass(outcome, fault::headline(fault));
     }
     match telling_line(outcome) {
         Some(line) => format!("{}: {}", headline(outcome), prose(line)),
@@ -50,9 +54,13 @@ fn names_an_error(line: &&[u8]) -> bool {
 }
 
 fn headline(outcome: &Outcome) -> String {
+    in_its_pass(outcome, what_happened(outcome))
+}
+
+fn in_its_pass(outcome: &Outcome, what: String) -> String {
     match outcome.pass {
-        Some(pass) if !outcome.passed() => format!("in pass {pass}, {}", what_happened(outcome)),
-        _ => what_happened(outcome),
+        Some(pass) if !outcome.passed() => format!("in pass {pass}, {what}"),
+        _ => what,
     }
 }
 
@@ -139,12 +147,18 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
             let colon = if message.is_empty() { "" } else { ":" };
             [vec![headline(outcome) + colon], text::preview(message)].concat()
         }
+        // The fault says more than the exit status does.
+        Reason::Ended(_) if outcome.fault.is_some() => Vec::new(),
         // A long trace can push the error itself out of the end that is shown.
         Reason::Ended(_) if text::count_lines(&outcome.stderr) > text::TAIL_LINES => {
             vec![summary(outcome)]
         }
         _ => vec![headline(outcome)],
     };
+    if let Some(fault) = &outcome.fault {
+        lines.push(in_its_pass(outcome, fault::headline(fault)));
+        lines.extend(fault::source_lines(fault));
+    }
     if let Some(share) = outcome.salvaged {
         lines.push(format!("the lines that it had printed earn {}", percent(share)));
     }
@@ -167,7 +181,14 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         ));
     }
     lines.extend(outcome.exchange.iter().flat_map(exchange));
-    lines.extend(end_of_stderr(&outcome.stderr));
+    match outcome.fault.as_ref().and_then(|fault| fault.check_starts_at) {
+        // The fault has the gist of a check's long report.
+        Some(start) => {
+            let own = text::tail(&outcome.stderr[..start]);
+            lines.extend(titled("before that, standard error ends with:", own));
+        }
+        None => lines.extend(end_of_stderr(&outcome.stderr)),
+    }
     lines.extend(outcome.cleaned.map(cleaning));
     lines
 }
@@ -180,6 +201,9 @@ fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> 
         Reason::Ended(End::MemoryLimit) if program?.is_java_with_no_heap_limit() => {
             "Java keeps garbage until its heap is full; give it -Xmx below the limit, or use \
              --source"
+        }
+        Reason::Ended(End::TimeLimit) if program?.checks.are_on => {
+            "the checks can make a program far slower; try them on a smaller case"
         }
         Reason::NoOutputFile(_) if !outcome.output.is_empty() => {
             "it printed to standard output instead"
@@ -251,7 +275,7 @@ pub fn end_of_stderr(stderr: &[u8]) -> Vec<String> {
     titled("standard error ends with:", text::tail(stderr))
 }
 
-/// No lines need no title.
+/// Puts `title` above `lines`, unless there are none.
 pub fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
     if lines.is_empty() {
         lines

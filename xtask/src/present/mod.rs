@@ -6,6 +6,7 @@ mod diff;
 mod entry;
 pub mod explain;
 pub mod export;
+pub mod fault;
 pub mod report;
 pub mod sheet;
 

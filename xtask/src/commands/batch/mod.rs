@@ -1,6 +1,7 @@
 //! Judges one solution on many cases, and prints the report. `judge` and `bundle --check` do this.
 
 mod bless;
+mod debug;
 mod links;
 mod request;
 mod trial;
@@ -40,9 +41,12 @@ pub struct Judged {
 /// Judges the cases. With `verbose`, it prints each as it goes.
 pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
     let mut data = find_cases(request, home)?;
-    let setup = Setup::new(home)?;
+    let setup = Setup { with_checks: request.debug, ..Setup::new(home)? };
     let solutions = build(&request.solution, &data, &setup)?;
     cases::require_solutions(&mut data, &solutions);
+    if request.debug {
+        debug::introduce(solutions.values(), console)?;
+    }
     let links = match request.bless {
         Some(Bless::All) => Links::in_folders_of(&data.problems),
         _ => Links::default(),

@@ -17,5 +17,7 @@ pub struct Request<'a> {
     /// Whether to list every case, and every failure in full.
     pub verbose: bool,
     pub fail_fast: bool,
+    /// Whether to build the solution with its language's checks on.
+    pub debug: bool,
     pub bless: Option<Bless>,
 }

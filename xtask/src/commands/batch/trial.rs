@@ -30,16 +30,20 @@ pub struct Trial<'a> {
 
 impl Trial<'_> {
     pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
-        let (outcome, written) = match self.request.bless {
+        let (mut outcome, written) = match self.request.bless {
             Some(which) => bless(which, &self.links, runner, solution, case, self.tools)?,
             None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
         };
+        if let Some(fault) = &mut outcome.fault {
+            fault.name_files_by_path();
+        }
         let is_blessed = !written.is_empty();
         let has_failed = !is_blessed && !outcome.passed();
         let details = |console: &Console| explain::details(&outcome, solution.program(), console);
         // Saving a huge output takes as long as finding the words for it, so both go on at once.
         let (before, plain_details, summary, after) = thread::scope(|scope| {
-            let pointers = has_failed.then(|| scope.spawn(|| self.pointers(case, &outcome)));
+            let pointers =
+                has_failed.then(|| scope.spawn(|| self.pointers(solution, case, &outcome)));
             let before = if has_failed { input_that_matters(case, &outcome) } else { Vec::new() };
             let (plain_details, summary) = (details(&Console::plain()), explain::summary(&outcome));
             let after = pointers.map_or(written, |saving| saving.join().unwrap_or_default());
@@ -78,7 +82,7 @@ impl Trial<'_> {
     }
 
     /// Saves what a failed run printed, and says where that is and how to run the case again.
-    fn pointers(&self, case: &Case, outcome: &Outcome) -> Vec<String> {
+    fn pointers(&self, built: &Built, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = Vec::new();
         let streams =
             [("output", "stdout", &outcome.output), ("standard error", "stderr", &outcome.stderr)];
@@ -97,7 +101,11 @@ impl Trial<'_> {
             let Request { selection, solution, overrides, .. } = self.request;
             let (command, data) = (self.home.command, selection.data.as_deref());
             let rerun = Rerun { command, data, solution, overrides };
-            lines.push(format!("rerun: {}", rerun.of(&case.filter())));
+            let (plain, with_debug) = (rerun.of(&case.filter()), rerun.with_debug(&case.filter()));
+            lines.push(format!("rerun: {}", if self.request.debug { &with_debug } else { &plain }));
+            if checks_may_help(built, outcome) {
+                lines.push(format!("look for the faulty line: {with_debug}"));
+            }
         }
         lines
     }
@@ -122,6 +130,11 @@ impl Trial<'_> {
     }
 }
 
+fn checks_may_help(solution: &Built, outcome: &Outcome) -> bool {
+    outcome.verdict().may_have_a_faulty_line()
+        && solution.program().is_some_and(|it| it.checks.exist() && !it.checks.are_on)
+}
+
 fn input_that_matters(case: &Case, outcome: &Outcome) -> Vec<String> {
     match outcome.reason {
         Reason::DoesNotCompile(_)
@@ -130,8 +143,12 @@ fn input_that_matters(case: &Case, outcome: &Outcome) -> Vec<String> {
     }
 }
 
-/// What a failure has in common with those that would only repeat it.
+/// Names the cause of a failure, so that the report need not show one cause twice.
 fn cause(outcome: &Outcome) -> Option<String> {
+    // A sanitizer's report has addresses in it, which differ from run to run.
+    if outcome.verdict() == Verdict::RuntimeError && outcome.fault.is_some() {
+        return Some(explain::summary(outcome));
+    }
     let said = match (&outcome.reason, outcome.verdict()) {
         (Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message), _) => message,
         (_, Verdict::RuntimeError) if !outcome.stderr.is_empty() => &outcome.stderr,

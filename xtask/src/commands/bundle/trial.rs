@@ -29,6 +29,7 @@ pub fn passes(
         jobs: Jobs::default(),
         verbose: false,
         fail_fast: false,
+        debug: false,
         bless: None,
     };
     batch::judge(&request, &Home::of(workspace), console)?.conclude(false, console)

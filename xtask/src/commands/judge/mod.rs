@@ -34,6 +34,9 @@ pub struct Args {
     #[arg(long, value_name = "WHICH", default_missing_value = "missing")]
     #[arg(num_args = 0..=1, require_equals = true)]
     bless: Option<Bless>,
+    /// Build with the language's checks on, such as sanitizers, and name the faulty line
+    #[arg(long, conflicts_with = "cmd")]
+    debug: bool,
     #[command(flatten)]
     shrink: ShrinkFlags,
     /// Run again whenever the solution, a case or a checker changes
@@ -60,6 +63,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         jobs: args.jobs.get(),
         verbose: args.verbose,
         fail_fast: args.fail_fast,
+        debug: args.debug,
         bless: args.bless,
     };
     if args.watch {

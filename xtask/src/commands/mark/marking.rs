@@ -11,7 +11,7 @@ use super::gather::{Entrant, Gathered};
 use super::grader::CustomGrader;
 use super::marker::{Build, Marker};
 use super::options::Options;
-use super::{findings, timing};
+use super::{debug, findings, timing};
 use crate::commands::cases;
 use crate::commands::flags::{Overrides, Rerun, Solution};
 use crate::commands::setup::{note_caveats, settle, Setup};
@@ -109,6 +109,9 @@ impl<'a> Marking<'a> {
                 row.rerun = Some(self.rerun(entrant, &cases[case], &overrides));
             }
             rows.push(row);
+        }
+        if self.options.debug {
+            debug::add_faulty_lines(&mut rows, &entrants, &cases, &self.marker)?;
         }
 
         let wanted = problem.timing();

@@ -6,6 +6,7 @@
 mod assess;
 mod cache;
 mod contest;
+mod debug;
 mod fail_fast;
 mod feedback;
 mod findings;

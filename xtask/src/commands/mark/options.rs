@@ -10,6 +10,9 @@ pub struct Options {
     /// Leave out the cases that can no longer change a solution's verdict or score
     #[arg(long)]
     pub fail_fast: bool,
+    /// Run failed solutions again with checks on, and add the faulty line. No mark changes
+    #[arg(long)]
+    pub debug: bool,
     #[command(flatten)]
     pub jobs: JobsFlag,
     #[command(flatten)]

@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
+use crate::commands::workspace::Profile;
 use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
-use crate::engine::program::{self, Built, Languages, Source};
+use crate::engine::program::{self, Built, Checks, Languages, OwnFiles, Source};
 use crate::engine::run::{self, Runner};
 use crate::present::console::Console;
 use crate::support::text;
@@ -20,11 +21,13 @@ use crate::support::text;
 pub struct Setup<'a> {
     pub home: &'a Home,
     pub languages: Languages,
+    /// Whether solutions are built with their language's checks on. Tools never are.
+    pub with_checks: bool,
 }
 
 impl<'a> Setup<'a> {
     pub fn new(home: &'a Home) -> Result<Self> {
-        Ok(Self { home, languages: home.languages()? })
+        Ok(Self { home, languages: home.languages()?, with_checks: false })
     }
 
     /// Builds `solution`, for a `problem` whose name is that of the workspace's binary.
@@ -38,7 +41,10 @@ impl<'a> Setup<'a> {
             Solution::Source(path) | Solution::Alone(path) => {
                 let is_alone = matches!(solution, Solution::Alone(_));
                 let read = if is_alone { Source::alone } else { Source::at };
-                let source = read(path, &self.languages, terms::of_solution(path, problem))?;
+                let mut source = read(path, &self.languages, terms::of_solution(path, problem))?;
+                if self.with_checks {
+                    source.language.turn_checks_on();
+                }
                 if let Some(interpreter) = &source.interpreter {
                     Console::note(&format!("{} runs with {interpreter}", text::path(path)));
                 }
@@ -54,8 +60,13 @@ impl<'a> Setup<'a> {
         problems: impl IntoIterator<Item = &'b str>,
     ) -> Result<BTreeMap<String, Built>> {
         let mut built = BTreeMap::new();
-        for (problem, binary) in self.home.workspace()?.build(problems)? {
-            built.insert(problem, Built::command(vec![binary.into()]));
+        let workspace = self.home.workspace()?;
+        let profile = if self.with_checks { Profile::Checked } else { Profile::Release };
+        for (problem, binary) in workspace.build(profile, problems)? {
+            let sources = workspace.package_of(&problem)?.sources_of(&problem);
+            let own_files = OwnFiles::in_place(sources, &workspace.root);
+            let checks = Checks { are_on: self.with_checks, ..self.languages.rust_checks() };
+            built.insert(problem, Built::binary(binary, own_files, checks));
         }
         Ok(built)
     }

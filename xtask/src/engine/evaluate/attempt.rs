@@ -130,14 +130,18 @@ impl Pass<'_> {
         if case.settings.is_unbuffered {
             solution.job.command = unbuffered(solution.job.command);
         }
-        let dialogue = match runner.converse(&solution.job, &[], &call.job, &[call.accepts()]) {
-            Ok(dialogue) => dialogue,
-            Err(error) if is_from_interactor(&error) => {
-                let reason = cannot_start(Role::Interactor, error.downcast()?);
-                return Ok(Outcome::without_run(reason, solution.job.limits));
-            }
-            Err(error) => return Err(error),
-        };
+        let environment = self.program.environment();
+        let dialogue =
+            match runner.converse(&solution.job, &environment, &call.job, &[call.accepts()]) {
+                Ok(dialogue) => dialogue,
+                Err(error) if is_from_interactor(&error) => {
+                    let reason = cannot_start(Role::Interactor, error.downcast()?);
+                    return Ok(Outcome::without_run(reason, solution.job.limits));
+                }
+                Err(error) => return Err(error),
+            };
+
+        self.program.ensure_checks_work(&dialogue.solution.stderr)?;
 
         // The end of its input did not wake the interactor, so it was not waiting for the solution.
         let interactor_hangs =

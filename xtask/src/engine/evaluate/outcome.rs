@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::problem::rules::Rules;
 use crate::engine::problem::Award;
+use crate::engine::program::Fault;
 use crate::engine::run::{End, Exchange, Limits, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +31,12 @@ impl Verdict {
 
     pub fn in_words(self) -> &'static str {
         self.names().1
+    }
+
+    /// Whether a run with checks may find the cause. Endless recursion is one cause of MLE.
+    pub fn may_have_a_faulty_line(self) -> bool {
+        use Verdict::{MemoryLimit, PartlyRight, RuntimeError, WrongAnswer};
+        matches!(self, WrongAnswer | PartlyRight | RuntimeError | MemoryLimit)
     }
 
     fn names(self) -> (&'static str, &'static str) {
@@ -124,6 +131,8 @@ pub struct Outcome {
     /// The solution's standard output, or the file that it was to write.
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// What went wrong and at which line of the source, if standard error tells that.
+    pub fault: Option<Fault>,
     /// The name of a file that the solution wrote unasked, if it printed nothing.
     pub stray_file: Option<String>,
     /// In an interactive problem, the end of what the two programs said to each other.
@@ -146,6 +155,7 @@ impl Outcome {
             limits,
             output: Vec::new(),
             stderr: Vec::new(),
+            fault: None,
             stray_file: None,
             exchange: None,
             pass: None,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::outcome::{Outcome, Reason};
+use super::outcome::{Outcome, Reason, Verdict};
 use crate::engine::problem::Case;
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{End, Job, Run, Runner};
@@ -60,7 +60,8 @@ impl<'a> SolutionRun<'a> {
         runner: &mut Runner,
         check_output: impl FnOnce(&mut Runner, &[u8]) -> Result<Reason>,
     ) -> Result<Outcome> {
-        let mut run = runner.run(&self.job)?;
+        let mut run = runner.run_with(&self.job, &self.program.environment())?;
+        self.program.ensure_checks_work(&run.stderr)?;
         let mut failure = self.check_end(&run);
         let is_to_refuse = self.case.complaints.is_some();
         if let (Some(name), Some(folder)) = (&self.case.settings.output_file, &self.job.folder) {
@@ -95,6 +96,10 @@ impl<'a> SolutionRun<'a> {
             {
                 Some(Reason::OutOfMemory)
             }
+            // A sanitizer exits with 1, and a panic in another thread may leave the status at 0.
+            (End::Exit(_), _) if self.program.has_failed_a_check(&run.stderr) => {
+                Some(Reason::Ended(run.end.clone()))
+            }
             (End::Exit(0), None) => None,
             (End::Exit(1), Some(complaints)) => check_complaints(&run.stderr, complaints),
             // Rust panics with 101, and from 126 on a shell reports a crash below it.
@@ -106,12 +111,17 @@ impl<'a> SolutionRun<'a> {
     }
 
     pub fn outcome(&self, reason: Reason, run: Run) -> Outcome {
-        Outcome {
+        let mut outcome = Outcome {
             usage: run.usage,
             stderr: self.instance.without_folder(&run.stderr),
             output: run.stdout,
             ..Outcome::without_run(reason, self.job.limits)
+        };
+        // Java and Python exit with 0 after an exception in another thread, and that gives WA.
+        if matches!(outcome.verdict(), Verdict::RuntimeError | Verdict::WrongAnswer) {
+            outcome.fault = self.program.fault(&outcome.stderr);
         }
+        outcome
     }
 
     /// The name of a file in the run's own folder that the judge neither put there nor asked for.

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::compile::Compilation;
+use super::fault::{read_warnings, OwnFiles};
 use super::installed::missing_compiler;
 use super::instance::Image;
 use super::languages::Languages;
@@ -151,16 +152,30 @@ fn finish(
     beside: &Neighbours,
     cache: &Path,
 ) -> Result<Built> {
+    let warnings = compilation.warnings();
     let Compilation { snapshot, folder, .. } = compilation;
-    let extras = snapshot.extras(source, &beside.files)?;
+    let mut extras = snapshot.extras(source, &beside.files)?;
+    let mut own_files = snapshot.own_files;
+    own_files.append(&mut extras.own_files);
     let mut hasher = Hasher::default();
     // How it is run makes it another program, though it needs no other build.
     hasher.add(folder.file_name().unwrap_or_default().as_encoded_bytes());
     hasher.add(format!("{:?}", source.language));
     extras.add_to(&mut hasher);
+    // A report names the user's files, and a Java file is built under another name.
+    for file in &own_files {
+        hasher.add_path(&file.name);
+    }
 
+    // An interpreter's paths count from the top of the sources, and a compiler's from where it ran.
+    let is_interpreted = source.language.run.iter().any(|word| word.contains("{main}"));
+    let base = snapshot.layout.main.parent().filter(|_| !is_interpreted);
+    let base = base.map(PathBuf::from).unwrap_or_default();
     let image = Image::new(folder, snapshot.layout, &extras, cache)?;
-    let mut program = Program::from_source(&source.language, image, cache);
+    let own_files = OwnFiles::copied(own_files, &base, image.sources(), cache);
+    let warnings = read_warnings(&warnings, &own_files);
+    let mut program = Program::from_source(&source.language, image, own_files, cache);
+    program.warnings = warnings;
     if beside.is_partial {
         program.caveat = Some(format!(
             "the folder of {} is large, so it gets only the files there that its code names",

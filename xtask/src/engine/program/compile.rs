@@ -1,6 +1,7 @@
 //! Compiles one snapshot into the cache, and tells the source's faults from the machine's.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -12,7 +13,7 @@ use super::snapshot::Snapshot;
 use crate::engine::run::{is_disk_full, End, Job, Limits, Run, Runner};
 use crate::support::hash::Hasher;
 use crate::support::scratch::Scratch;
-use crate::support::{cache, text};
+use crate::support::{cache, files, text};
 
 /// What the system says when it has too little for a large program, though it has enough for the
 /// trivial one. The compiler's own files are gone by the time that we could look at the disk.
@@ -24,6 +25,9 @@ const SHORTAGES: [&str; 6] = [
     "out of memory allocating",
     "failed to map segment",
 ];
+
+/// The file in a build that keeps what the compiler said.
+const WARNINGS: &str = "warnings";
 
 /// One build, which may be in the cache already.
 pub struct Compilation<'a> {
@@ -72,6 +76,11 @@ impl<'a> Compilation<'a> {
         Ok(failure)
     }
 
+    /// What the compiler said of a build with checks. It is empty for any other build.
+    pub fn warnings(&self) -> Vec<u8> {
+        fs::read(self.folder.join(WARNINGS)).unwrap_or_default()
+    }
+
     /// Tries the language's commands in turn, until one shows that it works on this machine.
     fn compile(&self, runner: &mut Runner, folder: &Path) -> Result<Option<Vec<u8>>> {
         let mut trouble = None;
@@ -82,17 +91,27 @@ impl<'a> Compilation<'a> {
             let run = self.start(runner, &self.snapshot, template, &flags, folder)?;
             let message = message_of(&run);
             if run.end != End::Exit(0) && self.is_machines_fault(runner, &run, template, folder)? {
-                trouble = trouble.or(Some((&template[0], message)));
+                // An old compiler fails on the first command for another reason than on the last.
+                trouble = Some((&template[0], message));
                 continue;
             }
             if let Some(header) = header {
                 header.prepare_in_background();
+            }
+            if self.language.checks.are_on {
+                files::put(&folder.join(WARNINGS), &run.stderr)?;
             }
             return Ok((run.end != End::Exit(0)).then_some(message));
         }
         let Some((compiler, message)) = trouble else { return Ok(None) };
         let said = text::lines(&message).map(<[u8]>::trim_ascii).find(|line| !line.is_empty());
         let (compiler, said) = (text::visible(compiler), text::prose(said.unwrap_or_default()));
+        if self.language.checks.are_on {
+            bail!(
+                "'{compiler}' cannot build even a trivial program with its checks on, so its \
+                 sanitizers may not be installed (GCC's are libasan and libubsan): {said}"
+            );
+        }
         bail!("'{compiler}' does not work on this machine at the moment: {said}")
     }
 

@@ -39,6 +39,10 @@ impl Image {
         Ok(image)
     }
 
+    pub(super) fn sources(&self) -> PathBuf {
+        self.folder.join(SOURCES)
+    }
+
     /// The folder that a run starts in, within `copy`.
     fn working_folder(&self, copy: &Path) -> PathBuf {
         copy.join(SOURCES).join(&self.layout.working_folder).components().collect()

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml::de::DeValue;
 
+use super::checks::Checks;
 use crate::support::toml_file::number_text;
 
 /// A program and its arguments, which may hold places such as `{files}`.
@@ -37,6 +38,7 @@ pub struct Language {
     /// A header that is slow to compile, and that most programs start with.
     pub precompile: Option<String>,
     pub allowance: Allowance,
+    pub checks: Checks,
     /// The name and the `lib.rs` of a Rust crate that a source may use. It comes from no key.
     pub library: Option<(String, PathBuf)>,
 }
@@ -72,6 +74,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("time-factor", |it, value| factor(value).map(|by| it.allowance.time_factor = Some(by))),
     ("extra-memory", |it, value| bytes(value).map(|more| it.allowance.extra_memory = more)),
     ("out-of-memory", |it, value| text(value).map(|words| it.allowance.out_of_memory = words)),
+    ("debug-flags", |it, value| command(value).map(|words| it.checks.flags = words)),
+    ("debug-environment", |it, value| variables(value).map(|list| it.checks.environment = list)),
 ];
 
 impl Language {
@@ -81,6 +85,14 @@ impl Language {
             return Err(format!("unknown key; expected one of {}", names.join(", ")));
         };
         Ok(setter(self, value)?)
+    }
+
+    /// Makes it build and run programs with its checks, if it has any.
+    pub fn turn_checks_on(&mut self) {
+        self.checks.are_on = self.checks.exist();
+        for command in &mut self.build {
+            command.extend_from_slice(&self.checks.flags);
+        }
     }
 
     /// What Kattis's format calls it, as in the name of a folder in `include/`.
@@ -132,6 +144,16 @@ fn yes_or_no(value: &DeValue) -> Parsed<bool> {
 
 fn command(value: &DeValue) -> Parsed<Template> {
     shlex::split(&text(value)?.unwrap_or_default()).ok_or("a quote is not closed")
+}
+
+fn variables(value: &DeValue) -> Parsed<Vec<(String, String)>> {
+    let mut variables = Vec::new();
+    for word in command(value)? {
+        let pair = word.split_once('=').filter(|(name, _)| !name.is_empty());
+        let (name, value) = pair.ok_or("expected words of the form NAME=VALUE")?;
+        variables.push((name.into(), value.into()));
+    }
+    Ok(variables)
 }
 
 /// Reads one command, or a list of them.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{bail, Result};
 
+use super::checks::Checks;
 use super::language::Language;
 use super::script::shebang;
 use crate::support::files;
@@ -33,6 +34,11 @@ impl Languages {
         if let Some(rust) = self.0.iter_mut().find(|language| language.name == "rust") {
             rust.library = Some((name.into(), root.into()));
         }
+    }
+
+    /// The checks of Rust, for a program that cargo builds.
+    pub fn rust_checks(&self) -> Checks {
+        self.with_code("rust").map(|rust| rust.checks.clone()).unwrap_or_default()
     }
 
     fn apply_if_there(&mut self, path: &Path) -> Result<()> {

@@ -5,7 +5,9 @@
 //! private copy of all its files.
 
 mod build;
+mod checks;
 mod compile;
+mod fault;
 mod helpers;
 mod imports;
 mod installed;
@@ -25,6 +27,8 @@ mod terms;
 mod words;
 
 pub use self::build::{build, build_solution, build_tool};
+pub use self::checks::{Checks, MEMORY_FACTOR, TIME_FACTOR};
+pub use self::fault::{Fault, OwnFiles, SourceLine, Warning};
 pub use self::installed::{missing_compiler, NoCompiler};
 pub use self::instance::Instance;
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};

@@ -1,15 +1,18 @@
 //! A program that can be started: a command, or a source that has been built.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{bail, Result};
 
+use super::checks::Checks;
+use super::fault::{self, Fault, OwnFiles, Warning};
 use super::installed::skip_shim;
 use super::instance::{Image, Instance};
 use super::language::{Allowance, Language, Template};
 use crate::engine::run::Limits;
+use crate::support::text;
 
 /// What came of a build.
 #[derive(Clone)]
@@ -25,8 +28,13 @@ impl Built {
     /// `words` are a program and its arguments.
     pub fn command(mut words: Vec<OsString>) -> Self {
         skip_shim(&mut words, Path::new("."));
-        let start = Start::Command(words);
-        Self::Ready(Program { start, allowance: Allowance::default(), caveat: None }, String::new())
+        Self::Ready(Program::new(Start::Command(words), OwnFiles::default()), String::new())
+    }
+
+    /// A binary that another tool has built from `own_files`, with or without the `checks`.
+    pub fn binary(path: PathBuf, own_files: OwnFiles, checks: Checks) -> Self {
+        let program = Program::new(Start::Command(vec![path.into()]), own_files);
+        Self::Ready(Program { checks, ..program }, String::new())
     }
 
     pub fn program(&self) -> Option<&Program> {
@@ -43,6 +51,10 @@ pub struct Program {
     allowance: Allowance,
     /// What may explain why it does not find a file.
     pub caveat: Option<String>,
+    pub checks: Checks,
+    /// What the compiler warned of. Only a build with checks keeps that.
+    pub warnings: Vec<Warning>,
+    own_files: Arc<OwnFiles>,
 }
 
 #[derive(Clone)]
@@ -53,12 +65,28 @@ enum Start {
 }
 
 impl Program {
-    pub(super) fn from_source(language: &Language, image: Image, cache: &Path) -> Self {
+    fn new(start: Start, own_files: OwnFiles) -> Self {
+        Self {
+            start,
+            allowance: Allowance::default(),
+            caveat: None,
+            checks: Checks::default(),
+            warnings: Vec::new(),
+            own_files: Arc::new(own_files),
+        }
+    }
+
+    pub(super) fn from_source(
+        language: &Language,
+        image: Image,
+        own_files: OwnFiles,
+        cache: &Path,
+    ) -> Self {
         let mut run: Vec<_> = language.run.iter().map(OsString::from).collect();
         skip_shim(&mut run, cache);
         let run = run.iter().map(|word| word.to_string_lossy().into()).collect();
-        let start = Start::Source(run, Arc::new(image));
-        Self { start, allowance: language.allowance.clone(), caveat: None }
+        let program = Self::new(Start::Source(run, Arc::new(image)), own_files);
+        Self { allowance: language.allowance.clone(), checks: language.checks.clone(), ..program }
     }
 
     /// Gets it ready for one run, where a problem's limits are `limits`.
@@ -72,7 +100,35 @@ impl Program {
     /// The limits that it runs under, where a problem's are `limits`.
     pub fn limits(&self, limits: Limits) -> Limits {
         let time = limits.time.mul_f64(self.allowance.time_factor.unwrap_or(1.0));
-        Limits { time, memory: limits.memory + self.allowance.extra_memory, ..limits }
+        let memory = limits.memory + self.allowance.extra_memory;
+        self.checks.ease(Limits { time, memory, ..limits })
+    }
+
+    /// The variables to add for a run of it.
+    pub fn environment(&self) -> Vec<(String, String)> {
+        if self.checks.are_on {
+            return self.checks.environment.clone();
+        }
+        Vec::new()
+    }
+
+    /// Whether it has its checks on, and `stderr` shows that one of them has fired.
+    pub fn has_failed_a_check(&self, stderr: &[u8]) -> bool {
+        self.checks.are_on && fault::has_failed_a_check(stderr)
+    }
+
+    /// It is an error if `stderr` shows that its checks do not work on this machine.
+    pub fn ensure_checks_work(&self, stderr: &[u8]) -> Result<()> {
+        match self.checks.are_on.then(|| fault::why_it_cannot_start(stderr)).flatten() {
+            Some(why) => bail!("the sanitizers cannot run here: {}", text::prose(why.as_bytes())),
+            None => Ok(()),
+        }
+    }
+
+    /// What went wrong in a run and where, if the run's `stderr` tells.
+    pub fn fault(&self, stderr: &[u8]) -> Option<Fault> {
+        let fault = Fault::read(stderr, &self.own_files)?;
+        (self.checks.are_on || !fault.lines.is_empty()).then_some(fault)
     }
 
     pub fn says_it_is_out_of_memory(&self, stderr: &[u8]) -> bool {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::fault::OwnFile;
 use super::places::{Layout, SOURCES};
 use super::source::{Reach, Source};
 use super::words::java_classes;
@@ -21,6 +22,8 @@ pub struct Snapshot {
     pub layout: Layout,
     /// The lowest folder that holds all the originals.
     top: PathBuf,
+    /// The user's own source files. Those that a package includes are not among them.
+    pub own_files: Vec<OwnFile>,
 }
 
 impl Snapshot {
@@ -39,6 +42,7 @@ impl Snapshot {
         for path in source.files.iter().chain(others) {
             let contents = read(path, source, &source.terms.constants)?;
             snapshot.files.insert(snapshot.name_of(path), contents);
+            snapshot.own_files.extend(snapshot.own_file(path, source));
         }
         snapshot.name_java_files(source);
         snapshot.add_included(source)?;
@@ -53,9 +57,17 @@ impl Snapshot {
             let name = self.name_of(path);
             if !self.files.contains_key(&name) && !source.files.contains(path) {
                 extras.files.insert(name, read(path, source, &source.terms.constants)?);
+                extras.own_files.extend(self.own_file(path, source));
             }
         }
         Ok(extras)
+    }
+
+    fn own_file(&self, path: &Path, source: &Source) -> Option<OwnFile> {
+        let name = self.name_of(path);
+        let is_code = source.files.contains(path) || source.language.has_code(path);
+        let is_new = self.own_files.iter().all(|file| file.name != name);
+        (is_code && is_new).then(|| OwnFile { built_as: name.clone(), name, path: path.into() })
     }
 
     fn name_of(&self, path: &Path) -> PathBuf {
@@ -75,6 +87,9 @@ impl Snapshot {
                 if self.layout.main == *unit {
                     self.layout.main = name.clone();
                 }
+                for file in self.own_files.iter_mut().filter(|file| file.name == *unit) {
+                    file.built_as = name.clone();
+                }
                 *unit = name;
             }
             self.files.insert(unit.clone(), text.into());
@@ -87,6 +102,7 @@ impl Snapshot {
         for (name, path) in &source.included {
             let name = folder.join(name);
             self.files.insert(name.clone(), read(path, source, &source.terms.included_constants)?);
+            self.own_files.retain(|file| file.built_as != name);
             if source.language.has_source(&name) && !self.layout.units.contains(&name) {
                 self.layout.units.push(name);
             }

@@ -3,7 +3,6 @@
 use super::row::{Row, Sheet};
 use crate::engine::evaluate::Verdict;
 use crate::present::explain;
-use crate::support::files;
 use crate::support::text;
 
 const NOT_MARKED: &str =
@@ -45,8 +44,7 @@ fn results(sheet: &Sheet, row: &Row) -> Vec<String> {
 }
 
 fn smallest_failure(sheet: &Sheet, row: &Row) -> Vec<String> {
-    let smallest = row.failures().min_by_key(|&case| files::length(&sheet.cases[case].input));
-    let Some(smallest) = smallest else { return Vec::new() };
+    let Some(smallest) = row.smallest_failure(&sheet.cases) else { return Vec::new() };
     let (case, mark) = (&sheet.cases[smallest], &row.marks[smallest]);
     let mut lines = vec![String::new()];
     if row.verdict() != Verdict::CompileError {

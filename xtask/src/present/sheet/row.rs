@@ -10,6 +10,7 @@ use crate::engine::evaluate::Verdict;
 use crate::engine::problem::{Award, Case, Score};
 use crate::engine::run::Usage;
 use crate::present::report::counts;
+use crate::support::files;
 use crate::support::text::{self, counted};
 
 pub struct Sheet {
@@ -130,6 +131,11 @@ impl Row {
         let unjudged =
             self.failures().find(|&case| self.marks[case].verdict == Verdict::JudgeError);
         unjudged.or(self.failures().next())
+    }
+
+    /// Of the `cases` that it failed, the index of the one with the shortest input.
+    pub fn smallest_failure(&self, cases: &[Case]) -> Option<usize> {
+        self.failures().min_by_key(|&case| files::length(&cases[case].input))
     }
 
     pub fn verdict(&self) -> Verdict {

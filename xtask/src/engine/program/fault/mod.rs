@@ -1,0 +1,71 @@
+//! Finds the line of the user's own source at which a program failed.
+//!
+//! `trace` reads what a sanitizer, a panic or an uncaught exception left on standard error. That
+//! gives the lines of a stack, innermost first. `own_files` tells which of those lines name one of
+//! the user's files, and not one of a library's. The first such line is the faulty one.
+
+mod own_files;
+mod sanitizer;
+mod trace;
+mod warnings;
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+pub use self::own_files::{OwnFile, OwnFiles};
+pub use self::sanitizer::why_it_cannot_start;
+pub use self::trace::has_failed_a_check;
+use self::trace::Trace;
+pub use self::warnings::{read_warnings, Warning};
+
+/// How many of the calls that led to a fault are kept.
+const MOST_CALLERS: usize = 3;
+
+/// A line of the user's own source.
+#[derive(Clone)]
+pub struct SourceLine {
+    /// The file's name within the program. It says nothing of this machine.
+    pub name: PathBuf,
+    /// Where the user keeps the file.
+    pub path: PathBuf,
+    pub number: usize,
+    pub text: Vec<u8>,
+}
+
+/// What went wrong in a run, and where.
+pub struct Fault {
+    pub what: String,
+    /// The faulty line, and then the lines that called it. Empty if the trace names no line.
+    pub lines: Vec<SourceLine>,
+    /// Where the report of a sanitizer or a panic starts on standard error. What comes before
+    /// that, the program printed itself.
+    pub check_starts_at: Option<usize>,
+}
+
+impl Fault {
+    pub(super) fn read(stderr: &[u8], files: &OwnFiles) -> Option<Self> {
+        let trace = Trace::read(stderr)?;
+        let mut places: Vec<_> = trace.stack.iter().filter_map(|it| files.named_in(it)).collect();
+        if trace.is_stack_overflow {
+            // The stack may run out at any line. The line that fills it is the recursive call.
+            let count = |place| places.iter().filter(|other| *other == place).count();
+            let most_repeated = places.iter().min_by_key(|place| Reverse(count(*place)));
+            places = Vec::from_iter(most_repeated.copied());
+        }
+        let mut distinct = Vec::new();
+        for place in places {
+            if !distinct.contains(&place) && distinct.len() <= MOST_CALLERS {
+                distinct.push(place);
+            }
+        }
+        let lines: Vec<_> = distinct.into_iter().filter_map(|place| files.line(place)).collect();
+        Some(Self { what: trace.what, lines, check_starts_at: trace.check_starts_at })
+    }
+
+    /// Names each file by its whole path, for a report that is read on this machine.
+    pub fn name_files_by_path(&mut self) {
+        for line in &mut self.lines {
+            line.name = line.path.clone();
+        }
+    }
+}
