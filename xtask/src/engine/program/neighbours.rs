@@ -116,7 +116,8 @@ fn children(folder: &Path, cache: Option<&Path>) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
-        if !is_skipped(&path, kind.is_dir(), cache) && !(kind.is_symlink() && path.is_dir()) {
+        let is_linked_folder = kind.is_symlink() && path.is_dir();
+        if !is_linked_folder && !is_skipped(&path, kind.is_dir(), cache) {
             paths.push(path);
         }
     }
