@@ -166,6 +166,9 @@ fn an_interactor_gets_the_input_and_the_answer_and_need_not_flush() {
     scratch.write("p/i.sh", "cat $1; read reply; [ $reply = $(cat $2) ]");
     // Into a pipe, sed holds its output back until its input ends.
     assert_eq!(scratch.verdicts("--data p --cmd 'sed s/1/2/'"), "AC WA");
+    // On DMOJ a crash counts even after a wrong answer.
+    scratch.write("late.sh", "echo 9; cat; exit 3");
+    assert_eq!(scratch.verdicts("--data p --source late.sh"), "RE RE");
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn an_interactor_gives_points_only_to_a_solution_that_ends_well() {
         ("whole.sh", "read a; echo 1"),
         ("crashes.sh", "read a; echo 1; cat; exit 3"),
     ]);
-    for (solution, verdict) in [("half", "PA"), ("whole", "AC")] {
+    for (solution, verdict) in [("half", "PA"), ("whole", "AC"), ("crashes", "RE")] {
         assert_eq!(scratch.verdicts(&format!("--data p --source {solution}.sh")), verdict);
     }
 }

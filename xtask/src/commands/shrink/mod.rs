@@ -102,7 +102,7 @@ fn whole(input: &[u8]) -> Vec<String> {
 fn keep(shrinker: &Shrinker, failing: &Failing) -> Result<Vec<String>> {
     let (home, Problem { name, folder, .. }) = (shrinker.setup.home, shrinker.problem);
     let hash = Hasher::default().add(&failing.input).add(&failing.answer).finish();
-    let stem = home.cache.join("shrunk").join(name).join(&hash[..8]);
+    let stem = home.cache.join("kept").join(name).join(&hash[..8]);
     let (input, answer) = (files::named(&stem, "in"), files::named(&stem, "ans"));
     files::replace(&input, &failing.input)?;
     files::replace(&answer, &failing.answer)?;

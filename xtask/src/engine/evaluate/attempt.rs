@@ -4,8 +4,9 @@ use std::fs;
 
 use anyhow::Result;
 
+use super::bridge::unbuffered;
 use super::built_in;
-use super::call::{cannot_start, threw_in_a_thread, unbuffered, Call, Workplace};
+use super::call::{cannot_start, threw_in_a_thread, Call, Workplace};
 use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
 use super::solution::SolutionRun;
 use super::tools::Tools;
@@ -132,7 +133,7 @@ impl Pass<'_> {
         }
         let environment = self.program.environment();
         let dialogue =
-            match runner.converse(&solution.job, &environment, &call.job, &[call.accepts()]) {
+            match runner.converse(&solution.job, &environment, &call.job, call.statuses_that_wait()) {
                 Ok(dialogue) => dialogue,
                 Err(error) if is_from_interactor(&error) => {
                     let reason = cannot_start(Role::Interactor, error.downcast()?);

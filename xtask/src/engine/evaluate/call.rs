@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::bridge::{unbuffered, with_paths};
 use super::compare;
 use super::outcome::{Reason, Role, ToolFault};
-use super::reply::{self, Reply};
-use crate::engine::problem::settings::{Convention, Tool};
+use super::reply::{self, Reply, GIVES_POINTS};
+use crate::engine::problem::settings::{Bridge, Convention, Tool};
 use crate::engine::problem::{Award, Case};
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{CannotStart, End, Job, Run};
@@ -128,11 +129,14 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// The exit status by which the tool accepts.
-    pub fn accepts(&self) -> i32 {
+    /// After an interactor exits with one of these statuses, the solution is left to finish.
+    pub fn statuses_that_wait(&self) -> &'static [i32] {
         match self.convention {
-            Convention::Testlib | Convention::Dmoj(_) => 0,
-            Convention::Kattis => 42,
+            Convention::Testlib => &[0, GIVES_POINTS],
+            Convention::Kattis => &[42],
+            // On DMOJ, a solution's crash counts even after the interactor has rejected it.
+            Convention::Dmoj(Bridge::Testlib | Bridge::Coci) => &[0, 1, 2, GIVES_POINTS],
+            Convention::Dmoj(_) => &[0, 1],
         }
     }
 
@@ -202,20 +206,6 @@ impl<'a> Call<'a> {
             _ => Err(ToolFault::BadScore(name)),
         }
     }
-}
-
-/// Fills in one argument of a DMOJ tool.
-fn with_paths(arg: &str, [input, output, answer]: [&Path; 3]) -> OsString {
-    arg.replace("{input_file}", &input.to_string_lossy())
-        .replace("{output_file}", &output.to_string_lossy())
-        .replace("{answer_file}", &answer.to_string_lossy())
-        .into()
-}
-
-/// Makes C's and Python's standard output flush after every write, as DMOJ can.
-pub fn unbuffered(command: Vec<OsString>) -> Vec<OsString> {
-    let wrapper = ["env", "PYTHONUNBUFFERED=1", "stdbuf", "-o0"];
-    wrapper.into_iter().map(OsString::from).chain(command).collect()
 }
 
 /// A tool is always given an answer file, even for a case that has none.
