@@ -16,16 +16,16 @@ use crate::support::text;
 
 const SEED: &str = "{seed}";
 const SIZE: &str = "{size}";
-/// For a generator that takes a size, where the problem lists none.
+/// A generator that takes a size gets these, unless the problem lists its own.
 const USUAL_SIZES: [u64; 13] = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100];
 
 pub struct Generator {
     pub program: Program,
     /// What reports call the program.
     name: String,
-    /// With places for the seed and the size.
+    /// These arguments have places for the seed and the size.
     args: Vec<String>,
-    /// In rising order. Empty if it takes no size.
+    /// The sizes to ask for, in rising order. There are none if the program takes no size.
     pub sizes: Vec<u64>,
     /// Whether it is the `generate` of the workspace's binary.
     pub is_subcommand: bool,
@@ -84,7 +84,7 @@ impl Generator {
         self.args.iter().map(|arg| arg.replace(SEED, &seed).replace(SIZE, &size).into()).collect()
     }
 
-    /// How an input was made.
+    /// The command that makes the input of this seed and size.
     pub fn recipe(&self, seed: u64, size: Option<u64>) -> String {
         let mut words = vec![self.name.clone()];
         words.extend(self.args(seed, size).iter().map(quote));
@@ -92,7 +92,7 @@ impl Generator {
     }
 }
 
-/// There is at least one. The path of a source file is one word, even if it has spaces.
+/// Splits into one word or more. The path of a source file is one word, even if it has spaces.
 fn words(typed: &str, setup: &Setup) -> Result<Vec<String>> {
     let Solution::Command(command) = source_or_command(typed, setup)? else {
         return Ok(vec![typed.into()]);

@@ -9,9 +9,9 @@ use crate::commands::setup::Setup;
 use crate::engine::problem::{Case, Problem};
 
 pub struct Roles {
-    /// The one on trial.
+    /// The solution on trial.
     pub solution: Solution,
-    /// The one that is trusted, unless the problem's tools need none.
+    /// The solution that is trusted, unless the problem's tools need none.
     pub reference: Option<Solution>,
 }
 
@@ -27,7 +27,7 @@ pub fn cast(args: &Args, problem: &Problem, cases: &[Case], setup: &Setup) -> Re
         ensure!(args.reference.is_none(), "the interactor decides, so leave out --reference");
         return Ok(Roles { solution, reference: None });
     }
-    // Only cases that have no answers show that a checker can do without.
+    // We know that a checker needs no answer only if the problem's own cases have none.
     let has_no_answers = !cases.is_empty() && cases.iter().all(|case| case.answer_file().is_none());
     let reference = match &args.reference {
         Some(typed) => Some(source_or_command(typed, setup)?),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::attempt::Counterexample;
+use crate::engine::problem::settings::Kind;
 use crate::engine::problem::{Case, STRESS};
 use crate::support::{files, text};
 
@@ -68,8 +69,8 @@ impl Store<'_> {
 
 /// Whether the stored answer and the new one can both be right.
 fn agrees(case: &Case, found: &Counterexample) -> bool {
-    // Where a tool decides, even two that differ can.
-    if case.settings.tools().next().is_some() {
+    // Where a checker or an interactor decides, two different answers can both be right.
+    if !matches!(case.settings.kind(), Kind::Compared(_)) {
         return true;
     }
     let (Some(path), Some(new)) = (case.answer_file(), &found.answer) else { return false };

@@ -132,15 +132,19 @@ impl Pass<'_> {
             solution.job.command = unbuffered(solution.job.command);
         }
         let environment = self.program.environment();
-        let dialogue =
-            match runner.converse(&solution.job, &environment, &call.job, call.statuses_that_wait()) {
-                Ok(dialogue) => dialogue,
-                Err(error) if is_from_interactor(&error) => {
-                    let reason = cannot_start(Role::Interactor, error.downcast()?);
-                    return Ok(Outcome::without_run(reason, solution.job.limits));
-                }
-                Err(error) => return Err(error),
-            };
+        let dialogue = match runner.converse(
+            &solution.job,
+            &environment,
+            &call.job,
+            call.statuses_that_wait(),
+        ) {
+            Ok(dialogue) => dialogue,
+            Err(error) if is_from_interactor(&error) => {
+                let reason = cannot_start(Role::Interactor, error.downcast()?);
+                return Ok(Outcome::without_run(reason, solution.job.limits));
+            }
+            Err(error) => return Err(error),
+        };
 
         self.program.ensure_checks_work(&dialogue.solution.stderr)?;
 

@@ -11,7 +11,7 @@ use crate::support::text::glyphs;
 const WIDTH: usize = 100;
 /// How much of a long line is shown before the difference.
 const LEAD: usize = 30;
-/// Stands for a space at the end of a line.
+/// This stands for a space at the end of a line.
 const TRAILING_SPACE: &str = "·";
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub enum Side {
 /// The part of a line that is shown.
 pub struct Cut {
     glyphs: Vec<String>,
-    /// One for each glyph.
+    /// There is one of these for each glyph.
     marks: Vec<bool>,
     /// How many bytes are left out before it.
     before: usize,
@@ -34,12 +34,12 @@ pub struct Cut {
 
 pub struct Drawn {
     pub text: String,
-    /// The line below it, where there is no colour to mark with.
+    /// The line of carets that goes below it, if there is no colour to mark with.
     pub carets: Option<String>,
 }
 
 impl Cut {
-    /// A part that shows byte `at`: the start of the line, if that will do.
+    /// Cuts out a part that shows byte `at`. It starts where the line does, if that is near enough.
     pub fn around(line: &[u8], at: usize) -> Self {
         for start in [0, back_from(line, at, LEAD)] {
             let cut = Self::starting_at(line, start);
@@ -51,7 +51,7 @@ impl Cut {
         Self::starting_at(line, back_from(line, at, LEAD / 4))
     }
 
-    /// The same, with the token that holds or ends at byte `at` marked.
+    /// Cuts as `around` does, and marks the token that holds or ends at byte `at`.
     pub fn with_token_marked(line: &[u8], at: usize) -> Self {
         let mut cut = Self::around(line, at);
         let index = glyphs(&line[cut.before..at]).count();
@@ -80,7 +80,7 @@ impl Cut {
         Self { glyphs: shown, marks, before: start, after: line.len() - end }
     }
 
-    /// What is compared, as ranges of glyphs: each one, or each token.
+    /// The ranges of glyphs that are compared as wholes. Each is one glyph, or one token.
     pub fn units(&self, by_token: bool) -> Vec<Range<usize>> {
         let mut units: Vec<Range<usize>> = Vec::new();
         for (at, glyph) in self.glyphs.iter().enumerate() {
@@ -137,7 +137,7 @@ impl Cut {
     }
 }
 
-/// Where the first character starts that is at most `lead` bytes before `at`.
+/// Finds the start of the first character that is at most `lead` bytes before `at`.
 fn back_from(line: &[u8], at: usize, lead: usize) -> usize {
     let starts_a_character = |&index: &usize| line[index] & 0xC0 != 0x80;
     (at.saturating_sub(lead)..at).find(starts_a_character).unwrap_or(at)

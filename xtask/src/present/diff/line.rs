@@ -25,7 +25,7 @@ pub fn pair(
     let (old_units, new_units) = (old.units(by_token), new.units(by_token));
     let old_texts = old.texts(&old_units, rules.ignore_case);
     let new_texts = new.texts(&new_units, rules.ignore_case);
-    // Rows of equal length are a grid's, in which nothing shifts.
+    // Lines of equal length are likely rows of a grid, so their cells are compared in place.
     let is_grid = !by_token && lines[0].len() == lines[1].len();
     let ops =
         if is_grid { in_place(&old_texts, &new_texts) } else { edits(&old_texts, &new_texts) };

@@ -86,7 +86,7 @@ impl Difference<'_> {
         [token_at(self.expected, self.at[0]), token_at(self.actual, self.at[1])]
     }
 
-    /// Where one text just ends, the difference is the line that the other goes on with.
+    /// If one text ends where the other has a further line, this names that line.
     fn place(self, (line, column): (usize, usize)) -> String {
         let ends_a_line = |text: &[u8], at: usize| text.get(at).is_none_or(|&byte| byte == b'\n');
         let [old, new] = self.at;

@@ -1,31 +1,31 @@
-//! The part of a text that a diff looks at, which bounds its time.
+//! A diff looks only at a window of each text, so that a huge output takes little time.
 
 use memchr::{memchr_iter, memrchr, memrchr_iter};
 
 use crate::support::text;
 
-/// Unchanged lines that are shown on each side of a change.
+/// This many unchanged lines are shown on each side of a change.
 pub const CONTEXT: usize = 2;
-/// How much is aligned, from the first difference on.
+/// At most this much is aligned, from the first difference on.
 const MOST_LINES: usize = 2000;
 const MOST_BYTES: usize = 200_000;
 
-/// The lines of a text from just above an offset.
+/// Some lines of a text, which start just above its first difference.
 pub struct Window<'a> {
     pub lines: Vec<&'a [u8]>,
-    /// The number of the first of them.
+    /// The line number of the first of these lines.
     pub first: usize,
-    /// The offset's own place.
+    /// The line and the column of the difference.
     pub line: usize,
     pub column: usize,
-    /// In bytes, from the start of its line.
+    /// How many bytes of its line come before the difference.
     pub offset: usize,
     /// How many lines come after the window.
     pub beyond: usize,
 }
 
 impl<'a> Window<'a> {
-    /// The line that holds the offset.
+    /// The line that holds the difference.
     pub fn focus(&self) -> &'a [u8] {
         self.lines.get(self.line - self.first).copied().unwrap_or_default()
     }
