@@ -52,7 +52,7 @@ macro_rules! methods {
         #[inline(always)]
         fn $name$(<const $by: i32>)?($($args)*) -> $result {
             // SAFETY: the processor has AVX2, as the module comment explains. The bodies touch no
-            // memory, and transmute only between 32 bytes of plain integers.
+            // memory, and transmute only between plain integers of the same size.
             unsafe { $body }
         }
     )*};
@@ -94,17 +94,37 @@ impl Lanes for Avx2 {
             ]
         }
 
+        fn add_where(counts: [u8; WIDTH], row: u32, amount: u8) -> [u8; WIDTH] {
+            let counts = transmute::<[u8; WIDTH], __m256i>(counts);
+            let added = _mm256_and_si256(Self::byte_mask(row), _mm256_set1_epi8(amount as i8));
+            transmute::<__m256i, [u8; WIDTH]>(_mm256_add_epi8(counts, added))
+        }
+
+        fn equal(a: [u8; WIDTH], b: [u8; WIDTH]) -> u32 {
+            let [a, b] = transmute::<[[u8; WIDTH]; 2], [__m256i; 2]>([a, b]);
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(a, b)) as u32
+        }
+
         fn spell(mines: u32) -> [u8; WIDTH] {
-            // Each byte takes the byte of `mines` that holds its bit, then tests that bit.
+            let safe = _mm256_set1_epi8(Cell::Safe as i8);
+            let mine = _mm256_set1_epi8(Cell::Mine as i8);
+            let text = _mm256_blendv_epi8(safe, mine, Self::byte_mask(mines));
+            transmute::<__m256i, [u8; WIDTH]>(text)
+        }
+    }
+}
+
+impl Avx2 {
+    methods! {
+        // Gives a byte for each bit of `row`: all ones where the bit is set, and else zero.
+        fn byte_mask(row: u32) -> __m256i {
+            // Each byte takes the byte of `row` that holds its bit, and then tests that bit.
             const ONES: i64 = LOW_BITS as i64;
             const BIT_N_OF_BYTE_N: u64 = 0x8040_2010_0804_0201;
             let source = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
-            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(mines as i32), source);
+            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(row as i32), source);
             let bit = _mm256_set1_epi64x(BIT_N_OF_BYTE_N as i64);
-            let is_mine = _mm256_cmpeq_epi8(_mm256_and_si256(spread, bit), bit);
-            let safe = _mm256_set1_epi8(Cell::Safe as i8);
-            let mine = _mm256_set1_epi8(Cell::Mine as i8);
-            transmute::<__m256i, [u8; WIDTH]>(_mm256_blendv_epi8(safe, mine, is_mine))
+            _mm256_cmpeq_epi8(_mm256_and_si256(spread, bit), bit)
         }
     }
 }

@@ -80,7 +80,7 @@ pub(super) fn settle_chains<L: Lanes>(tile: &mut Tile) {
         if found.is_zero() {
             return;
         } else if let Some(cell) = found.store().one_of_few(FEW_CELLS) {
-            if chain::follow(tile, cell) < WORTHWHILE_CLUES {
+            if chain::follow::<L>(tile, cell) < WORTHWHILE_CLUES {
                 return settle::<L>(tile);
             }
         }

@@ -27,6 +27,10 @@ pub(super) trait Lanes: Copy {
     fn is_zero(self) -> bool;
     /// For each of the low four bits, a row of that bit from every byte.
     fn low_bits(bytes: &[u8; WIDTH]) -> [u32; CLUE_BITS];
+    /// Adds `amount` to each of `counts` whose bit is set in `row`.
+    fn add_where(counts: [u8; WIDTH], row: u32, amount: u8) -> [u8; WIDTH];
+    /// A row with a bit for each place where `a` and `b` are equal.
+    fn equal(a: [u8; WIDTH], b: [u8; WIDTH]) -> u32;
     /// A row of an answer as text.
     fn spell(mines: u32) -> [u8; WIDTH];
 }
@@ -77,6 +81,15 @@ impl Lanes for [u32; LANES] {
             from_fn(|word| u64::from_le_bytes(from_fn(|at| bytes[8 * word + at])));
         let gather = |word: u64| (word & LOW_BITS).wrapping_mul(GATHER) >> (u64::BITS - u8::BITS);
         from_fn(|bit| u32::from_le_bytes(words.map(|word| gather(word >> bit) as u8)))
+    }
+
+    fn add_where(counts: [u8; WIDTH], row: u32, amount: u8) -> [u8; WIDTH] {
+        let is_set = |col: usize| row.to_le_bytes()[col / 8] & (1 << (col % 8)) != 0;
+        from_fn(|col| counts[col] + if is_set(col) { amount } else { 0 })
+    }
+
+    fn equal(a: [u8; WIDTH], b: [u8; WIDTH]) -> u32 {
+        Self::low_bits(&from_fn(|col| u8::from(a[col] == b[col])))[0]
     }
 
     fn spell(mines: u32) -> [u8; WIDTH] {

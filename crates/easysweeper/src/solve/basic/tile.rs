@@ -37,13 +37,12 @@ impl Plane {
     #[inline(always)]
     pub fn one_of_few(&self, limit: u32) -> Option<Pos> {
         let rows = self.0.as_flattened();
-        let (mut count, mut used) = (0, 0_u32);
-        for (index, row) in rows.iter().enumerate() {
-            count += row.count_ones();
-            used |= u32::from(*row != 0) << index;
+        let count: u32 = rows.iter().map(|row| row.count_ones()).sum();
+        if count > limit {
+            return None;
         }
-        let index = used.trailing_zeros() as usize;
-        let col = rows.get(index).filter(|_| count <= limit)?.trailing_zeros() as usize;
+        let index = rows.iter().position(|&row| row != 0)?;
+        let col = rows[index].trailing_zeros() as usize;
         Some(Pos { row: index % LANES * VECTORS + index / LANES, col })
     }
 
