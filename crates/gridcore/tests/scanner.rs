@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use gridcore::{Error, Rng, Scanner, Size};
+use gridcore::{Error, Grid, Rng, Scanner, Size};
 
 /// Hands out at most so many bytes a call, so that words fall across reads.
 struct Trickle<'a>(&'a [u8], usize);
@@ -83,6 +83,20 @@ fn each_fault_is_located() {
         (fault(b"\n\xFF", |s| s.int_in(1..=2)), "2:1: expected UTF-8 text"),
         (fault(b"ab\nabc", |s| s.grid(two)), "2:1: expected a row of 2 cells; found 'abc'"),
         (fault(b"12\n3x", |s| s.grid_with(two, |c| c.to_digit(10))), "2:2: 'x' is not a cell"),
+        (
+            fault(b"ab\r\nabc", |s| s.grid_to_blank_line()),
+            "2:1: expected a row of 2 cells; found 'abc'",
+        ),
+        (
+            fault(b"ab\nab cd\n", |s| s.grid_to_blank_line()),
+            "2:4: expected the end of the line, since a row has no spaces; found 'cd'",
+        ),
+        (
+            fault(b"\n\n", |s| s.grid_to_blank_line()),
+            "3:1: expected a row of a grid; found the end of the input",
+        ),
+        (fault(b"ab\n\xFF", |s| s.grid_to_blank_line()), "2:1: expected UTF-8 text"),
+        (fault(b"\n a\xFF", |s| s.rest().map(drop)), "2:2: expected UTF-8 text"),
         (fault(b"9999999999 9999999999", |s| s.size()), "1:12: no grid can be this large"),
         (fault(b"1 0", |s| s.pos_from(1, two)), "1:3: expected a number from 1 to 2; found '0'"),
         (fault(b"-1 0", |s| s.pos_from(0, two)), "1:1: expected a number from 0 to 1; found '-1'"),
@@ -111,6 +125,34 @@ fn a_row_may_be_longer_than_any_buffer() {
 }
 
 #[test]
+fn grids_of_unstated_size_end_at_a_blank_line_wherever_a_read_ends() {
+    let rng = &mut Rng::new(5);
+    for _ in 0..300 {
+        let line_end = ["\n", "\r\n", " \n"][rng.range(0..=2)];
+        let (mut text, mut grids) = (line_end.repeat(rng.range(0..=2)), Vec::new());
+        for _ in 0..rng.range(1..=4) {
+            let size = Size::new(rng.range(1..=4), rng.range(1..=4));
+            let grid = Grid::from_fn(size, |_| ['#', '.', 'é'][rng.range(0..=2)]);
+            text +=
+                &(grid.to_string().replace('\n', line_end) + &line_end.repeat(rng.range(1..=3)));
+            grids.push(grid);
+        }
+        let rest = ["", "move 1 to 2\n\n  stop"][rng.range(0..=1)];
+        text += rest;
+        // The last line of a file may lack its line end.
+        let text = if rng.percent(50) { text.trim_end() } else { &text };
+        for most in [1, 3, usize::MAX] {
+            let mut input = Scanner::new(Trickle(text.as_bytes(), most));
+            for grid in &grids {
+                assert_eq!(&input.grid_to_blank_line().unwrap(), grid, "{text:?}");
+            }
+            assert_eq!(input.rest().unwrap(), rest, "{text:?}");
+            assert_eq!(input.peek().unwrap(), None, "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn a_grid_with_no_columns_reads_nothing() {
     let mut input = Scanner::new("next".as_bytes());
     assert_eq!(input.grid(Size::new(3, 0)).unwrap().size(), Size::new(3, 0));
@@ -125,9 +167,10 @@ fn an_interactive_judge_is_asked_for_no_more_than_the_word_at_hand() {
             Err(io::ErrorKind::WouldBlock.into())
         }
     }
-    let mut input = Scanner::new("7 yes\na b\n".as_bytes().chain(Waiting));
+    let mut input = Scanner::new("7 yes\na b\n#.\n\n".as_bytes().chain(Waiting));
     assert_eq!(input.int::<u8>().unwrap(), 7);
     assert_eq!(input.word().unwrap(), "yes");
     assert_eq!(input.line().unwrap(), "a b");
+    assert_eq!(input.grid_to_blank_line().unwrap().cells(), ['#', '.']);
     assert!(matches!(input.int_in(0..=1), Err(Error::Read(_))));
 }

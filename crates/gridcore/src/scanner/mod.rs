@@ -16,8 +16,8 @@ use crate::{Diagnostic, Error, Grid, Pos, Size};
 /// A bad word or an early end is an [`Error`] that names its line and column. No method panics, and
 /// each takes time in proportion to the text that it passes. The input streams, so a line may be of
 /// any length, and an interactive judge is never asked for more than the word at hand. One word, or
-/// one result of [`line`](Self::line), may have up to 256 MiB. The text is UTF-8, with or without a
-/// byte order mark.
+/// one result of [`line`](Self::line) or [`rest`](Self::rest), may have up to 256 MiB. The text is
+/// UTF-8, with or without a byte order mark.
 ///
 /// ```
 /// # use gridcore::Scanner;
@@ -255,21 +255,60 @@ impl<'a> Scanner<'a> {
         to_cell: impl Fn(char) -> Option<T>,
     ) -> Result<Grid<T>, Error> {
         let mut cells = Vec::new();
-        let expected = format!("a row of {} cells", size.cols);
         while cells.len() < size.rows.saturating_mul(size.cols) {
-            let row = self.take(&expected, is_in_word)?;
-            if row.chars().count() != size.cols {
-                return Err(self.expected(&expected));
-            }
-            for (col, c) in row.chars().enumerate() {
-                let Some(cell) = to_cell(c) else {
-                    self.start.column += col;
-                    return Err(self.error(format!("'{c}' is not a cell")));
-                };
-                cells.push(cell);
-            }
+            self.select(is_in_word)?;
+            self.push_row(size.cols, &to_cell, &mut cells)?;
         }
         Ok(Grid::from_vec(size, cells))
+    }
+
+    /// A grid of characters whose size is not stated. Each line is a row, and the grid ends at a
+    /// blank line or at the end of the input. As in [`grid`](Self::grid), a row is one word.
+    ///
+    /// ```
+    /// # use gridcore::{Scanner, Size};
+    /// # let mut input = Scanner::new("#..\n.#.\n\n##\n".as_bytes());
+    /// // The input is "#..\n.#.\n\n##\n".
+    /// let mut sizes = Vec::new();
+    /// while input.peek()?.is_some() {
+    ///     sizes.push(input.grid_to_blank_line()?.size());
+    /// }
+    /// assert_eq!(sizes, [Size::new(2, 3), Size::new(1, 2)]);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid_to_blank_line(&mut self) -> Result<Grid<char>, Error> {
+        self.grid_to_blank_line_with(Some)
+    }
+
+    /// As [`grid_to_blank_line`](Self::grid_to_blank_line), but `to_cell` converts each character,
+    /// or refuses it with `None`.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("12\n3x\n".as_bytes());
+    /// // The input is "12\n3x\n".
+    /// let error = input.grid_to_blank_line_with(|c| c.to_digit(10)).unwrap_err();
+    /// assert_eq!(error.to_string(), "2:2: 'x' is not a cell");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid_to_blank_line_with<T>(
+        &mut self,
+        to_cell: impl Fn(char) -> Option<T>,
+    ) -> Result<Grid<T>, Error> {
+        let cols = self.take("a row of a grid", is_in_word)?.chars().count();
+        let mut cells = Vec::new();
+        loop {
+            self.push_row(cols, &to_cell, &mut cells)?;
+            if self.select_on_this_line()? {
+                return Err(self.expected("the end of the line, since a row has no spaces"));
+            }
+            // Only the end of the input, or the line's `\n`, can be next.
+            if self.next.index < self.buffer.len() {
+                self.next.move_past(b'\n');
+            }
+            if !self.select_on_this_line()? {
+                return Ok(Grid::from_vec(Size::new(cells.len() / cols, cols), cells));
+            }
+        }
     }
 
     /// A grid with one integer for each cell.
@@ -285,6 +324,22 @@ impl<'a> Scanner<'a> {
         Ok(Grid::from_vec(size, self.ints(size.rows.saturating_mul(size.cols))?))
     }
 
+    /// All the text from the next word to the last word of the input, with its line ends as they
+    /// are. It is empty if no word is left.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("#.\n.#\n\n<<^\nv>\n".as_bytes());
+    /// // The input is "#.\n.#\n\n<<^\nv>\n".
+    /// let map = input.grid_to_blank_line()?;
+    /// assert_eq!(input.rest()?, "<<^\nv>");
+    /// assert_eq!(input.rest()?, "");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn rest(&mut self) -> Result<&str, Error> {
+        self.select(|_| true)?;
+        self.text_to(self.next.index).map(str::trim_end)
+    }
+
     /// An error at the word or line that was last read or peeked at.
     ///
     /// ```
@@ -296,6 +351,27 @@ impl<'a> Scanner<'a> {
     /// ```
     pub fn error(&self, message: impl AsRef<str>) -> Error {
         Error::Input(Diagnostic::at(self.start.line, self.start.column, message.as_ref()))
+    }
+
+    /// Adds the word that was just read to `cells`, as a row that must have `cols` cells.
+    fn push_row<T>(
+        &mut self,
+        cols: usize,
+        to_cell: impl Fn(char) -> Option<T>,
+        cells: &mut Vec<T>,
+    ) -> Result<(), Error> {
+        let row = self.text_to(self.next.index)?;
+        if row.chars().count() != cols {
+            return Err(self.expected(&format!("a row of {cols} cells")));
+        }
+        for (col, c) in row.chars().enumerate() {
+            let Some(cell) = to_cell(c) else {
+                self.start.column += col;
+                return Err(self.error(format!("'{c}' is not a cell")));
+            };
+            cells.push(cell);
+        }
+        Ok(())
     }
 
     fn expected(&self, what: &str) -> Error {
@@ -321,6 +397,17 @@ impl<'a> Scanner<'a> {
         self.pass(is_part)
     }
 
+    /// Selects the next word if it is on the current line, and returns whether it is. Otherwise it
+    /// stops at the end of the line, and the last word stays the place for an error.
+    fn select_on_this_line(&mut self) -> Result<bool, Error> {
+        self.pass(|&byte| byte != b'\n' && byte.is_ascii_whitespace())?;
+        let has_word = self.buffer.get(self.next.index).is_some_and(is_in_word);
+        if has_word {
+            self.select(is_in_word)?;
+        }
+        Ok(has_word)
+    }
+
     fn text_to(&self, end: usize) -> Result<&str, Error> {
         std::str::from_utf8(&self.buffer[self.start.index..end])
             .map_err(|_| self.error("expected UTF-8 text"))
@@ -343,7 +430,7 @@ impl<'a> Scanner<'a> {
         self.buffer.drain(..self.start.index);
         self.next.index -= std::mem::take(&mut self.start.index);
         if self.buffer.len() > 256 << 20 {
-            return Err(self.error("this line is too long"));
+            return Err(self.error("this text is too long"));
         }
         let mut chunk = [0; 1 << 15];
         match self.input.read(&mut chunk) {
