@@ -28,7 +28,7 @@ pub(crate) fn write<'a>(
     svg::write(&mut output, strips).and_then(|()| output.flush())
 }
 
-/// A board at one moment.
+/// One picture: a board, what is known of it at one moment, and a caption.
 pub(crate) struct Frame {
     board: Board,
     pub cells: Grid<Cell>,
@@ -38,14 +38,15 @@ pub(crate) struct Frame {
     pub has_coordinates: bool,
 }
 
-/// A cell's part in a step.
+/// A colour that shows which part a cell plays in a step.
 #[derive(Clone, Copy)]
 pub(crate) enum Tint {
     /// The step settled it.
     New,
     /// Both clues of a pair see it.
     Shared,
-    /// It would be this, by the link of a chain with this number.
+    /// The cell would have this value if the chain's supposition held. The number says which link
+    /// of the chain shows that.
     Supposed(Cell, usize),
 }
 

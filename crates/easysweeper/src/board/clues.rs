@@ -1,4 +1,5 @@
-//! A puzzle's clues, and what can be known of a cell.
+//! The [`Board`], which holds a puzzle's clues, and the [`Cell`], which says what is known of a
+//! place.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -14,13 +15,13 @@ pub(crate) const NO_CLUE: u8 = b'-';
 /// A puzzle: a rectangle of cells, some of which hold a clue. It prints as in a contest file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board(
-    /// An ASCII digit or [`NO_CLUE`] for each cell. So clean input needs no converting, and the
-    /// low four bits of a byte are the clue, or above 9 for none.
+    /// Each cell is an ASCII digit or [`NO_CLUE`]. So a contest file needs no converting, and the
+    /// low four bits of a byte are its clue, or 13 if it has none.
     pub(crate) Grid<u8>,
 );
 
 impl Board {
-    /// Its rows and columns.
+    /// How many rows and columns the board has.
     pub fn size(&self) -> Size {
         self.0.size()
     }
@@ -44,7 +45,7 @@ impl Board {
         self.size().positions().any(|pos| self.is_broken_at(pos, |at| cells[at]))
     }
 
-    /// The same for the clue at `pos`, if there is one.
+    /// Whether the clue at `pos` is broken in that way. `cell` tells what is known of each place.
     pub(crate) fn is_broken_at(&self, pos: Pos, cell: impl Fn(Pos) -> Cell) -> bool {
         let Some(clue) = self.clue(pos) else { return false };
         let (mut mines, mut room) = (0, 0);

@@ -1,4 +1,4 @@
-//! What solving a board comes to, when it is not simply one solution.
+//! The reasons why a board may fail to have one proved solution, and their messages.
 
 use std::fmt;
 
@@ -13,14 +13,16 @@ pub enum Doubt {
     /// The clues cannot all hold.
     #[non_exhaustive]
     Unsolvable {
-        /// The places and values of a few that cannot. Empty where no small set was found.
+        /// The places and values of a few clues that contradict each other. The list is empty if no
+        /// small set was found.
         clues: Vec<(Pos, u8)>,
         /// Where the contradiction showed.
         near: Option<Pos>,
     },
     /// There are several solutions.
     Ambiguous,
-    /// The basic rules stopped short, and no others were tried. No function gives this.
+    /// The basic rules stopped short, and no others were tried. No function returns this; it is
+    /// kept for code that names it.
     Unfinished,
     /// The search ran out of time.
     GaveUp,

@@ -1,4 +1,4 @@
-//! The changes that would undo one slip of the hand.
+//! The small changes to a board that would undo one typo.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    /// Every edit of the clue at `at`. None if there is no clue.
+    /// Every edit of the clue at `at`. The list is empty if that cell has no clue.
     pub fn all_at(board: &Board, at: Pos) -> Vec<Self> {
         let Some(typed) = board.clue(at) else { return Vec::new() };
         let size = board.size();
@@ -46,7 +46,7 @@ impl Edit {
         }
     }
 
-    /// A clue that it changes.
+    /// The place of a clue that this edit changes.
     pub fn place(self) -> Pos {
         match self {
             Self::Change { at, .. } | Self::Move { from: at, .. } | Self::Swap([(at, _), _]) => at,

@@ -1,4 +1,4 @@
-//! What the library has to say beside its output. Only the binary prints it.
+//! The notes and complaints that the library hands to its caller. Only the binary prints them.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! The settings that all verbs share.
+//! The settings that solving, grading and explaining share.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! What a hunt for a typo found.
+//! The result of a hunt for a typo, and the "did you mean" lines that it prints as.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ pub(crate) const MAX_SHOWN: usize = 5;
 /// at row 4, column 7?`. Each of those changes is proved to leave exactly one solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repairs {
-    /// The smallest first.
+    /// The edits that leave exactly one solution, with the smallest first.
     pub(crate) found: Vec<Edit>,
     pub(crate) is_cut_short: bool,
 }

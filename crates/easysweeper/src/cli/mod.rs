@@ -13,7 +13,8 @@ use gridcore::{shell, Error, Source};
 
 use self::report::{finish, tell};
 
-/// The words that are not a FILE. They are listed so that a plain run need not start clap.
+/// The first arguments that are subcommands and not a FILE. They are listed here so that a plain
+/// run can skip clap, whose start takes longer than solving a contest file.
 pub const SUBCOMMANDS: [&str; 5] = ["grade", "explain", "generate", "validate", "help"];
 
 const FORMAT: &str = "\

@@ -1,4 +1,4 @@
-//! The loop over a file's boards, which all verbs share.
+//! The loop over an input's boards, which all the commands share.
 
 use std::io::{self, BufWriter, Read, Write};
 
@@ -9,8 +9,9 @@ use crate::draw::{self, Frame};
 use crate::read::Boards;
 use crate::solve::choose::best_reading;
 
-/// Hands each board and its number to `handle`, and reports the complaints that it returns, after
-/// its output. Returns whether there was none.
+/// Hands each board and its number to `handle`, which writes the output and returns any complaints
+/// about the board. Those go to `notify` once the output is flushed, so that the user sees them in
+/// order. Returns whether no board had a complaint.
 pub(super) fn each_board<W: Write>(
     input: impl Read,
     output: W,

@@ -1,4 +1,4 @@
-//! Names the level that each board needs.
+//! The `grade` command: names the level that each board needs.
 
 use std::fmt;
 use std::io::{Read, Write};

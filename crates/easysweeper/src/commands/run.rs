@@ -1,4 +1,4 @@
-//! From a file of boards to a file of answers.
+//! The main command: solves each board of an input, and writes the answers.
 
 use std::io::{Read, Write};
 

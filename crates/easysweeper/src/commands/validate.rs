@@ -1,4 +1,4 @@
-//! Holds a file to the statement's promises, byte for byte.
+//! The `validate` command: checks, byte for byte, that a file is what the statement promises.
 
 use std::io::Read;
 

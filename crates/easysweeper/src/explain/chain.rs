@@ -10,7 +10,7 @@ use crate::board::{Board, Cell};
 use crate::solve::clock::Clock;
 use crate::solve::deduce::{Agenda, Chain, Conflict, Deducer, Fault, Pair, Reason, Step};
 
-/// A chain that uses clues more often than this is no longer short.
+/// A chain that uses clues more often than this is too long to show.
 const MAX_LENGTH: usize = 12;
 /// How many steps a supposition is followed. Most lead nowhere, and are cut from the chain.
 const MAX_STEPS: usize = 60;
@@ -98,7 +98,7 @@ fn follow(board: &Board, deducer: &mut Deducer, supposed: (Pos, Cell)) -> Option
     Some(Chain { supposed, links, fault: fault? })
 }
 
-/// Goes back from the fault, and keeps only the cells and steps that it rests on.
+/// Works backwards from the fault, and keeps only the cells and steps that the fault depends on.
 fn without_detours(mut chain: Chain) -> Chain {
     let mut uses = vec![match chain.fault {
         Fault::TooManyMines(clue) => Use::Mines(clue),
@@ -121,7 +121,7 @@ fn without_detours(mut chain: Chain) -> Chain {
     chain
 }
 
-/// What a step or a fault counts.
+/// The cells that a step or a fault has counted, and so depends on.
 enum Use {
     Mines(Pos),
     SafeCells(Pos),
@@ -133,7 +133,8 @@ impl Use {
         let sees = |clue: Pos| clue.distance(pos) <= 1;
         match (self, cell) {
             (&Self::Mines(clue), Cell::Mine) | (&Self::SafeCells(clue), Cell::Safe) => sees(clue),
-            // These raise the least that the shared cells must hold, and lower the most.
+            // A safe cell that only the needy clue sees forces more mines into the shared cells. A
+            // mine that only the limiting clue sees allows fewer there.
             (Self::Pair(pair), Cell::Safe) => sees(pair.needy) && !sees(pair.limiting),
             (Self::Pair(pair), Cell::Mine) => sees(pair.limiting) && !sees(pair.needy),
             _ => false,

@@ -1,4 +1,4 @@
-//! The numbers that an explanation quotes, counted plainly.
+//! Counts the mines and cells that an explanation quotes in its sentences.
 
 use gridcore::Pos;
 

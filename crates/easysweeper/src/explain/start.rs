@@ -12,7 +12,7 @@ pub(super) struct Start {
     pub cells: Grid<Cell>,
     /// The marks that were left out of `cells`, because the clues do not prove them.
     pub guesses: Vec<Pos>,
-    /// The board's answer, if checking the marks took it.
+    /// The board's answer, if the board had to be solved to check the marks.
     pub answer: Option<Answer>,
 }
 

@@ -67,7 +67,8 @@ pub(crate) fn draw(
         End::Unsolved(answer) => Some(answer),
         End::Stopped(taken) => {
             strip[taken].caption.push(format!("(cut after {})", words::counted(taken, "step")));
-            // A cut that nobody asked for must not hide what solving would find.
+            // If the user did not ask for this cut, still solve the board, so that a typo is
+            // reported.
             steps.is_none().then(|| solve(board, Goal::Cells, clock))
         }
     };

@@ -15,20 +15,21 @@ use crate::solve::deduce::{Conflict, Deducer, Fault, Step, Stop};
 use crate::solve::levels::{solve, unsolvable};
 use crate::solve::search::Goal;
 
-/// What a walk tells its caller on the way.
+/// What a walk reports to its caller while it runs.
 pub(super) enum Event<'a> {
     /// A step, its number, and the cells known before it.
     Step(usize, &'a Step, &'a Grid<Cell>),
     /// The next step may take a while.
     Stuck,
-    /// These cells have this fault. With none, search found that they cannot be completed.
+    /// The known cells break a clue, as the fault says. If it is `None`, no single clue is broken,
+    /// but search found that the cells cannot be completed.
     Contradiction(Option<Fault>, &'a Grid<Cell>),
 }
 
 /// How an explanation ended.
 pub(super) enum End {
     Solved,
-    /// After this many steps, as asked.
+    /// The walk stopped after this many steps, as it was asked to.
     Stopped(usize),
     /// The answer's doubt says why there are no more steps.
     Unsolved(Answer),
@@ -105,8 +106,9 @@ impl<'a> Walk<'a> {
         Ok((end, self.deducer.into_cells()))
     }
 
-    /// Adds to a step for one cell all the cells that exactly the same of its clues see. Those clues
-    /// cannot tell them apart, so the same reasoning holds, and nobody wants to read it twice.
+    /// Takes a step that settles one cell, and adds its twins: the cells that are seen by exactly
+    /// the same of the step's clues. The same reasoning holds for them, and nobody wants to read it
+    /// twice.
     fn with_twins(&self, mut step: Step) -> Step {
         let clues = step.clues();
         let cells = if step.safe.is_empty() { &mut step.mines } else { &mut step.safe };
@@ -162,7 +164,8 @@ impl<'a> Walk<'a> {
         match self.windows.next_step(board, cells, proved, clock) {
             Ok(step) => {
                 self.answer = Some(answer);
-                // A chain may have come about through a change too far off to be noted.
+                // A short chain may settle this cell after all, since `Chains` overlooks changes
+                // that are far away. A chain is easier to follow than a search, so try for one.
                 let by_chain = step
                     .settled()
                     .find_map(|(pos, _)| chain::step_at(board, &mut self.deducer, pos));

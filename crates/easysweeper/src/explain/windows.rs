@@ -1,4 +1,5 @@
-//! The last resort: the SAT solver, on the smallest window that forces a cell.
+//! Finds a step when no rule and no chain does: asks the SAT solver for a cell that the clues of a
+//! small window force.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Steps in words. Each starts with the clue to look at.
+//! Puts steps into words. Each sentence starts with the clue to look at.
 
 use gridcore::{Grid, Pos};
 
@@ -127,7 +127,7 @@ fn of_chain(known: Count, Chain { supposed: (start, value), links, fault }: &Cha
     lines
 }
 
-/// A chain keeps only the half of a pair's step that it needs, and so do its words.
+/// A chain keeps only the part of a pair's step that it needs, so only that part is put into words.
 fn of_pair_in_chain(count: Count, pair: Pair, link: &Step) -> String {
     let (needy, limiting) = (name(count, pair.needy), name(count, pair.limiting));
     let held = counted(count.at_most(pair), "mine");

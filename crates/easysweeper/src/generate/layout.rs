@@ -5,16 +5,17 @@ use gridcore::{Grid, Pos, Rng, Size};
 use crate::board::{Board, Cell};
 use crate::solve::basic::Tiles;
 
-/// A random layout, repaired where the rules get stuck, and the board with all its clues.
+/// Returns a random layout, repaired where the rules get stuck, and the board with all its clues.
 ///
-/// A repair makes the unknown cells of one block alike, so that its clue settles them. No clue that
-/// has acted sees an unknown cell, so all that was settled stays so: each round gains, and the rounds
-/// are bounded by the area.
+/// A repair makes all the unknown cells of one block alike, so that the block's clue settles them.
+/// It cannot undo an earlier deduction, because no clue that has been used sees an unknown cell. So
+/// each round settles more cells, and the loop ends.
 pub(super) fn easy(size: Size, rng: &mut Rng) -> (Grid<Cell>, Board) {
     let density = rng.range(35..=65);
     let mut layout = Grid::from_fn(size, |_| Cell::from(rng.percent(density)));
-    // Deductions start at uniform blocks. A large board with few would be one long chain of them,
-    // on which every clue's fate takes the whole board to decide.
+    // Deductions start at blocks that are all mines or all safe, so add some. A large board with
+    // few of them would be one long chain, and testing whether a clue can be dropped would mean
+    // solving all of it.
     let fewest = size.area().saturating_sub(400) / 20;
     for _ in 0..rng.range(fewest..=size.area() / 15) {
         let centre = Pos { row: rng.range(0..=size.rows - 1), col: rng.range(0..=size.cols - 1) };

@@ -10,7 +10,7 @@ use crate::board::{Board, Cell, NO_CLUE};
 use crate::solve::basic::Tiles;
 use crate::solve::window::Window;
 
-/// Judges the clues of `board` in `order`.
+/// Tries to drop each clue of `board`, in the given `order`. `layout` is the solution.
 pub(super) fn drop_spare_clues(board: &mut Board, layout: &Grid<Cell>, order: &[Pos]) {
     let mut undecided = order.to_vec();
     // The first windows are one tile each.

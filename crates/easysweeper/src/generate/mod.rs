@@ -94,7 +94,8 @@ fn attempt(size: Size, level: Level, rng: &mut Rng) -> Option<Board> {
     let mut order: Vec<_> = size.positions().collect();
     rng.shuffle(&mut order);
     minimal::drop_spare_clues(&mut board, &layout, &order);
-    // No clue can now go with the board staying easy, so any that does makes it harder.
+    // Dropping any further clue would stop the basic rules, so each one that is dropped now makes
+    // the board harder.
     let is_reached = match level {
         Level::Easy => true,
         Level::Medium => harder::to_medium(&mut board, &order),

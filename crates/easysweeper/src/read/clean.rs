@@ -1,4 +1,5 @@
-//! The fast path: a square board spelled as in the contest, taken straight from the read buffer.
+//! The fast path: takes a square board that is spelled as in the contest straight from the read
+//! buffer.
 
 use gridcore::{Grid, Size};
 
@@ -7,11 +8,12 @@ use crate::board::{Board, NO_CLUE};
 /// Copying this many bytes is one instruction, where a short row of any length would take a call.
 const CHUNK: usize = 32;
 
-/// The board at the start of `bytes`, with the bytes and the lines that it takes. `None` if it is
-/// anything but whole and clean, which leaves it to the general reader.
+/// The board at the start of `bytes`, and how many bytes and lines it takes. Returns `None` if the
+/// board is not all there or is spelled in any other way; the general reader then takes it.
 pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
     let side = bytes.iter().position(|&byte| !is_cell(byte)).filter(|&side| side > 0)?;
-    // No board of one cell has a larger clue, so that is rather the size of the next.
+    // A board of one cell cannot have a clue above 1. So a line such as `7` is the size of the next
+    // board.
     if side == 1 && bytes[0] > b'1' {
         return None;
     }
@@ -32,7 +34,8 @@ pub(super) fn square(bytes: &[u8]) -> Option<(Board, usize, usize)> {
     is_clean(&cells).then(|| (Board(Grid::from_vec(Size::square(side), cells)), text.len(), side))
 }
 
-/// Whether all of `cells` are spelled as in the contest. With no early exit, it gets vectorised.
+/// Whether all of `cells` are spelled as in the contest. The loop has no early exit, so that the
+/// compiler can test many bytes at once.
 pub(super) fn is_clean(cells: &[u8]) -> bool {
     cells.iter().fold(true, |clean, &byte| clean & is_cell(byte))
 }

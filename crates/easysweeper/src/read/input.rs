@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use gridcore::{Error, Line, Lines};
 
-/// A failure to read shows as the end of the input, until [`check`](Self::check) reports it.
+/// Lines that can be looked at before they are taken. If a line cannot be read, the input seems to
+/// end there, until [`check`](Self::check) reports the error.
 pub(super) struct Input<'a> {
     lines: Lines<'a>,
     /// Lines that were looked at and not yet taken.
     ahead: VecDeque<Rc<Line>>,
-    /// While looking ahead, the index there of the next line.
+    /// While looking ahead, this is the index in `ahead` of the next line.
     looking_at: Option<usize>,
     taken: usize,
     failure: Option<Error>,
@@ -48,7 +49,7 @@ impl<'a> Input<'a> {
         self.next_if(|_| true)
     }
 
-    /// Grows by one with each line that is read.
+    /// How many lines have been read, those of a look ahead included.
     pub fn position(&self) -> usize {
         self.taken + self.looking_at.unwrap_or(0)
     }
@@ -74,12 +75,13 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// As [`check`](Self::check), but a look ahead counts too.
+    /// Takes the error for a line that could not be read, even if only a look ahead has reached it.
     pub fn take_failure(&mut self) -> Option<Error> {
         self.failure.take()
     }
 
-    /// The reader underneath, unless it is ahead of this one.
+    /// The reader underneath, for the fast path. It is `None` while lines that were looked at are
+    /// waiting.
     pub fn caught_up(&mut self) -> Option<&mut Lines<'a>> {
         (self.ahead.is_empty() && self.failure.is_none()).then_some(&mut self.lines)
     }

@@ -1,4 +1,4 @@
-//! What a spreadsheet has beside a board: labels for its rows and columns, and notes.
+//! Recognises what a spreadsheet has beside a board: labels for its rows and columns, and notes.
 
 use std::ops::Range;
 
@@ -6,9 +6,10 @@ use gridcore::parse_count;
 
 use super::style::Style;
 
-/// Fewer numbers that count up could be clues. `0,1,2,3,4` along a whole edge has no solution.
+/// It takes this many numbers that count up to be labels, since fewer could be clues. No board with
+/// a solution has the clues `0,1,2,3,4` along a whole edge.
 pub(super) const MIN_LABELS: usize = 5;
-/// Text further left than this is rather a title, or a typo in a small board.
+/// Text further left than this is more likely a title, or a typo in a small board.
 const FIRST_NOTE_COLUMN: usize = 6;
 
 /// Whether `fields` label rows or columns in turn, as `0,1,2`, `A,B,C` and `Row 1,Row 2` do.
@@ -16,7 +17,8 @@ fn count_up(fields: &[&str]) -> bool {
     fields.iter().enumerate().all(|(index, field)| is_in_series(fields[0], index, field))
 }
 
-/// Whether `fields` are a row of such labels. Its corner may be empty, and a separator may end it.
+/// Whether `fields` are a row of column labels. The first may be empty, as a corner is, and so may
+/// the last, if the line ends in a separator.
 pub(super) fn head_columns(fields: &[&str]) -> bool {
     let fields = fields.strip_prefix(&[""]).unwrap_or(fields);
     let fields = fields.strip_suffix(&[""]).unwrap_or(fields);

@@ -6,7 +6,7 @@ use crate::board::MAX_SIDE;
 
 pub(super) const LIMITS: &str = "a board is at most 4096 cells a side";
 
-/// The size, or an error at `line`.
+/// Returns the size, or an error at `line` if no board may have that size.
 pub(super) fn checked_size(line: &Line, rows: usize, cols: usize) -> Result<Size, Error> {
     if rows.max(cols) > MAX_SIDE {
         Err(line.whole_error(format!("the board is too large; {LIMITS}")))

@@ -54,7 +54,7 @@ pub(super) fn is_id(line: &Line) -> bool {
 fn is_seed(line: &Line) -> bool {
     split(line.text(), "#", "%23").is_some_and(|(parameters, seed)| {
         let is_size = size(parameters).is_some() && !parameters.contains(' ');
-        // `4#1` is rather a row with a strange mark in it.
+        // Something as short as `4#1` is more likely a row with a typo in it.
         is_size && parse_count(seed).is_some() && (parameters.contains(TIMES) || seed.len() > 9)
     })
 }

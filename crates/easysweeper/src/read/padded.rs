@@ -1,4 +1,5 @@
-//! `--blank ' '`: all lines are rows of one board, though an editor may have trimmed them.
+//! Reads the input under `--blank ' '`, where all lines are rows of one board. An editor may have
+//! trimmed the spaces at their ends, so short rows are padded.
 
 use std::rc::Rc;
 
@@ -17,7 +18,7 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<Found, Error> {
     let mut lines = Vec::new();
     while let Some(line) = input.next_if(|line| !style.is_fence(line)) {
         if !line.text().is_empty() {
-            // One more line may be the size line.
+            // This line is not counted yet, which leaves room for a size line.
             checked_size(&line, lines.len().max(1), width(&line))?;
         }
         lines.extend((lines.len() <= MAX_SIDE).then_some(line));
@@ -41,7 +42,8 @@ pub(super) fn read(input: &mut Input, style: Style) -> Result<Found, Error> {
     Ok(Found::one(board, is_inferred.then_some(&lines[0])))
 }
 
-/// The size, if the first line is one that the rest fits. Such a row would need a smaller board.
+/// The size that the first line states, if it is a size line and the other lines fit it. One row or
+/// column may be missing, because trimming hides a last one that has no clues.
 fn announced(lines: &[Rc<Line>]) -> Option<Size> {
     let (first, rows) = lines.split_first()?;
     let size = two_numbers(first)?;
@@ -53,8 +55,9 @@ fn announced(lines: &[Rc<Line>]) -> Option<Size> {
         .then_some(size)
 }
 
-/// Trimming hides a last column without clues, and makes such a last row look like a spare line.
-/// No board with one solution has two of either.
+/// The size of a board with no size line. Trimming hides a last column that has no clues, and makes
+/// such a last row look like a spare empty line. So one of each may be added. A board with one
+/// solution never has two, since no clue would see the outer one.
 fn infer_size(lines: &[Rc<Line>], style: Style) -> Size {
     let Size { mut rows, mut cols } = extent(lines);
     let is_framed = lines[0].text().is_empty();
@@ -68,7 +71,7 @@ fn infer_size(lines: &[Rc<Line>], style: Style) -> Size {
     Size { rows, cols }
 }
 
-/// The lines down to the last that is not empty, and the longest of them.
+/// How many lines there are down to the last one that is not empty, and how long the longest is.
 fn extent(lines: &[Rc<Line>]) -> Size {
     let rows = lines.iter().rposition(|line| !line.text().is_empty()).map_or(0, |last| last + 1);
     Size { rows, cols: lines.iter().map(|line| width(line)).max().unwrap_or(0) }

@@ -1,7 +1,8 @@
-//! The text around boards in a Markdown file or in a program.
+//! Skips the text around boards in a Markdown file or in a program.
 //!
-//! One line of it says little: `-----` may be a row or a rule, and `n = 5` a row with a typo. So
-//! text is known by what it leads up to, which is a fence or a list, and no board before that.
+//! One line alone says little: `-----` may be a row or a horizontal rule, and `n = 5` may be a row
+//! with a typo. So lines count as text only if a fence or a list follows them, and none of them
+//! looks like a board.
 
 use std::rc::Rc;
 
@@ -27,7 +28,7 @@ pub(super) fn take(input: &mut Input, may_end: bool, style: Style) -> Vec<Rc<Lin
 
 fn find(input: &mut Input, may_end: bool, style: Style) -> Option<(Vec<Rc<Line>>, usize)> {
     let (mut lines, mut end) = (Vec::<Rc<Line>>::new(), input.position());
-    // Blank lines part the paragraphs.
+    // Twice as many lines are looked at, to allow for a blank line after each.
     for _ in 0..2 * MAX_LINES {
         let Some(line) = input.next_line() else { return may_end.then_some((lines, end)) };
         let form = Form::of(&line, style);
@@ -55,7 +56,8 @@ fn may_be_rows(above: &Line, below: &Line, style: Style) -> bool {
         || (is_as_long && is_wordless(above) && is_wordless(below))
 }
 
-/// Whether `text` has two different letters. One alone may be a mark for no clue.
+/// Whether `text` has two different letters. One letter alone, as in `x4xx`, may be a mark for no
+/// clue.
 pub(super) fn has_words(text: &str) -> bool {
     let mut letters = text.chars().filter(|c| c.is_alphabetic());
     letters.next().is_some_and(|first| letters.any(|letter| letter != first))

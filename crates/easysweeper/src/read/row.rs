@@ -1,4 +1,4 @@
-//! The ways to spell one row of a board.
+//! Splits one row of a board into its cells, in whichever way it is spelled.
 
 use gridcore::{Error, Line};
 
@@ -46,10 +46,11 @@ impl Spelling {
         }
     }
 
-    /// How to read `text` in a board whose first row is spelled like this.
+    /// The spelling of the row `text`, in a board whose first row is spelled as `self`.
     pub fn for_row(self, text: &str, cols: usize, style: Style) -> Self {
         match self {
-            // Where the separators line up, a cell that is too long is the fault.
+            // If the row has the right number of separators, keep to them, so that the error points
+            // at the cell that is too long.
             Self::Fields(separator) if text.split(separator).count() == cols => self,
             Self::Fields(_) | Self::Packed | Self::Spaced => Self::of(text, style),
         }
@@ -71,7 +72,8 @@ impl Spelling {
     }
 }
 
-/// Tabs also indent. `-1` or `5.0` after one or two of them is a packed row of a tiny board.
+/// Whether the tabs in `text` separate cells, and do not just indent it. After only one or two
+/// tabs, `-1` or `5.0` is taken as an indented row of a tiny board, and not as one cell.
 fn is_tab_separated(text: &str, style: Style) -> bool {
     let fields: Vec<_> = text.split('\t').map(unquote).collect();
     let filled = fields.iter().filter(|field| !field.is_empty()).count();
@@ -112,7 +114,8 @@ pub(super) fn width(line: &Line) -> usize {
     line.text().chars().count()
 }
 
-/// Points at the first field too many, or at where the next one is missing.
+/// The error for a row of the wrong width. It points at the first field too many, or at where the
+/// next one is missing. `origin` says why `cols` were expected.
 pub(super) fn width_error(line: &Line, fields: &[&str], cols: usize, origin: &str) -> Error {
     let end = &line.text()[line.text().trim_end().len()..];
     line.error(fields.get(cols).unwrap_or(&end), width_message(fields.len(), cols, origin))
@@ -123,7 +126,8 @@ pub(super) fn width_message(found: usize, cols: usize, origin: &str) -> String {
     format!("this row has {found} {cells}; expected {cols}, {origin}")
 }
 
-/// The first row whose width is not the most common one, and that width. A tie goes to the top.
+/// The index of the first row whose width is not the most common one, and that common width. If two
+/// widths are equally common, the one nearer the top wins.
 pub(super) fn odd_one_out(widths: &[usize]) -> Option<(usize, usize)> {
     let mut sorted = widths.to_vec();
     sorted.sort_unstable();
@@ -139,7 +143,8 @@ pub(super) fn odd_one_out(widths: &[usize]) -> Option<(usize, usize)> {
 pub(super) struct Cells {
     pub bytes: Vec<u8>,
     style: Style,
-    /// Beside another mark for no clue, an `x` is a typo or a mine. This is the complaint.
+    /// The error for the board's first `x`. It is raised if the board also has another mark for no
+    /// clue, because the `x` is then more likely a typo or a mine.
     first_x: Option<Error>,
     has_other_mark: bool,
 }

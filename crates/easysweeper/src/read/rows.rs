@@ -1,4 +1,5 @@
-//! A board with a line for each row: square, under a `ROWS COLS` line, or up to a blank line.
+//! Reads a board that has a line for each row. It is square, unless a `ROWS COLS` line states its
+//! size or `--rect` lets a blank line end it.
 
 use gridcore::{Error, Grid, Line, Size};
 
@@ -33,7 +34,7 @@ pub(super) fn read(input: &mut Input, first: &Line, style: Style) -> Result<Boar
     }
 }
 
-/// With `--rect`, a row right below a board with a size line is one too many.
+/// With `--rect`, checks that no row follows right below a board whose size line has been met.
 pub(super) fn check_end(input: &mut Input, style: Style) -> Result<(), Error> {
     let Some(line) = input.peek().filter(|line| !row::is_empty(line)) else {
         return Ok(());
@@ -51,7 +52,7 @@ pub(super) fn not_square(first: &Line, rows: usize, cols: usize) -> Error {
     ))
 }
 
-/// Reads rows until the board is full. It may come back short of some.
+/// Reads rows until the board is full. If the input ends first, the board comes back with too few.
 fn read_rows(
     input: &mut Input,
     first: &Line,
@@ -95,8 +96,8 @@ fn read_rows(
     Ok(Board(Grid::from_vec(Size { rows, cols }, cells.bytes)))
 }
 
-/// The error for a board whose top `agreeing` rows are as wide as the `first`, while `odd`, the
-/// line just read, is not. The rows below tell which of the two is at fault.
+/// The error for rows of different widths. The top `agreeing` rows are as wide as `first`, but
+/// `odd`, the line just read, is not. The rows below show which of the two to blame.
 pub(super) fn uneven_error(
     input: &mut Input,
     first: &Line,
@@ -107,7 +108,7 @@ pub(super) fn uneven_error(
     let (first_fields, odd_fields) = (row::fields(first, style), row::fields(odd, style));
     let mut widths = vec![first_fields.len(); agreeing];
     widths.push(odd_fields.len());
-    // Further down, the next board may have begun.
+    // Look no further down than a square would reach, since the next board may begin there.
     while widths.len() < first_fields.len().min(odd_fields.len()).max(3) {
         let Some(line) = input.next_if(|line| !(style.rect && line.is_blank())) else { break };
         widths.extend((!line.is_blank()).then(|| row::fields(&line, style).len()));

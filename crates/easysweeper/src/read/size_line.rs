@@ -65,8 +65,9 @@ pub(super) fn announced(input: &mut Input, style: Style) -> Result<Option<Size>,
     is_size_line.then(|| checked_size(&line, size.rows, size.cols)).transpose()
 }
 
-/// Whether `line`, which reads as a row of `width` cells too, is a size line. Past two, those
-/// cells are empty fields, as a spreadsheet pads a short line. The line below usually tells.
+/// Whether `line` is a size line, though it could also be a row of `width` cells. For example,
+/// `2,3,,` may be a size line that a spreadsheet has padded, or a row with two clues. The width of
+/// the line below usually tells. If both fit, that is an error.
 fn weigh(
     input: &mut Input,
     line: &Line,
@@ -92,7 +93,10 @@ fn weigh(
     if !(as_row && as_size) {
         return Ok(!as_row && (width == 2 || as_size));
     }
-    // Padding always fits both, so look closer.
+    // A padded line is always as wide as the rows below it, so their width does not tell. It is a
+    // size line if its numbers are too large for clues in those places. It is a row unless the
+    // board that it announces would also be a square with this line as its first row; then both
+    // readings fit.
     if width > 2 && cannot_be_clues {
         return Ok(true);
     } else if width > 2 && !style.rect && size.rows + 1 != size.cols {

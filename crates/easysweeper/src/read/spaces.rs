@@ -1,7 +1,7 @@
-//! Boards in which a space stands for no clue.
+//! Reads boards in which a space stands for no clue, when `--blank` has not said so.
 //!
-//! Spaces also indent rows and separate cells. So without `--blank`, lines of only digits and
-//! spaces are tried both ways.
+//! Spaces also indent rows and separate cells. So lines of only digits and spaces are tried both
+//! ways: with spaces as cells, and with spaces as layout.
 
 use std::rc::Rc;
 
@@ -20,9 +20,9 @@ use crate::board::{Board, MAX_SIDE, NO_CLUE};
 const MAX_LINES: usize = MAX_SIDE + 2;
 
 pub(super) enum Spaces {
-    /// They stand for no clue. These are the boards, and they end at this position.
+    /// Spaces stand for no clue. These are the boards, which end at this position in the input.
     AreCells(Found, usize),
-    /// They indent or separate, at least up to this position.
+    /// Spaces only indent rows or separate cells, at least up to this position in the input.
     AreLayout(usize),
 }
 
@@ -58,7 +58,8 @@ fn two_readings(line: &Line, as_cells: Size, as_layout: Size) -> Error {
     line.error(line.text(), message)
 }
 
-/// The lines of digits and spaces ahead, and whether they may be whole boards that need deciding.
+/// Takes the lines ahead that hold only digits and spaces. Also returns whether there is anything
+/// to decide. There is not if they have no space, or if a row with other marks follows them.
 fn block(input: &mut Input, style: Style) -> (Vec<Rc<Line>>, bool) {
     let (mut lines, mut has_space) = (Vec::new(), false);
     while lines.len() < MAX_LINES {
@@ -77,7 +78,8 @@ fn block(input: &mut Input, style: Style) -> (Vec<Rc<Line>>, bool) {
     (lines, has_space)
 }
 
-/// The error if the line below `block` is one more row of it, but for one strange character.
+/// If the line below `block` would be one more row of it but for one typo, returns the error for
+/// that typo.
 fn typo_below(input: &mut Input, block: &[Rc<Line>], style: Style) -> Option<Error> {
     let last = block.last().filter(|_| block.iter().any(|line| is_irregular(line)))?;
     input.skip_to(input.position() + block.len());
@@ -119,7 +121,7 @@ fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Found, usize)> {
             found.boards.extend(squares.map(board));
             break;
         } else if group.iter().all(|line| line.is_blank()) {
-            // A blank line that is not quite empty.
+            // These are blank lines that hold spaces, and no board.
         } else if size.is_some() {
             found.push(board(group), None);
         } else if group.len() == cols || (group.len() % cols == 0 && !style.rect) {
@@ -134,7 +136,9 @@ fn as_cells(block: &[Rc<Line>], style: Style) -> Option<(Found, usize)> {
     (!found.boards.is_empty()).then_some((found, block.len() - rest.len()))
 }
 
-/// Whether the clues lie otherwise than in a full board that is spaced out or indented.
+/// Whether the clues are scattered as in a puzzle. In a full board that is only spaced out or
+/// indented, all rows have their spaces in the same columns, or all clues stand in every second
+/// column.
 fn is_scattered(lines: &[Rc<Line>]) -> bool {
     let gaps = |line: &Line| line.text().chars().map(is_space).collect::<Vec<_>>();
     let has_clue_in = |parity| {
@@ -145,20 +149,22 @@ fn is_scattered(lines: &[Rc<Line>]) -> bool {
     rows_differ && (lines.iter().any(|line| line.is_blank()) || (has_clue_in(0) && has_clue_in(1)))
 }
 
-/// Whether `board` is as likely a reading as the usual one, which gives `usual_size`.
+/// Whether `board`, read with spaces as cells, is as likely as the usual reading, which gives a
+/// board of `usual_size`. The more of its rows are all spaces, the likelier it is.
 fn is_rival(board: &Board, usual_size: Size, style: Style) -> bool {
     let Size { rows, cols } = board.size();
     let is_square = rows == cols && rows > 2;
     match board.0.rows().filter(|row| row.iter().all(|&cell| cell == NO_CLUE)).count() {
         _ if cols == usual_size.cols => false,
-        // With no row of spaces to speak for it, only a lucky shape does.
+        // No row is all spaces, so take this reading only if it makes a square, and is much wider
+        // than the usual one.
         0 => is_square && !style.rect && usual_size.cols > 1 && cols >= 2 * usual_size.cols,
         1 => is_square,
         _ => true,
     }
 }
 
-/// The error for lines that look like such a board, but are not all as long.
+/// The error for lines that look like a board with spaces as cells, but differ in length.
 fn uneven_rows(block: &[Rc<Line>]) -> Option<Error> {
     let irregular_lines = block.iter().filter(|line| is_irregular(line)).count();
     if irregular_lines < 2 {

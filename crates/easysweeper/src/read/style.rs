@@ -1,4 +1,4 @@
-//! The ways to spell one cell, and what the options say about them.
+//! Reads one cell, in whichever way it is spelled.
 
 use gridcore::{Error, Line};
 

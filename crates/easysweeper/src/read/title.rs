@@ -1,4 +1,5 @@
-//! The lines around a board that are not part of it: titles, column labels and Markdown fences.
+//! Skips the lines above a board that are no part of it: titles and their underlines, column
+//! labels, and Markdown fences.
 
 use std::rc::Rc;
 
@@ -42,7 +43,8 @@ pub(super) fn take(input: &mut Input, progress: &mut Progress, style: Style) -> 
         if std::mem::take(&mut may_be_prose) {
             titles.extend(prose::take(input, progress.may_end_in_text(), style));
         }
-        // Anything odd may head a file. Further down it is more likely a row that went wrong.
+        // The first line of a file may be any kind of title. Further down, a line needs words to be
+        // one, since it is otherwise more likely a row with typos.
         let is_top = progress.last_form.is_none() && titles.is_empty();
         let found = input.look_ahead(|input| {
             let line =
@@ -72,7 +74,8 @@ pub(super) fn take(input: &mut Input, progress: &mut Progress, style: Style) -> 
     titles
 }
 
-/// Keeps a look ahead short, however many blank lines come. Only the last few could be rows.
+/// Skips most of a very long run of blank lines, so that looking ahead never holds them all in
+/// memory. It leaves enough of them to be the empty rows of the largest board.
 fn skip_spare_blank_lines(input: &mut Input) {
     let is_long =
         |input: &mut Input| (0..2 * MAX_SIDE).all(|_| input.next_if(Line::is_blank).is_some());
@@ -152,7 +155,7 @@ fn states_size(input: &mut Input, line: &Line, style: Style) -> bool {
     };
     let [Some(a), Some(b)] = sides.map(parse_count) else { return false };
     let is_size = |width| width == a || width == b;
-    // As a row, the line would be as wide as those below it.
+    // If the line is as wide as the row below it, it is a row too.
     a.min(b) > 1
         && style.blank != Some(' ')
         && !is_size(text.chars().count())
@@ -169,7 +172,7 @@ fn reads_as_text(line: &Line, style: Style) -> bool {
         || is_table_heading(line, style)
 }
 
-/// Whether `line`, just read, is rather a table's first row, in spite of its words.
+/// Whether `line`, just read, is the first row of a table, although it has words in it.
 fn starts_table(input: &mut Input, line: &Line, style: Style) -> bool {
     input.look_ahead(|input| has_side_note(input, line, style))
         || input.look_ahead(|input| has_row_labels(input, line, style))

@@ -1,4 +1,4 @@
-//! What to say of an input that is in none of the forms.
+//! Builds the error for an input that is in none of the forms, and says what it looks like instead.
 
 use gridcore::{Error, Line};
 
@@ -7,7 +7,7 @@ use super::style::{blank_advice, Style};
 pub(super) const FORMS: &str = "expected rows of clues 0-9 with '-' for none, CSV, a JSON or \
     Python list of rows, or a Mosaic game ID or a link that ends in one";
 
-/// How files begin, and what they are then.
+/// The first characters of some kinds of file, and what to call each kind.
 const SIGNATURES: [(&str, &str); 14] = [
     ("PK\x03\x04", "a zip archive or a workbook, whose sheet has to be saved as CSV"),
     ("ÐÏ\x11à", "an old Office file, whose sheet has to be saved as CSV"),

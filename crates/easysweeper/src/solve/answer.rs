@@ -7,7 +7,7 @@ use gridcore::Grid;
 use super::basic::Tiles;
 use crate::board::{Cell, Doubt, Level};
 
-/// A board's cells as far as they are proved. None is unknown unless there is a doubt.
+/// A board's cells, as far as they are proved. A cell can be unknown only if `doubt` says why.
 pub(crate) struct Answer {
     pub cells: Cells,
     /// The highest level that had to run.
@@ -22,7 +22,8 @@ impl Answer {
 }
 
 pub(crate) enum Cells {
-    /// All settled by the basic rules. Unpacking them would take longer than solving did.
+    /// The basic rules settled every cell. The cells stay as bits, because unpacking them would
+    /// take longer than solving did.
     Packed(Tiles),
     Plain(Grid<Cell>),
 }
@@ -35,7 +36,7 @@ impl Cells {
         }
     }
 
-    /// Unpacks the cells for good.
+    /// The cells as a grid. They are unpacked on the first call, and then stay so.
     pub fn unpacked(&mut self) -> &Grid<Cell> {
         match self {
             Self::Plain(cells) => cells,

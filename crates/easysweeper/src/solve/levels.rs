@@ -1,4 +1,5 @@
-//! The three levels in turn, each working on what the one before left unknown.
+//! Solves a board in three levels: the basic rules, pairs of clues, and search. Each level works on
+//! the cells that the one before it left unknown.
 
 use gridcore::{Grid, Pos};
 
@@ -16,7 +17,8 @@ pub(crate) fn solve(board: &Board, goal: Goal, clock: &Clock) -> Answer {
     Solving::start(board).finish(goal, clock)
 }
 
-/// A board on which the basic rules have run. They are quick; what follows may not be.
+/// A board on which the basic rules have run. They are quick, so a caller can stop here, and flush
+/// its output or start a clock before the slower levels begin.
 pub(crate) struct Solving<'a> {
     board: &'a Board,
     tiles: Tiles,
@@ -39,8 +41,8 @@ impl<'a> Solving<'a> {
             return Answer { cells: Cells::Packed(self.tiles), level: Level::Easy, doubt: None };
         }
         let Self { board, tiles, .. } = self;
-        // Pairs would find a broken clue too. Looking first pays on a large board, or in a hunt
-        // for a typo, where most boards are broken.
+        // The next level would find a broken clue too, but more slowly. Looking for one first saves
+        // time on a large board, and in a hunt for a typo, where most boards are broken.
         let is_worth_a_look = goal == Goal::Count || board.size().area() > LARGE_AREA;
         let conflict = match is_worth_a_look.then(|| tiles.broken_clue(board)).flatten() {
             Some(broken) => broken,

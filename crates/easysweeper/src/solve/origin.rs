@@ -1,4 +1,4 @@
-//! Where a contradiction comes from.
+//! Traces a contradiction on a large board back to a place near its cause.
 
 use gridcore::Pos;
 
@@ -10,8 +10,9 @@ use crate::board::Board;
 /// The side of the first window. Most boards fit it whole.
 const FIRST_WINDOW: usize = 128;
 
-/// Tiles run on past a contradiction, so the clue that they break may be far from its cause. Going
-/// step by step stops nearer. That is slow, so it is done in windows around the `broken` clue.
+/// The basic rules work on whole tiles and go on past a contradiction, so the clue that they break
+/// may be far from the typo. Going one step at a time stops nearer to it. That is slow, so it is
+/// done in a window around the `broken` clue, which doubles until it shows the contradiction.
 pub(super) fn trace_back(board: &Board, broken: Pos, clock: &Clock) -> Pos {
     let mut side = FIRST_WINDOW;
     loop {

@@ -1,4 +1,5 @@
-//! A part of a board, for questions that its neighbourhood can answer.
+//! Cuts a small board out of a large one, so that a question about one place costs little to
+//! answer.
 
 use gridcore::{Grid, Pos, Rect, Size};
 
@@ -44,12 +45,13 @@ impl Window {
         self.board.size().block(Pos { row: focus.row - corner.row, col: focus.col - corner.col })
     }
 
-    /// The cells that a clue left out can see, as they are in the whole board's `layout`.
+    /// The cells along the window's cut edges, with the values that they have in `layout`, the
+    /// whole board's solution. Only these cells can be seen by a clue that the window leaves out.
     pub fn rim<'a>(&'a self, layout: &'a Grid<Cell>) -> impl Iterator<Item = (Pos, Cell)> + 'a {
         self.cut_edges(2).map(|at| (at, layout[self.on_whole_board(at)]))
     }
 
-    /// The cells within `depth` of a side where the board goes on.
+    /// The cells within `depth` of each side at which the window was cut from the board.
     fn cut_edges(&self, depth: usize) -> impl Iterator<Item = Pos> {
         let (corner, size) = (self.corner, self.board.size());
         let (flat, upright) = (Size { rows: depth, ..size }, Size { cols: depth, ..size });

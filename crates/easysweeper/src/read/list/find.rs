@@ -1,4 +1,4 @@
-//! Which lists of a parsed value are boards.
+//! Finds the lists that are boards in a parsed JSON or Python value.
 
 use super::syntax::{Fault, Value};
 use crate::read::style::Style;
@@ -39,7 +39,7 @@ pub(super) fn find_boards<'v, 'a>(
         boards.retain(|rows| rows.items.len() > 1 || rows.items[0].is_list());
         holders.extend((!boards.is_empty()).then_some((&entry[0], boards)));
     }
-    // Nor are a few, beside a board of full size.
+    // Beside a board of full size, a list of just a few strings is not meant as a board either.
     let is_few_strings =
         |rows: &&Value| rows.items.len() < FULL_SIZE && rows.items[0].string().is_some();
     if holders.iter().flat_map(|(_, boards)| boards).any(|rows| rows.items.len() >= FULL_SIZE) {

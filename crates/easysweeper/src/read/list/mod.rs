@@ -1,4 +1,5 @@
-//! A board as a list of strings or of lists, in JSON or Python: bare, or inside lists and objects.
+//! Reads boards that are written in JSON or Python, as a list of strings or a list of lists. Such a
+//! list may stand alone, or inside other lists and objects.
 
 mod find;
 mod syntax;
@@ -106,7 +107,8 @@ fn take_lines(input: &mut Input) -> Result<Vec<Rc<Line>>, Error> {
     Ok(lines)
 }
 
-/// The lines from where a value starts, which its tokens are slices of.
+/// The lines that a value was parsed from. Its tokens are slices of them, which is how an error
+/// finds its line and column.
 struct Text<'a>(&'a [Rc<Line>]);
 
 impl Text<'_> {
@@ -150,7 +152,7 @@ fn has_only_gaps(list: &Value) -> bool {
         && !strings().all(|text| text.split(' ').all(|word| word.len() == 1))
 }
 
-/// `lines` from the one that `part` is a slice of.
+/// The tail of `lines`, starting with the line that `part` is a slice of.
 fn from_line_of<'a>(part: &str, lines: &'a [Rc<Line>]) -> &'a [Rc<Line>] {
     let holds = |line: &Rc<Line>| line.text().as_bytes().as_ptr_range().contains(&part.as_ptr());
     &lines[lines.iter().position(holds).expect("a token is a slice of one of the lines")..]

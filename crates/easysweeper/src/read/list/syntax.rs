@@ -1,6 +1,6 @@
-//! The part of JSON and of Python's literals that holds lists.
+//! Parses as much of JSON, and of Python's literals, as lists of rows need.
 //!
-//! No JSON crate takes `None`, single quotes and tuples, and tells where each value stood.
+//! No JSON crate accepts `None`, single quotes and tuples, and also tells where each value stood.
 
 use std::iter::Peekable;
 

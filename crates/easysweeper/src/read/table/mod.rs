@@ -1,4 +1,4 @@
-//! Boards as a spreadsheet saves them, with commas, semicolons or tabs between the cells.
+//! Reads boards as a spreadsheet saves them, with commas, semicolons or tabs between the cells.
 
 mod sheet;
 mod trimmed;
@@ -66,11 +66,11 @@ pub(super) fn read(
     Ok(found)
 }
 
-/// Lines with the same number of fields.
+/// A run of lines that all have the same number of fields.
 struct Table {
     spelling: Spelling,
     width: usize,
-    /// It may be the first of the rows' labels.
+    /// The top left field. If the rows have labels, this is the first of them.
     first_field: String,
     style: Style,
     rows: Vec<Row>,
@@ -81,7 +81,7 @@ struct Table {
 struct Row {
     line: Rc<Line>,
     after_blank: bool,
-    /// The input's position below it.
+    /// The position in the input just past this row.
     end: usize,
 }
 
@@ -124,7 +124,7 @@ impl Table {
         !self.style.rect && self.rows.len().checked_rem(side) == Some(0)
     }
 
-    /// Whether `line`, the next one, is no row of this table, whatever its width.
+    /// Whether the table ends above `line`, the next one, even if that line has the right width.
     fn ends_above(&self, input: &mut Input, line: &Line, fields: &[&str]) -> bool {
         let style = self.style;
         let has_label = self.has_next_label(fields);
@@ -178,7 +178,8 @@ impl Table {
         (columns.end <= data.end && self.rows.iter().all(is_rest_empty)).then_some(columns)
     }
 
-    /// How many columns stand to the left of the notes. An empty column must set those off.
+    /// How many columns stand to the left of any notes. Notes count only if an empty column lies
+    /// between them and the board.
     fn left_of_notes(&self) -> usize {
         let rows = || self.rows.iter().map(|row| self.fields(&row.line));
         let has_words = |row: &&Row| row.line.text().contains(char::is_alphabetic);

@@ -94,7 +94,8 @@ impl Sheet {
         Board(Grid::from_fn(size, cell))
     }
 
-    /// `filled` with no empty line or one on each side, smallest first. No clue would see a second.
+    /// The rectangle `filled`, with or without one more row or column on each side, smallest first.
+    /// A second empty row is never added, because no clue would see it.
     fn with_margins(&self, filled: Rect) -> impl Iterator<Item = Rect> + '_ {
         let mut places = Vec::new();
         for (top, rows) in widened(filled.corner.row, filled.size.rows, self.cells.size().rows) {
@@ -116,7 +117,7 @@ impl Sheet {
         (0..count).filter(|_| count * side <= self.cells.size().rows).map(square).collect()
     }
 
-    /// What is filled in each part, when the sheet is cut above each of `rows`.
+    /// Cuts the sheet above each of `rows`, and returns the filled rectangle of each part.
     fn cut_at(&self, rows: &[usize]) -> Reading {
         // Labelled rows are one board.
         let rows = if self.has_row_labels { &[] } else { rows };
@@ -147,7 +148,8 @@ impl Sheet {
     }
 }
 
-/// A start and a length, and the same grown by one at either end or both, within `0..limit`.
+/// The span with this `start` and `length`, and the same span grown by one at either end or at
+/// both. Each is a start and a length, and stays within `0..limit`.
 fn widened(start: usize, length: usize, limit: usize) -> impl Iterator<Item = (usize, usize)> {
     let starts = start.saturating_sub(1)..=start;
     let ends = start + length..=limit.min(start + length + 1);

@@ -1,4 +1,4 @@
-//! A square table from a program that leaves out the empty fields at the end of each row.
+//! Reads a square table from a program that leaves out the empty fields at the end of each row.
 
 use gridcore::{Grid, Size};
 
@@ -7,7 +7,8 @@ use crate::read::input::Input;
 use crate::read::row::{Cells, Spelling};
 use crate::read::style::Style;
 
-/// Takes the rows ahead, if they are such a table. One short row alone has rather lost a cell.
+/// Takes the rows ahead, if they are such a table. If only one row is short, it has more likely
+/// lost a cell, so that is left to be reported as an error.
 pub(super) fn read(input: &mut Input, spelling: Spelling, style: Style) -> Option<Board> {
     let lines: Vec<_> = input.look_ahead(|input| {
         let mut next_row = || input.next_if(|line| !line.is_blank() && !style.is_fence(line));

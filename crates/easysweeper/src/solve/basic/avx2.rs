@@ -1,8 +1,8 @@
-//! The kernel on AVX2.
+//! The kernel, compiled for the AVX2 vector instructions.
 //!
 //! `unsafe` is needed because these instructions fault on a processor that lacks them. [`Avx2`] is
-//! private, and only the functions that [`kernel()`] hands out use it, once it has seen AVX2 and the
-//! bit instructions that came with it.
+//! private, and only the functions that [`kernel()`] hands out use it. It hands them out only if
+//! the processor has AVX2 and the bit instructions that came with it.
 
 #![allow(unsafe_code)]
 

@@ -40,7 +40,7 @@ impl<L: Lanes> Bits<L> {
         self.0.or(self.1).or(self.2).is_zero()
     }
 
-    /// Where the count of set cells in the 3x3 block is the `clue`.
+    /// The cells whose 3x3 block has exactly as many set cells as their `clue` says.
     #[inline(always)]
     pub fn meets(self, clue: &[Plane; CLUE_BITS]) -> Self {
         let (ones, twos) = Self::add(self.three_columns());
@@ -53,13 +53,14 @@ impl<L: Lanes> Bits<L> {
         low.or(high).not()
     }
 
-    /// The cells in the 3x3 block of any set one.
+    /// The cells that are set, and all their eight neighbours.
     #[inline(always)]
     pub fn blocks(self) -> Self {
         Self::any(Self::any(self.three_columns()).three_rows())
     }
 
-    /// The two rows or columns on the side of `direction`, where the tile on that side has them.
+    /// The two rows or columns on the side of `direction`, moved to where the tile on that side
+    /// keeps its copy of them.
     #[inline(always)]
     pub fn edge_towards(self, direction: Direction) -> Self {
         let none = L::load([0; LANES]);
@@ -97,8 +98,9 @@ impl<L: Lanes> Bits<L> {
         [self, left, right]
     }
 
-    /// Each cell, and those above and below it. In this order, two vectors share the work on their
-    /// first two, and what has to cross lanes, which is slow, is needed last.
+    /// Each cell, and those above and below it. The order is chosen for speed: two of the vectors
+    /// start with the same two rows and can share that work, and the rows that must cross lanes,
+    /// which is slow, are needed last.
     #[inline(always)]
     fn three_rows(self) -> [Self; 3] {
         let Self(a, b, c) = self;
@@ -106,7 +108,7 @@ impl<L: Lanes> Bits<L> {
     }
 }
 
-/// Only lane `from`, in the place of lane `to`.
+/// A vector whose lane `to` is lane `from` of `lanes`, and whose other lanes are zero.
 #[inline(always)]
 fn moved<L: Lanes>(lanes: L, from: usize, to: usize) -> L {
     let mut rows = [0; LANES];

@@ -1,7 +1,7 @@
-//! All work on one tile, written once for any [`Lanes`].
+//! Loads, solves and prints one tile. The code is written once, for any kind of [`Lanes`].
 //!
-//! Everything is inlined by force and avoids closures: only so does it become part of a function
-//! that has AVX2 switched on.
+//! Every function is inlined by force and avoids closures. Otherwise the compiler would not make it
+//! a part of the function that has AVX2 switched on, and could not use AVX2 in it.
 
 use std::hint::black_box;
 
@@ -13,7 +13,7 @@ use super::lanes::Lanes;
 use super::tile::{Known, Plane, Tile, CLUE_BITS, COLS, LANES, OWN_COLUMNS, ROWS, WIDTH};
 use crate::board::Board;
 
-/// This module's functions, for one instruction set.
+/// This module's functions, as compiled for one instruction set.
 pub(super) struct Kernel {
     pub load: fn(&Board, Pos) -> Tile,
     pub settle: fn(&mut Tile),
@@ -69,8 +69,8 @@ pub(super) fn settle<L: Lanes>(tile: &mut Tile) {
     while !pass(tile, &mut mine).is_zero() {}
 }
 
-/// The same, but where a pass finds next to nothing, it follows that chain clue by clue. Only on
-/// large boards are chains long enough for this to pay.
+/// As [`settle`], but if a pass finds only a cell or two, this follows that chain clue by clue.
+/// Only large boards have chains that are long enough for that to save time.
 #[inline(always)]
 pub(super) fn settle_chains<L: Lanes>(tile: &mut Tile) {
     const FEW_CELLS: u32 = 2;
@@ -87,11 +87,13 @@ pub(super) fn settle_chains<L: Lanes>(tile: &mut Tile) {
     }
 }
 
-/// Applies both rules to all clues at once, and returns the new mines. Without any, another pass
-/// would find nothing: the first rule would count the same mines, and the second the same cells.
+/// Applies both rules to all clues at once, and returns the new mines. If there are none, another
+/// pass would find nothing: the first rule would count the same mines, and the second the same
+/// cells.
 ///
-/// `mine` is the tile's mines, at hand in registers. Counting needs all the others, so `black_box`
-/// has the planes read afresh after it. Otherwise the compiler spills them just before they are due.
+/// `mine` holds the tile's mines, and stays in registers between passes. Counting needs all the
+/// other registers. So `black_box` makes the compiler read the planes from the tile after counting;
+/// without it, the compiler reads them early and has to park them on the stack.
 #[inline(always)]
 fn pass<L: Lanes>(tile: &mut Tile, mine: &mut Bits<L>) -> Bits<L> {
     // A clue that counts as many mines as it says makes its unknown cells safe.
@@ -111,8 +113,8 @@ fn pass<L: Lanes>(tile: &mut Tile, mine: &mut Bits<L>) -> Bits<L> {
     found
 }
 
-/// Takes over the two rows or columns shared with a neighbour, from which `ours` lies in
-/// `direction`. Returns whether anything was new.
+/// Copies the two rows or columns that two tiles share from `theirs` to `ours`, which lies in
+/// `direction` from it. Returns whether `ours` learnt anything new.
 #[inline(always)]
 pub(super) fn learn<L: Lanes>(ours: &mut Known, theirs: &Known, direction: Direction) -> bool {
     let mut is_new = false;

@@ -38,7 +38,7 @@ impl Tiles {
         Self::load(board, fastest_kernel()).run()
     }
 
-    /// The same, with the `known` cells given.
+    /// As [`solved`](Self::solved), but starts with the `known` cells filled in.
     pub fn solved_from(board: &Board, known: impl Iterator<Item = (Pos, Cell)>) -> Self {
         let mut this = Self::load(board, fastest_kernel());
         known.for_each(|(pos, cell)| {
@@ -69,7 +69,8 @@ impl Tiles {
             queued[at] = false;
             (self.kernel.settle_chains)(&mut self.tiles[at]);
             let known = self.tiles[at].known;
-            // Diagonal neighbours hear of a corner through these four.
+            // A diagonal neighbour shares only a corner, and learns of it through one of these
+            // four.
             for direction in Direction::ALL {
                 let Some(next) = layout.step(at, direction) else { continue };
                 let learnt = (self.kernel.learn)(&mut self.tiles[next].known, &known, direction);
@@ -87,7 +88,8 @@ impl Tiles {
         self.tiles.cells().iter().all(self.kernel.is_answer)
     }
 
-    /// A quick look for a clue of `board` that the known cells break, in the first unfinished tiles.
+    /// Looks for a clue of `board` that the known cells break. To stay quick it tries only the
+    /// first unfinished tiles, so `None` proves nothing.
     pub fn broken_clue(&self, board: &Board) -> Option<Pos> {
         const TILES_TO_LOOK_AT: usize = 64;
         let own_cells = |tile: Pos| {
@@ -109,7 +111,7 @@ impl Tiles {
         Grid::from_fn(self.size, |pos| self.cell(pos))
     }
 
-    /// Writes the answer. Only for when [`is_answer`](Self::is_answer) holds.
+    /// Writes the answer. Call this only if [`is_answer`](Self::is_answer) is true.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         self.tiles.rows().enumerate().try_for_each(|(index, band)| {
             let rows = ROWS.min(self.size.rows - index * ROWS);

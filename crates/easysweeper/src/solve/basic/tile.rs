@@ -1,5 +1,7 @@
-//! A tile: 24 rows of 32 cells, one bit a cell. It owns the inner 22x30 and their clues. The ring
-//! around them is a copy of its neighbours' cells, or safe where the board ends.
+//! A tile is a piece of the board, 24 rows of 32 cells, stored as one bit for each cell.
+//!
+//! It owns the inner 22x30 cells and their clues. The ring around them is a copy of its neighbours'
+//! cells, or is safe where the board ends.
 
 use gridcore::Pos;
 
@@ -58,7 +60,7 @@ pub(super) struct Known {
 }
 
 pub(super) struct Tile {
-    /// The clues' four bits, lowest first. No clue is a number above 11.
+    /// The clues' four bits, lowest first. A cell without a clue holds a number above 11.
     pub clue: [Plane; CLUE_BITS],
     pub known: Known,
 }

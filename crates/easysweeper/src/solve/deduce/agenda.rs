@@ -1,4 +1,4 @@
-//! A list of places to look at.
+//! The queue of places that a rule still has to look at.
 
 use std::collections::VecDeque;
 

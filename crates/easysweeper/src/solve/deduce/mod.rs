@@ -1,5 +1,6 @@
-//! Deductions one at a time, each with its evidence. The medium level runs them to a fixed point,
-//! and explanations print them.
+//! Makes deductions one at a time, from one clue or from a pair, and keeps the reason for each.
+//!
+//! The medium level makes them until there are no more, and explanations print them.
 
 mod agenda;
 mod pair;
@@ -21,14 +22,14 @@ pub(crate) enum Stop {
     TimeUp,
 }
 
-/// A board part-way solved.
+/// A partly solved board, and the clues that may still settle something.
 pub(crate) struct Deducer<'a> {
     board: &'a Board,
     pub cells: Grid<Cell>,
     tallies: Grid<Tally>,
     singles: Agenda,
     pairs: Agenda,
-    /// How many clues have been looked at since the clock was.
+    /// How many clues have been looked at since the last check of the clock.
     looks: usize,
 }
 
@@ -53,7 +54,8 @@ impl<'a> Deducer<'a> {
         Ok(None)
     }
 
-    /// The same, unless time runs out. Only a large board takes long enough to look at the clock.
+    /// As [`next_step`](Self::next_step), but stops if time runs out. Only a large board takes long
+    /// enough for the clock to be checked.
     pub fn next_step_in_time(&mut self, clock: &Clock) -> Result<Option<Step>, Stop> {
         const LOOKS_BETWEEN_CHECKS: usize = 1 << 19;
         while self.has_clues_to_look_at() {
@@ -101,7 +103,8 @@ impl<'a> Deducer<'a> {
         }
     }
 
-    /// Goes back to a moment when there was no step to take. `settled` is all that came since.
+    /// Undoes the `settled` cells. They must be all that was settled since a moment at which there
+    /// was no step to take.
     pub fn take_back(&mut self, settled: impl Iterator<Item = (Pos, Cell)>) {
         for (pos, cell) in settled {
             self.cells[pos] = Cell::Unknown;
@@ -114,7 +117,8 @@ impl<'a> Deducer<'a> {
         while self.singles.pop().or_else(|| self.pairs.pop()).is_some() {}
     }
 
-    /// A clue that `step`, just applied, broke. The rules would come to it only in their own time.
+    /// A clue that is broken now that `step` has been applied. The rules would find it too, but
+    /// perhaps only after other steps, which would make a chain longer than it need be.
     pub fn clue_broken_by(&self, step: &Step) -> Option<Pos> {
         let mut clues = step.settled().flat_map(|(pos, _)| self.board.clues_around(pos));
         clues.find(|&clue| self.tallies[clue].is_broken())
@@ -132,7 +136,7 @@ impl<'a> Deducer<'a> {
         Ok(self.cells)
     }
 
-    /// The same, unless time runs out.
+    /// Takes steps until there is none, or until time runs out.
     pub fn exhaust_in_time(&mut self, clock: &Clock) -> Result<(), Stop> {
         while let Some(step) = self.next_step_in_time(clock)? {
             self.apply(&step);

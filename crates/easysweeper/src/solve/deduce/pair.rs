@@ -1,5 +1,9 @@
-//! Two clues whose unknown cells overlap. The least and the most mines that the overlap can hold
-//! bound what is left for each clue's remainder, and may fill or empty any of the three parts.
+//! The rule for two clues whose unknown cells overlap.
+//!
+//! Each clue sets a least and a most for the mines in the shared cells. If the two meet, the number
+//! there is known, and so is the number left for each clue's own cells. Say a 1 and a 4 share some
+//! cells, and the 4 has three of its own. The shared cells hold at least 1 and at most 1, so those
+//! three are mines, and the 1's own cells are safe.
 
 use gridcore::{Grid, Pos};
 
@@ -36,7 +40,7 @@ fn compare(clues: [Pos; 2], tallies: &Grid<Tally>) -> Result<Option<Step>, Confl
     if least > most {
         return Err(Conflict(clues[0]));
     }
-    // Each part's bounds are as far apart as these two, so only an exact count settles any.
+    // Unless the shared cells' count is exact, neither clue's own cells have an exact count.
     if least < most {
         return Ok(None);
     }

@@ -1,4 +1,4 @@
-//! A deduction as a value, which carries its evidence.
+//! A [`Step`] is one deduction: the cells that it settles, and the reason.
 
 use gridcore::Pos;
 
@@ -26,9 +26,9 @@ pub(crate) enum Reason {
 /// Two clues whose blocks overlap.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair {
-    /// It needs at least so many mines in the shared cells.
+    /// The clue that sets the fewest mines which the shared cells must hold.
     pub needy: Pos,
-    /// It allows at most so many there.
+    /// The clue that sets the most mines which they can hold.
     pub limiting: Pos,
 }
 

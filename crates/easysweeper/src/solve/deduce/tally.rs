@@ -1,16 +1,16 @@
-//! A running count for one clue.
+//! Keeps count, for each clue, of its unknown cells and of the mines that it still lacks.
 
 use gridcore::{Grid, Pos};
 
 use crate::board::{Board, Cell};
 
-/// What a clue still has to say. A cell with no clue has no unknown cells.
+/// The counts for one clue. A place without a clue has no unknown cells, so no rule applies to it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     /// Its unknown cells: bit `8 * row + col`, counted from the block's corner. Shifting the set
     /// moves it, so two clues' sets are easily laid over each other.
     pub unknown: u32,
-    /// The mines that it lacks.
+    /// How many mines the clue still lacks.
     pub need: i8,
 }
 

@@ -1,7 +1,7 @@
-//! Which cells of a region are the same in every solution.
+//! Finds the cells of a region that are the same in every solution, which is called its backbone.
 //!
-//! Find one solution, then keep asking for another that differs from it in a cell that has never
-//! differed. When there is none, those cells are proved.
+//! Find one solution. Then keep asking for another that differs from it in a cell that has never
+//! differed so far. When there is none, the cells that never differed are proved.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ use crate::board::Cell;
 use crate::solve::clock::{Clock, TimeUp};
 
 pub(super) enum Outcome {
-    /// No solution, which showed near this place.
+    /// There is no solution. The contradiction showed near this place.
     None(Pos),
     /// One solution, or the first of them if that was the goal.
     One,
@@ -51,7 +51,8 @@ fn explore(
     goal: Goal,
     clock: &Clock,
 ) -> Result<(Outcome, Candidates), TimeUp> {
-    // Band by band, the solver works on few clauses at a time, and those stay in the cache.
+    // Add the clues a band of rows at a time. The solver then works on few of them at once, and
+    // those stay in the processor's cache.
     for band in clues.chunks((clues.len() / 16).max(400)) {
         formula.require(band)?;
         if !formula.sat.solve(&[])? {
@@ -106,7 +107,8 @@ fn narrow(formula: &mut Formula, fixed: &mut Candidates) -> Result<bool, TimeUp>
 
 /// Whether there is a solution in which one of `lits` is false.
 fn can_differ(formula: &mut Formula, lits: impl Iterator<Item = Lit>) -> Result<bool, TimeUp> {
-    // The demand hangs on an assumption, so that it cannot taint what the solver proves.
+    // The clause holds only while `demand` is assumed. So nothing that the solver learns for good
+    // can depend on it.
     let demand = formula.sat.new_lit();
     formula.sat.add_clause(lits.map(|lit| !lit).chain([!demand]));
     let found = formula.sat.solve(&[demand])?;
@@ -114,8 +116,9 @@ fn can_differ(formula: &mut Formula, lits: impl Iterator<Item = Lit>) -> Result<
     Ok(found)
 }
 
-/// Drops the cells that can differ from `solution` by a change within one window. Each whole
-/// solution costs as much as the region is large, and a loose region would need thousands.
+/// Drops from `fixed` the cells that can differ from `solution` by a change within one small
+/// window. This is a shortcut: a region with many solutions would otherwise have to be solved whole
+/// thousands of times.
 fn narrow_locally(
     view: View,
     solution: &Candidates,

@@ -1,6 +1,6 @@
-//! Small sets of clues that clash: among themselves, or with a value for one cell.
+//! Finds a few clues that contradict each other, or that rule out one value for a cell.
 //!
-//! Clues that act together lie close together, so the search is in small windows first.
+//! Clues that act together lie close together, so small windows are searched first.
 
 use batsat::Lit;
 use gridcore::{Grid, Pos};
@@ -14,8 +14,9 @@ use crate::solve::deduce::{Reason, Step};
 /// A longer list of clues would help nobody.
 const MAX_CLUES: usize = 2000;
 
-/// A few clues that cannot all hold, of which none can be spared. The board has no solution, and
-/// that showed `near` a place. `None` if time or memory ran out, or only a huge set was found.
+/// A few clues that cannot all hold, though they could if any one were left out. The board must
+/// have no solution, and `near` is where that showed. Returns `None` if time or memory ran out, or
+/// if only a huge set was found.
 pub(crate) fn clash(board: &Board, near: Pos, clock: &Clock) -> Option<Vec<Pos>> {
     let view = View { board, known: &|_| Cell::Unknown };
     let clash_in_window = |centre, radius| {
@@ -72,7 +73,8 @@ pub(crate) fn forced_cell(
     Ok(simplest.map(|(clues, pos)| Step::of_one_cell(Reason::Search(clues), pos, answer[pos])))
 }
 
-/// The clues that the solver names when all of them and `guess` cannot hold. `None` if they can.
+/// Asks whether all the `optional` clues and the `guess` can hold together. Returns `None` if they
+/// can, and otherwise the clues that the solver blames.
 fn clashing(
     sat: &mut Sat,
     optional: &[(Pos, Lit)],
@@ -91,7 +93,7 @@ fn clashing(
     ))
 }
 
-/// Of `clues` that cannot all hold, drops each that is not needed for that.
+/// Takes `clues` that cannot all hold, and drops each one that the contradiction does not need.
 fn minimal(view: View, clues: &[Pos], clock: &Clock) -> Result<Vec<Pos>, TimeUp> {
     let mut formula = Formula::new(view, clock);
     let mut untried = formula.add_optional(clues)?;

@@ -1,8 +1,8 @@
-//! Clues as sums for the SAT solver.
+//! Turns clues into sums for the SAT solver.
 //!
-//! Each clue is a sum of its unknown cells. Where two clues overlap, the cells that only one sees
-//! differ by what the clues differ by. That follows from the two sums, but a solver that is told
-//! so meets a twentieth of the conflicts.
+//! Each clue says how many of its unknown cells are mines. Two clues that overlap say one thing
+//! more: if a 5 overlaps a 3, the 5's own cells hold two more mines than the 3's own cells. That
+//! follows from the two sums, but a solver that is told so meets only a twentieth of the conflicts.
 
 use std::collections::HashMap;
 
@@ -33,7 +33,7 @@ impl View<'_> {
 /// Clues whose blocks share fewer cells than this tell too little about each other.
 const MIN_OVERLAP: usize = 4;
 
-/// A clue, less what is known.
+/// A clue's unknown cells, and how many mines they must hold.
 struct Clue {
     cells: Vec<Lit>,
     mines: i32,
@@ -61,8 +61,8 @@ impl<'a> Formula<'a> {
         clues.iter().try_for_each(|&pos| self.add(pos, None))
     }
 
-    /// The same, but each clue holds only where a literal of its own is true, so that a solution
-    /// can be asked for with any of them. Returns each clue with that literal.
+    /// As [`require`](Self::require), but each clue gets a literal that switches it on. So the
+    /// solver can be asked about any subset of the clues. Returns each clue with its literal.
     pub fn add_optional(&mut self, clues: &[Pos]) -> Result<Vec<(Pos, Lit)>, TimeUp> {
         let mut optional = Vec::new();
         for &pos in clues {

@@ -1,3 +1,5 @@
+//! What the caller wants to know from a search. Asking for less is quicker.
+
 use crate::board::Options;
 
 /// How much a search has to find out.

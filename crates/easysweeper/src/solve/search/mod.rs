@@ -29,7 +29,8 @@ pub(crate) fn search(
 ) -> Result<Option<Doubt>, Conflict> {
     let mut regions = Regions::new(board, cells);
     let (mut ambiguous, mut too_large) = (false, false);
-    // One choice among several is not proved, so it is kept apart until every region has one.
+    // A solution that is one of several proves nothing. So it is kept apart from `cells` until
+    // every region has one.
     let mut chosen = (goal == Goal::Any).then(|| cells.clone());
     for (start, count) in board.size().positions().zip(1..) {
         if count % CELLS_BETWEEN_CHECKS == 0 && clock.check().is_err() {
@@ -75,7 +76,7 @@ pub(crate) fn search(
     Ok(ambiguous.then_some(Doubt::Ambiguous))
 }
 
-/// Whether the clues within `radius` of `centre` leave its block no way but that of `layout`.
+/// Whether the clues within `radius` of `centre` force its whole block to be as in `layout`.
 pub(crate) fn forces(board: &Board, layout: &Grid<Cell>, centre: Pos, radius: usize) -> bool {
     let (view, clock) = (View { board, known: &|_| Cell::Unknown }, Clock::unlimited());
     let mut formula = Formula::new(view, &clock);

@@ -1,4 +1,4 @@
-//! The SAT solver, with sums and a clock.
+//! Wraps the SAT solver batsat, so that it understands sums and stops when the clock runs out.
 
 use std::cell::Cell;
 

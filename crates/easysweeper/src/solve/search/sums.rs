@@ -1,14 +1,16 @@
-//! Rules of the form "exactly so many of these literals are true", for the SAT solver.
+//! Teaches the SAT solver rules of the form "exactly 3 of these 9 literals are true".
 //!
-//! As clauses, each would take dozens, and helper variables too. Here it is two counters. The solver
-//! tells us its assignments, we tell it what follows, and it asks why only when it meets a conflict.
-//! The time goes into cache misses, so what is touched for each assignment is kept small.
+//! Written as clauses, each rule would take dozens of them, and helper variables too. Here a rule
+//! is two counters. The solver tells us its assignments, we tell it what follows, and it asks why
+//! only when it meets a conflict. Most of the time goes into cache misses, so the data that each
+//! assignment touches is kept small.
 
 use batsat::{Lit, Theory, TheoryArg};
 
 /// A sum has fewer terms than this.
 const PLACES: u32 = u16::BITS;
-/// The room that a sum has in reserve for each of its conditions that does not hold yet.
+/// A sum gets this much extra room for each of its conditions that does not hold yet. So it cannot
+/// fill up, and has no effect, until they all hold.
 const RESERVE: i8 = PLACES as i8;
 const UNSEEN: u32 = u32::MAX;
 
@@ -43,13 +45,14 @@ impl Term {
         self.0 & 1 == 1
     }
 
-    /// The term as it is when `lit` is true, if this is how it is when its variable is.
+    /// A term is stored with the value that it has when its variable is true. This returns it with
+    /// the value that it has when `lit` is true, which is the opposite if `lit` is negated.
     fn given(self, lit: Lit) -> Self {
         Self(self.0 ^ u32::from(!lit.sign()))
     }
 }
 
-/// What there is to know of one of the solver's variables.
+/// The terms in which one of the solver's variables appears, and why it has its value.
 #[derive(Clone, Default)]
 struct Variable {
     terms: Vec<Term>,
@@ -118,7 +121,7 @@ impl Sums {
             let room = sum.room[usize::from(term.value())] - 1;
             sum.room[usize::from(term.value())] = room;
             sum.open ^= term.bit();
-            // Which sums fill up is too hard to predict for a branch.
+            // This avoids an `if`, because the processor cannot predict which sums fill up.
             self.filled[filled] = term;
             filled += usize::from((room == 0) & (sum.open != 0));
             if room < 0 {

@@ -15,12 +15,13 @@ use crate::solve::window::Window;
 /// The side of the window in which an edit is tried first. It fits one tile.
 const WINDOW: usize = 22;
 
-/// The smallest edits come first, and of those, the ones that make an easier board. A setter sees to
-/// it that a puzzle yields to reasoning, and an accident does not.
+/// The smallest edits come first, and among those, the ones that make an easier board. A setter
+/// makes sure that a puzzle can be reasoned out, which a board that is unique by accident often
+/// cannot.
 type Rank = (u8, Level);
 
 pub(super) struct Hunt<'a> {
-    /// As it was typed, except during a trial.
+    /// The board as it was typed, except while an edit is being tried.
     board: Board,
     clock: &'a Clock<'a>,
     tried: BTreeSet<Edit>,

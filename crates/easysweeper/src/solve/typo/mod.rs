@@ -17,15 +17,15 @@ use crate::board::{Board, Cell, Doubt, Notice, Repairs};
 use crate::solve::answer::{Answer, Cells};
 use crate::solve::clock::Clock;
 
-/// The hunt may add 2 s. On the largest boards, work goes on for a while between two looks at the
-/// clock, and the rest is left for that.
+/// The manual promises that the hunt takes at most 2 s. This is less, because on the largest boards
+/// a good deal of work is done between two checks of the clock.
 const TIME_TO_HUNT: Duration = Duration::from_millis(1500);
-/// How far from a contradiction to look, in turn.
+/// The distances from a contradiction within which clues are tried, one after the other.
 const FROM_CONTRADICTION: [usize; 3] = [4, 16, 64];
-/// The same from cells that differ between solutions. The typo is nearly always within 3.
+/// The distances from the cells that differ between solutions. The typo is nearly always within 3.
 const FROM_DIFFERENCES: [usize; 2] = [3, 6];
 
-/// What to tell of board `number` beside its `answer`: any repairs, and then the doubt.
+/// What to tell the user about board `number`: any repairs, and then why it was not solved.
 pub(crate) fn complaints(
     number: usize,
     board: &Board,
@@ -55,7 +55,7 @@ fn of_clash(board: &Board, clash: &[(Pos, u8)], clock: &Clock) -> Repairs {
     hunt.finish()
 }
 
-/// For when no clues were singled out.
+/// Tries the clues around `near`. This is for when no small set of clashing clues was found.
 fn of_contradiction(board: &Board, near: Pos, clock: &Clock) -> Repairs {
     let mut hunt = Hunt::new(board, clock);
     let mut is_whole = false;
@@ -69,9 +69,10 @@ fn of_contradiction(board: &Board, near: Pos, clock: &Clock) -> Repairs {
     repairs
 }
 
-/// The solutions differ in the unknown `cells`. `None` unless a few repairs stand out.
+/// Tries the clues near the unknown `cells`, in which the board's solutions differ. Returns `None`
+/// if many repairs are equally good.
 fn of_several_solutions(board: &Board, cells: &Grid<Cell>, clock: &Clock) -> Option<Repairs> {
-    // A typo leaves few cells in doubt. A board with more is loose, not mistyped.
+    // A typo leaves few cells in doubt. A board with more of them simply has too few clues.
     let most = (board.size().area() / 4).clamp(30, 200);
     let differing = board.size().positions().filter(|&pos| cells[pos] == Cell::Unknown);
     let differing: Vec<_> = differing.take(most + 1).collect();
