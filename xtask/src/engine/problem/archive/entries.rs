@@ -31,6 +31,7 @@ impl Budget {
 pub struct Entry {
     pub path: PathBuf,
     pub place: ZipArchiveEntryWayfinder,
+    pub is_folder: bool,
     pub is_deflated: bool,
     pub is_link: bool,
     #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has the bit"))]
@@ -62,15 +63,14 @@ pub fn list(
             "the entry '{shown}' is compressed with {method}, and only deflate is read; unpack it \
              yourself"
         );
-        if !name.ends_with('/') {
-            entries.push(Entry {
-                path,
-                place: record.wayfinder(),
-                is_deflated,
-                is_link: record.mode().is_symlink(),
-                is_executable: record.mode().permissions() & 0o100 != 0,
-            });
-        }
+        entries.push(Entry {
+            path,
+            is_folder: name.ends_with('/'),
+            place: record.wayfinder(),
+            is_deflated,
+            is_link: record.mode().is_symlink(),
+            is_executable: record.mode().permissions() & 0o100 != 0,
+        });
     }
     Ok(entries)
 }

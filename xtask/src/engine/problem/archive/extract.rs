@@ -25,6 +25,11 @@ struct Link {
 pub fn extract_all(zip: &ZipArchive<FileReader>, entries: &[Entry], folder: &Path) -> Result<()> {
     let mut links = Vec::new();
     for entry in entries {
+        // An empty folder counts too: it may be all that a student has handed in.
+        if entry.is_folder {
+            fs::create_dir_all(folder.join(&entry.path))?;
+            continue;
+        }
         let link = extract(zip, entry, folder)
             .with_context(|| format!("the entry '{}'", text::path(&entry.path)))?;
         links.extend(link);
@@ -37,7 +42,7 @@ fn links_to_files(links: Vec<Link>, entries: &[Entry], folder: &Path) -> Result<
     let (to_folders, mut links): (Vec<_>, Vec<_>) =
         links.into_iter().partition(|link| folder.join(&link.target).is_dir());
     for link in &to_folders {
-        for entry in entries.iter().filter(|entry| entry.path != link.path) {
+        for entry in entries.iter().filter(|entry| !entry.is_folder && entry.path != link.path) {
             if let Ok(inner) = entry.path.strip_prefix(&link.target) {
                 links.push(Link { path: link.path.join(inner), target: entry.path.clone() });
             }
