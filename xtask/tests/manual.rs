@@ -1,4 +1,6 @@
 //! Runs the `console` blocks of the manual, and holds them to the output that they show.
+//!
+//! A command must exit with 0, unless its line ends in a comment such as `# exits 1`.
 
 #![cfg(target_os = "linux")]
 
@@ -35,7 +37,9 @@ fn samples() -> Scratch {
     scratch
 }
 
-fn run(command: &str, scratch: &Scratch) -> String {
+/// Runs the command on one `line` of the manual, and returns the transcript that should stand there.
+fn run(line: &str, scratch: &Scratch) -> String {
+    let command = line.split("  # exits ").next().unwrap();
     let release = binaries()[0].parent().unwrap();
     let target = release.parent().unwrap();
     let mut shell = Command::new("sh");
@@ -45,7 +49,11 @@ fn run(command: &str, scratch: &Scratch) -> String {
         .env("XTASK", env!("CARGO_BIN_EXE_xtask"))
         .env("CARGO_TARGET_DIR", target)
         .env("NO_COLOR", "1");
-    let output = Ran::from(shell.output().unwrap()).stdout;
+    let Ran { status, stdout, .. } = shell.output().unwrap().into();
+    let output = match status.unwrap() {
+        0 => format!("$ {command}\n{stdout}"),
+        status => format!("$ {command}  # exits {status}\n{stdout}"),
+    };
     let output =
         output.replace(" --data judge-data", "").replace(target.to_str().unwrap(), "target");
     // The workspace's own data has no folder of its own for outputs.
@@ -58,7 +66,7 @@ fn run(command: &str, scratch: &Scratch) -> String {
 /// Without what changes from run to run: times, memory, the slowest case, and a folder's hash.
 fn steady(transcript: &str) -> Vec<String> {
     let line = |line: &str| {
-        if line.contains("full output:") {
+        if line.contains("full output:") || line.contains("full standard error:") {
             return line.replace(|c: char| c.is_ascii_hexdigit(), "");
         } else if !line.contains(" MiB")
             && !line.starts_with("margin")
@@ -84,7 +92,7 @@ fn steady(transcript: &str) -> Vec<String> {
 #[test]
 fn examples_print_what_the_manual_shows() {
     let pages = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut blocks = 0;
+    let (mut blocks, mut wrong) = (0, String::new());
     for page in pages
         .filter(|page| page.extension() == Some("md".as_ref()))
         .chain([root().join("README.md")])
@@ -93,10 +101,10 @@ fn examples_print_what_the_manual_shows() {
         for block in fs::read_to_string(&page).unwrap().split("```console\n").skip(1) {
             let shown = block.split("```").next().unwrap();
             let commands = shown.lines().filter_map(|line| line.strip_prefix("$ "));
-            let actual: String = commands
-                .map(|command| format!("$ {command}\n{}", run(command, &scratch)))
-                .collect();
-            assert!(steady(&actual) == steady(shown), "{} should show:\n{actual}", page.display());
+            let actual: String = commands.map(|command| run(command, &scratch)).collect();
+            if steady(&actual) != steady(shown) {
+                wrong += &format!("{} should show:\n{actual}\n", page.display());
+            }
             blocks += 1;
         }
         for picture in
@@ -107,5 +115,5 @@ fn examples_print_what_the_manual_shows() {
             assert!(scratch.read(name.to_str().unwrap()) == stored, "{name:?} is out of date");
         }
     }
-    assert!(blocks > 5);
+    assert!(blocks > 5 && wrong.is_empty(), "{wrong}");
 }
