@@ -134,7 +134,7 @@ fn slips_in_cpp_are_named() {
         "uncaught std::out_of_range",
         "v.size() < 3",
         "a read of memory that was freed",
-        "size()",
+        "the library's check failed",
         "shift exponent 40",
         "empty container",
     ];
@@ -156,7 +156,11 @@ fn slips_in_cpp_are_named() {
 fn slips_in_c_are_named() {
     let scratch = problem(Scratch::with(&[("a.c", C)]), "p", 5);
     let report = scratch.json("judge --data p --source a.c --debug", 1);
-    let words = ["", "a write at a bad address", "a write outside a local array"];
+    let words = [
+        "a write outside an array on the heap",
+        "a write at a bad address",
+        "a write outside a local array",
+    ];
     check_slips(&report, "a.c", C, &words);
     assert_eq!(report["cases"][4]["verdict"], "AC");
     // C has no check for a missing `return`, so only the compiler names it.
@@ -252,6 +256,14 @@ ways(k);\n";
     let scratch = problem(Scratch::with(&[("a.js", source)]), "p", 4);
     let report = scratch.json("judge --data p --source a.js --memory-limit 32", 1);
     check_slips(&report, "a.js", source, &["TypeError", "ENOENT", "no way", "RangeError"]);
+}
+
+#[test]
+fn a_stray_byte_on_standard_error_hides_no_line() {
+    let scratch = Scratch::with(&SUMS);
+    scratch.write("a.py", "import os\nos.write(2, b'\\xff\\n')\n1 // 0\n");
+    let ran = scratch.xtask("judge --data p --source a.py p/1").exits(1);
+    ran.says("a.py:3: ZeroDivisionError").says("File \"a.py\", line 3");
 }
 
 #[test]

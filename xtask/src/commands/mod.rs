@@ -8,6 +8,7 @@ mod bundle;
 mod judge;
 mod mark;
 mod new;
+mod profile;
 mod stress;
 mod verify;
 

@@ -73,7 +73,7 @@ impl Trial<'_> {
         })
     }
 
-    /// The solution as it was typed or, for the workspace's, the path of its binary.
+    /// Gives the solution as it was typed or, for the workspace's, the path of its binary.
     fn command(&self, solution: &Built, case: &Case) -> String {
         let binary =
             || Some(solution.program()?.instance(case.settings.limits).ok()?.command.remove(0));

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
-use crate::commands::workspace::Profile;
+use crate::commands::profile::Profile;
 use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};

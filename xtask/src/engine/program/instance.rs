@@ -111,10 +111,15 @@ impl Instance {
 
     /// `message` without the path of the copied sources, which means nothing to their author.
     pub fn without_folder(&self, message: &[u8]) -> Vec<u8> {
-        let folder = self.own.as_ref().map(|(copy, _)| copy.path().join(SOURCES).join(""));
-        match (std::str::from_utf8(message), folder.as_ref().and_then(|folder| folder.to_str())) {
-            (Ok(message), Some(folder)) => message.replace(folder, "").into(),
-            _ => message.into(),
+        let Some((copy, _)) = &self.own else { return message.into() };
+        let folder = copy.path().join(SOURCES).join("");
+        let folder = folder.as_os_str().as_encoded_bytes();
+        let (mut without, mut start) = (Vec::new(), 0);
+        for at in memchr::memmem::find_iter(message, folder) {
+            without.extend_from_slice(&message[start..at]);
+            start = at + folder.len();
         }
+        without.extend_from_slice(&message[start..]);
+        without
     }
 }

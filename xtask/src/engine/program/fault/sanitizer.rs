@@ -6,7 +6,7 @@ pub const STACK_OVERFLOW: &str = "stack overflow: the recursion is endless or to
                                   local array is too large";
 
 /// The address sanitizer's names for faults, in plain words. `{access}` is a read or a write.
-const MEANINGS: [(&str, &str); 11] = [
+const MEANINGS: [(&str, &str); 12] = [
     ("heap-buffer-overflow", "{access} outside an array on the heap"),
     ("stack-buffer-overflow", "{access} outside a local array"),
     ("stack-buffer-underflow", "{access} outside a local array"),
@@ -17,6 +17,7 @@ const MEANINGS: [(&str, &str); 11] = [
     ("stack-use-after-return", "{access} of a variable whose function has returned"),
     ("SEGV", "{access} at a bad address"),
     ("FPE", "a division by zero, or one that overflows"),
+    ("requested", "it asks for far more memory than there is"),
     ("stack-overflow", STACK_OVERFLOW),
 ];
 
@@ -87,7 +88,12 @@ fn why_it_aborted(stderr: &[u8]) -> Option<(usize, String)> {
         return Some((start, what.replace("singular iterator", "dangling (singular) iterator")));
     }
     let (start, lines) = lines_from(stderr, ": Assertion ")?;
-    Some((start, assertion(&lines[0])?.into()))
+    let what = assertion(&lines[0])?;
+    // The library opens its condition with a straight quote, and the user's `assert` does not.
+    match what.strip_prefix("Assertion '").and_then(|rest| rest.strip_suffix("' failed")) {
+        Some(condition) => Some((start, format!("the library's check failed: {condition}"))),
+        None => Some((start, what.into())),
+    }
 }
 
 /// A failed `assert` names its line even with no sanitizer.

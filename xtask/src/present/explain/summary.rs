@@ -1,0 +1,127 @@
+//! Says in one line why a case failed.
+
+use crate::engine::evaluate::{Outcome, Reason, ToolFault};
+use crate::engine::run::{End, Limits};
+use crate::present::diff::Difference;
+use crate::present::fault;
+use crate::support::text::{self, excerpt, mib, prose};
+
+/// Says why the case failed. The text is empty if it passed.
+pub fn summary(outcome: &Outcome) -> String {
+    if let Reason::Differs { answer, rules, at } = &outcome.reason {
+        let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
+        return Difference { expected, actual, at: *at, rules: *rules }.summary();
+    }
+    if let (Reason::Ended(_), Some(fault)) = (&outcome.reason, &outcome.fault) {
+        return in_its_pass(outcome, fault::headline(fault));
+    }
+    match telling_line(outcome) {
+        Some(line) => format!("{}: {}", headline(outcome), prose(line)),
+        None => headline(outcome),
+    }
+}
+
+/// The line of a program's own message that is most likely to say what went wrong.
+fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
+    match &outcome.reason {
+        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
+            solid_lines(message).next()
+        }
+        Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
+            solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
+        }
+        Reason::Ended(End::Exit(_) | End::Signal(_)) => {
+            let end = &outcome.stderr[outcome.stderr.len().saturating_sub(2000)..];
+            solid_lines(end).filter(names_an_error).last()
+        }
+        _ => None,
+    }
+}
+
+fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text::lines(message).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+}
+
+fn names_an_error(line: &&[u8]) -> bool {
+    let line = String::from_utf8_lossy(line);
+    ["error", "Error", "Exception", "undefined reference"].iter().any(|word| line.contains(word))
+}
+
+pub(super) fn headline(outcome: &Outcome) -> String {
+    in_its_pass(outcome, what_happened(outcome))
+}
+
+pub(super) fn in_its_pass(outcome: &Outcome, what: String) -> String {
+    match outcome.pass {
+        Some(pass) if !outcome.passed() => format!("in pass {pass}, {what}"),
+        _ => what,
+    }
+}
+
+fn what_happened(outcome: &Outcome) -> String {
+    match &outcome.reason {
+        Reason::Passed(_) | Reason::Differs { .. } => String::new(),
+        Reason::NoOutputFile(name) => format!("it wrote no file {}", text::visible(name)),
+        Reason::Rejected(role, _) => format!("the {} rejects it", role.name()),
+        Reason::PartlyRight(role, share, _) => {
+            format!("the {} gives it {}", role.name(), percent(*share))
+        }
+        Reason::DidNotRefuse(status) => format!("exit status {status}; expected 1"),
+        Reason::LacksComplaints(lines) => {
+            let quoted: Vec<_> =
+                lines.iter().map(|line| format!("'{}'", excerpt(line.as_bytes()))).collect();
+            format!("standard error lacks {}", quoted.join(" and "))
+        }
+        Reason::OutOfMemory => "its heap, which is as large as the memory limit, is full".into(),
+        Reason::Ended(End::OutputLimit) => {
+            ending(&End::OutputLimit, outcome.limits) + where_it_overflowed(outcome)
+        }
+        Reason::Ended(end) => ending(end, outcome.limits),
+        Reason::DoesNotCompile(_) => "it does not compile".into(),
+        Reason::ToolFailed(role, fault, _) => format!("the {} {}", role.name(), tool_fault(fault)),
+    }
+}
+
+/// It rounds down, so that a case which is nearly right does not show as 100%.
+pub(super) fn percent(share: f64) -> String {
+    format!("{}%", (share * 1e4 + 1e-6).floor() / 100.0)
+}
+
+fn where_it_overflowed(outcome: &Outcome) -> &'static str {
+    if outcome.output.len() as u64 > outcome.limits.output {
+        " on standard output"
+    } else if outcome.exchange.is_none() {
+        " on standard error or in a file"
+    } else {
+        ""
+    }
+}
+
+fn tool_fault(fault: &ToolFault) -> String {
+    match fault {
+        ToolFault::DoesNotBuild => "does not build".into(),
+        ToolFault::CannotStart => "does not start".into(),
+        ToolFault::Threw => "crashed".into(),
+        ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
+        ToolFault::TooManyPasses(most) => format!("asks for more than the {most} passes allowed"),
+        ToolFault::BadPoints(why) => why.clone(),
+        ToolFault::RejectedAndWentOn => "rejects it, and yet asks for another pass".into(),
+        ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
+    }
+}
+
+/// Says how a run that failed has ended.
+pub fn ending(end: &End, limits: Limits) -> String {
+    let seconds = text::seconds(limits.time);
+    match end {
+        End::Exit(status) => format!("exit status {status}"),
+        End::Signal(name) => format!("killed by {name}"),
+        End::TimeLimit => format!("over the time limit of {seconds}"),
+        End::WallGuard if limits.patience == 1 => format!("asleep or blocked for {seconds}"),
+        End::WallGuard => {
+            format!("asleep or blocked for {} times the time limit of {seconds}", limits.patience)
+        }
+        End::MemoryLimit => format!("over the memory limit of {} MiB", mib(limits.memory)),
+        End::OutputLimit => format!("over the output limit of {} MiB", mib(limits.output)),
+    }
+}
