@@ -1,10 +1,14 @@
 //! Finds the line of the user's own source at which a program failed.
 //!
-//! `trace` reads what a sanitizer, a panic or an uncaught exception left on standard error. That
-//! gives the lines of a stack, innermost first. `own_files` tells which of those lines name one of
-//! the user's files, and not one of a library's. The first such line is the faulty one.
+//! `sanitizer` and `runtimes` read the report that the program left on standard error. That gives
+//! the lines of a stack, innermost first. `own_files` tells which of those lines name one of the
+//! user's files, and not one of a library's. The first such line is the faulty one.
+//!
+//! Only a report of a known shape is read. A line such as `sol.cpp:12: x = 3`, which the program
+//! printed for its author, blames nobody.
 
 mod own_files;
+mod runtimes;
 mod sanitizer;
 mod trace;
 mod warnings;
@@ -14,7 +18,6 @@ use std::path::PathBuf;
 
 pub use self::own_files::{OwnFile, OwnFiles};
 pub use self::sanitizer::why_it_cannot_start;
-pub use self::trace::has_failed_a_check;
 use self::trace::Trace;
 pub use self::warnings::{read_warnings, Warning};
 
@@ -44,7 +47,7 @@ pub struct Fault {
 
 impl Fault {
     pub(super) fn read(stderr: &[u8], files: &OwnFiles) -> Option<Self> {
-        let trace = Trace::read(stderr)?;
+        let trace = read_trace(stderr)?;
         let mut places: Vec<_> = trace.stack.iter().filter_map(|it| files.named_in(it)).collect();
         if trace.is_stack_overflow {
             // The stack may run out at any line. The line that fills it is the recursive call.
@@ -68,4 +71,25 @@ impl Fault {
             line.name = line.path.clone();
         }
     }
+}
+
+fn read_trace(stderr: &[u8]) -> Option<Trace> {
+    let readers =
+        [failed_check, runtimes::python, runtimes::java, runtimes::node, sanitizer::failed_assert];
+    readers.iter().find_map(|read| read(stderr))
+}
+
+/// Whether `stderr` has the report of a sanitizer or a panic.
+pub fn has_failed_a_check(stderr: &[u8]) -> bool {
+    failed_check(stderr).is_some()
+}
+
+fn failed_check(stderr: &[u8]) -> Option<Trace> {
+    let readers = [
+        sanitizer::undefined_behaviour,
+        sanitizer::address,
+        runtimes::panic,
+        runtimes::rust_stack_overflow,
+    ];
+    readers.iter().filter_map(|read| read(stderr)).min_by_key(|trace| trace.check_starts_at)
 }

@@ -1,9 +1,6 @@
 //! Reads the reports of C and C++ programs: those of the sanitizers, and of the library's checks.
 
-use super::trace::{last_lines, lines_from, Trace};
-
-pub const STACK_OVERFLOW: &str = "stack overflow: the recursion is endless or too deep, or a \
-                                  local array is too large";
+use super::trace::{last_lines, lines_from, Trace, STACK_OVERFLOW};
 
 /// The address sanitizer's names for faults, in plain words. `{access}` is a read or a write.
 const MEANINGS: [(&str, &str); 12] = [
