@@ -250,6 +250,24 @@ fn no_process_outlives_its_case_or_an_interrupted_judge() {
 
 #[test]
 #[ignore = "needs Wine"]
+fn a_zip_with_names_that_windows_cannot_hold_is_refused() {
+    let windows = Windows::with(&[]);
+    for (names, complaint) in [
+        (["aux.in", "aux.ans"], "a name that Windows forbids"),
+        (["a.in", "A.in"], "differs only in letter case"),
+        (["a.in", "p/C:b.in"], "leaves the folder"),
+    ] {
+        let mut zip = Command::new("python3");
+        let script = "import sys, zipfile
+with zipfile.ZipFile('p.zip', 'w') as zip: [zip.writestr(name, '') for name in sys.argv[1:]]";
+        zip.args(["-c", script]).args(names).current_dir(windows.0.path(""));
+        Ran::from(zip.output().unwrap()).exits(0);
+        windows.xtask("judge --data p.zip --cmd misbehave.exe").exits(2).says(complaint);
+    }
+}
+
+#[test]
+#[ignore = "needs Wine"]
 fn a_folder_of_hand_ins_is_marked() {
     // Wine has no compiler, so the hand-ins are batch files. Only `[bat.windows]` makes them run.
     let language = r"[bat]

@@ -149,7 +149,12 @@ pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
 pub fn path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let below = path.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
-    visible(below.unwrap_or(path).as_os_str().as_encoded_bytes())
+    let shown = below.unwrap_or(path);
+    // Windows takes either slash, and a case must have one name on every system.
+    if cfg!(windows) {
+        return visible(slashed(shown));
+    }
+    visible(shown.as_os_str().as_encoded_bytes())
 }
 
 /// A file as an editor saved it, as UTF-8 with no byte order mark.

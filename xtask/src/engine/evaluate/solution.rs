@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::outcome::{Outcome, Reason, Verdict};
 use crate::engine::problem::Case;
 use crate::engine::program::{Instance, Program};
-use crate::engine::run::{End, Job, Run, Runner};
+use crate::engine::run::{as_written_on_linux, End, Job, Run, Runner};
 use crate::support::copies::PrivateCopy;
 use crate::support::files;
 use crate::support::scratch::Scratch;
@@ -166,7 +166,7 @@ fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
     if !path.is_file() {
         return None;
     }
-    fs::read(path).ok()
+    fs::read(path).ok().map(as_written_on_linux)
 }
 
 fn check_complaints(stderr: &[u8], complaints: &str) -> Option<Reason> {

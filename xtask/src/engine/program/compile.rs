@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 
 use super::installed::{hash_compilers, skip_shim, NoCompiler};
 use super::language::Language;
+use super::languages::FILE_NAME as LANGUAGES_FILE;
 use super::precompiled::Header;
 use super::snapshot::Snapshot;
 use crate::engine::run::{is_disk_full, End, Job, Limits, Run, Runner};
@@ -90,6 +91,14 @@ impl<'a> Compilation<'a> {
             let flags = [self.flags, &header_flags].concat();
             let run = self.start(runner, &self.snapshot, template, &flags, folder)?;
             let message = message_of(&run);
+            // These are clang's words. The solution is right for the compilers that contests use.
+            ensure!(
+                run.end == End::Exit(0)
+                    || !is_in(&message, "fatal error: 'bits/stdc++.h' file not found"),
+                "it includes <bits/stdc++.h>, which only GCC has, and '{}' is clang here; include \
+                 the standard headers by name, or install GCC and name it in {LANGUAGES_FILE}",
+                text::visible(&template[0])
+            );
             if run.end != End::Exit(0) && self.is_machines_fault(runner, &run, template, folder)? {
                 // An old compiler fails on the first command for another reason than on the last.
                 trouble = Some((&template[0], message));
@@ -123,10 +132,10 @@ impl<'a> Compilation<'a> {
         template: &[String],
         folder: &Path,
     ) -> Result<bool> {
-        let has = |text: &[u8], words: &str| memchr::memmem::find(text, words.as_bytes()).is_some();
         // A compiler quotes the source, so words that the source has prove nothing.
         let is_reported = |words: &&str| {
-            has(&failed.stderr, words) && !self.snapshot.files.values().any(|file| has(file, words))
+            is_in(&failed.stderr, words)
+                && !self.snapshot.files.values().any(|file| is_in(file, words))
         };
         if matches!(failed.end, End::Signal(_))
             || is_disk_full(folder)
@@ -163,6 +172,10 @@ impl<'a> Compilation<'a> {
         let folder = Some(snapshot.layout.main_folder(folder));
         runner.run(&Job { command, input: None, folder, limits: Limits::TOOL })
     }
+}
+
+fn is_in(text: &[u8], words: &str) -> bool {
+    memchr::memmem::find(text, words.as_bytes()).is_some()
 }
 
 fn message_of(run: &Run) -> Vec<u8> {

@@ -60,7 +60,7 @@ fn compilers(language: &Language) -> impl Iterator<Item = &String> {
     first_words.filter(|word| !word.contains('{') && !word.starts_with("./"))
 }
 
-fn find_in_path(name: &str) -> Option<PathBuf> {
+pub(super) fn find_in_path(name: &str) -> Option<PathBuf> {
     let with_suffix = format!("{name}{}", env::consts::EXE_SUFFIX);
     for folder in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {
         for path in [folder.join(name), folder.join(&with_suffix)] {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::de::DeValue;
 
 use super::checks::Checks;
+use crate::support::shell;
 use crate::support::toml_file::number_text;
 
 /// A program and its arguments, which may hold places such as `{files}`.
@@ -37,6 +38,11 @@ pub struct Language {
     pub starts: Template,
     /// A header that is slow to compile, and that most programs start with.
     pub precompile: Option<String>,
+    /// Words for the end of each `build` command. They are added as the table is loaded.
+    pub(super) link_flags: Template,
+    /// The first of these that is installed takes the place of the interpreter that `run` names.
+    /// That too is done as the table is loaded.
+    pub(super) interpreters: Vec<Template>,
     pub allowance: Allowance,
     pub checks: Checks,
     /// The name and the `lib.rs` of a Rust crate that a source may use. It comes from no key.
@@ -76,6 +82,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("out-of-memory", |it, value| text(value).map(|words| it.allowance.out_of_memory = words)),
     ("debug-flags", |it, value| command(value).map(|words| it.checks.flags = words)),
     ("debug-environment", |it, value| variables(value).map(|list| it.checks.environment = list)),
+    ("link-flags", |it, value| command(value).map(|words| it.link_flags = words)),
+    ("interpreters", |it, value| commands(value).map(|list| it.interpreters = list)),
 ];
 
 impl Language {
@@ -143,7 +151,8 @@ fn yes_or_no(value: &DeValue) -> Parsed<bool> {
 }
 
 fn command(value: &DeValue) -> Parsed<Template> {
-    shlex::split(&text(value)?.unwrap_or_default()).ok_or("a quote is not closed")
+    let words = shell::split(&text(value)?.unwrap_or_default())?;
+    Ok(words.iter().map(|word| word.to_string_lossy().into()).collect())
 }
 
 fn variables(value: &DeValue) -> Parsed<Vec<(String, String)>> {

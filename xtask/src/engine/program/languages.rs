@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{bail, Result};
 
 use super::checks::Checks;
+use super::keys;
 use super::language::Language;
 use super::script::shebang;
 use crate::support::files;
@@ -56,19 +57,7 @@ impl Languages {
                 bail!(file.error(at, "expected a language's table, such as [cpp]"));
             };
             let mut language = self.take(name.get_ref());
-            if keys.contains_key("run") {
-                // These built-in keys belong to the built-in command, which is being replaced.
-                language.in_packages = None;
-                language.starts.clear();
-            }
-            if keys.contains_key("extensions") {
-                language.is_named_only = false;
-            }
-            for (key, value) in keys {
-                if let Err(why) = language.set(key.get_ref(), value.get_ref()) {
-                    bail!(file.error(key.span().start, &format!("{}: {why}", key.get_ref())));
-                }
-            }
+            keys::apply(&mut language, keys, file)?;
             if language.run.is_empty() || language.extensions.is_empty() {
                 bail!(file.error(at, "a language needs the keys extensions and run"));
             }

@@ -12,6 +12,7 @@ mod helpers;
 mod imports;
 mod installed;
 mod instance;
+mod keys;
 mod language;
 mod languages;
 mod library;

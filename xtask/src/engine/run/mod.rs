@@ -14,6 +14,7 @@ mod unix;
 mod windows;
 
 pub use self::job::{CannotStart, End, Exchange, Job, Limits, Run, Speaker, Usage};
+pub use self::policy::as_written_on_linux;
 pub use self::runner::Runner;
 pub use self::system::{
     clean_up_on_signal, is_disk_full, memory_caveat, serve_if_helper, stack_caveat,

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{bail, ensure, Result};
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
+use crate::support::names::is_forbidden_on_windows;
 use crate::support::text;
 
 pub const MOST_ENTRIES: usize = 50_000;
@@ -54,6 +55,10 @@ pub fn list(
         let Some(path) = inside(Path::new(&name)) else {
             bail!("the entry '{shown}' leaves the folder")
         };
+        ensure!(
+            !(cfg!(windows) && name.split('/').any(is_forbidden_on_windows)),
+            "the entry '{shown}' has a name that Windows forbids"
+        );
         budget.spend(record.uncompressed_size_hint())?;
         ensure!(!record.flags().is_encrypted(), "the entry '{shown}' needs a password");
         let method = record.compression_method();
@@ -86,13 +91,17 @@ fn decode(name: &[u8]) -> String {
     String::from_utf8(name.into()).unwrap_or_else(|_| name.iter().map(decode_byte).collect())
 }
 
+/// `C:` is a drive where the archive may have been made. On Windows, `C:x` lies on that drive too.
+fn is_drive(name: &[u8]) -> bool {
+    name.ends_with(b":") || (cfg!(windows) && name.get(1) == Some(&b':'))
+}
+
 /// `path` with no `.` or `..` in it, unless it leads out of the folder that it counts from.
 pub fn inside(path: &Path) -> Option<PathBuf> {
     let mut plain = PathBuf::new();
     for component in path.components() {
         match component {
-            // `C:` is a drive where the archive may have been made.
-            Component::Normal(name) if !name.as_encoded_bytes().ends_with(b":") => plain.push(name),
+            Component::Normal(name) if !is_drive(name.as_encoded_bytes()) => plain.push(name),
             Component::CurDir => {}
             Component::ParentDir if plain.pop() => {}
             _ => return None,

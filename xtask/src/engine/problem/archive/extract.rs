@@ -109,6 +109,13 @@ fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result
         &mut options,
         if entry.is_executable { 0o755 } else { 0o644 },
     );
-    io::copy(&mut contents, &mut options.write(true).create_new(true).open(path)?)?;
+    let mut file = match options.write(true).create_new(true).open(path) {
+        // On macOS and Windows, `a.in` and `A.in` are usually one file.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            bail!("another entry has this name, or one that differs only in letter case")
+        }
+        file => file?,
+    };
+    io::copy(&mut contents, &mut file)?;
     Ok(None)
 }

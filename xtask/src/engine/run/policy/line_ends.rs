@@ -3,6 +3,15 @@
 //! On Windows, C's `printf("\n")` writes CRLF. Undoing that as the output is read means that a
 //! checker or an interactor sees the same bytes as it would on Linux.
 
+/// A file that a program wrote, with the line ends that it would have had on Linux.
+pub fn as_written_on_linux(bytes: Vec<u8>) -> Vec<u8> {
+    if !cfg!(windows) {
+        return bytes;
+    }
+    let mut line_ends = LineEnds::default();
+    [&line_ends.convert(&bytes), line_ends.take_rest()].concat()
+}
+
 #[derive(Default)]
 pub struct LineEnds {
     /// Whether the last piece ended in a CR, which is held back until the next byte is known.

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+pub use self::line_ends::as_written_on_linux;
 use self::side::Side;
 use self::watch::TICK;
 use super::job::{End, Job, Speaker, Usage};
