@@ -16,6 +16,7 @@ pub struct Limits {
     pub memory: u64,
     /// The bytes to which the stack may grow, where the system sets that as a program starts.
     /// `None` for as many as `memory`.
+    #[cfg_attr(windows, allow(dead_code, reason = "Windows sets it as a program is linked"))]
     pub stack: Option<u64>,
     /// Bytes on each of the two output streams, and in each file of a job with a folder.
     pub output: u64,
