@@ -12,7 +12,7 @@ use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::engine::problem::{is_case_or_setting, Purpose};
-use crate::engine::program::{Source, Terms, LANGUAGES_FILE};
+use crate::engine::program::{code_files, Source, Terms, LANGUAGES_FILE};
 use crate::support::{files, shell};
 
 pub type Stamps = BTreeMap<PathBuf, Stamp>;
@@ -85,7 +85,7 @@ fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
     let mut parts = Vec::new();
     for path in &sources {
         if let Ok(source) = Source::at(path, &languages, Terms::default()) {
-            parts.extend(source.code_files());
+            parts.extend(code_files(&source));
         }
     }
     [sources, parts].concat()

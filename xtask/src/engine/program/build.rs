@@ -102,7 +102,7 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
         });
     };
 
-    let helpers = helpers::among(source, &candidates(source, &beside));
+    let helpers = helpers::likely_helpers(source, &candidates(source, &beside));
     let joined = source.clone().with_units(helpers.clone());
     let mut failure = Some(first_failure.clone());
     if !helpers.is_empty() {

@@ -11,7 +11,7 @@ use super::source::Source;
 use super::words::{defined_names, defines, used_names};
 
 /// Those of `candidates` that `source` seems to need, however indirectly.
-pub fn among(source: &Source, candidates: &[PathBuf]) -> Vec<PathBuf> {
+pub fn likely_helpers(source: &Source, candidates: &[PathBuf]) -> Vec<PathBuf> {
     let Some(entry) = &source.language.entry else { return Vec::new() };
     let mut waiting = Vec::new();
     for path in candidates {

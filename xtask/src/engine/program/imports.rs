@@ -3,12 +3,9 @@
 //! This decides which files are programs of their own, and what a file that stands alone is joined
 //! to. For any other program it only adds files: one that it misses is still there.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::installed::provides;
-use super::source::{Reach, Source};
 use crate::support::{files, text};
 
 /// Where a C or C++ project keeps its headers. The language table passes the same to the compiler.
@@ -16,30 +13,8 @@ const HEADER_FOLDERS: [&str; 3] = ["", "include", "../include"];
 
 /// A name that a source file asks for, and a file of the user's own that goes by it.
 pub struct Import {
-    name: String,
+    pub name: String,
     pub file: PathBuf,
-}
-
-/// The units of `source`, and all that they import, however indirectly.
-pub fn closure(source: &Source) -> BTreeSet<PathBuf> {
-    let mut found = BTreeSet::new();
-    let mut waiting = Vec::from_iter(source.units.iter().cloned());
-    while let Some(file) = waiting.pop() {
-        if !found.insert(file.clone()) {
-            continue;
-        }
-        let text = read(&file);
-        for import in imported(&file, &text, &source.top) {
-            // A classmate's `statistics.py` is not what `import statistics` means.
-            if source.reach != Reach::Alone || !provides(&source.language, &import.name) {
-                waiting.push(import.file);
-            }
-        }
-        if source.reach == Reach::Beside {
-            waiting.extend(named_above(&file, &text));
-        }
-    }
-    found
 }
 
 /// A source file's text, or none if it cannot be read. The build will say why.
@@ -100,7 +75,7 @@ fn at(path: &Path, importer: &Path) -> Vec<PathBuf> {
 }
 
 /// The files that `source` names by a path that leads up, as in `"$here/../lib/compare.sh"`.
-fn named_above(file: &Path, source: &str) -> Vec<PathBuf> {
+pub fn named_above(file: &Path, source: &str) -> Vec<PathBuf> {
     let is_in_path = |c: char| c.is_alphanumeric() || "./_-+".contains(c);
     let mut found = Vec::new();
     for (start, _) in source.match_indices("../").filter(|(at, _)| !source[..*at].ends_with("../"))

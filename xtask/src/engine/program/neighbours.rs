@@ -65,6 +65,14 @@ pub fn beside(source: &Source, cache: Option<&Path>) -> Neighbours {
     neighbours
 }
 
+/// The source files that a program may be made of, which are worth watching for a change.
+pub fn code_files(source: &Source) -> Vec<PathBuf> {
+    let mut files = beside(source, None).files;
+    files.retain(|file| source.language.has_code(file));
+    files.extend(source.files.iter().chain(source.included.values()).cloned());
+    files
+}
+
 fn named_by(source: &Source, cache: Option<&Path>) -> Vec<PathBuf> {
     let mut words = BTreeSet::new();
     // Headers are not read. One such as `testlib.h` has nearly every word.

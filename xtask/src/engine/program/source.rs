@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
 
-use super::imports::{self, read};
+use super::imports::{imported, imports_module, named_above, read};
+use super::installed::provides;
 use super::language::Language;
 use super::languages::{self, Languages};
 use super::project::Project;
+use super::script;
 use super::terms::{self, Included, Terms};
 use super::words::defines;
-use super::{helpers, neighbours, script};
 use crate::support::{files, text};
 
 /// Which files a program gets, beyond its own source files.
@@ -154,10 +155,25 @@ impl Source {
         Ok(self)
     }
 
-    /// Adds files for the compiler, and all that they include or import.
+    /// Adds files for the compiler, and all that they include or import, however indirectly.
     pub fn with_units(mut self, units: impl IntoIterator<Item = PathBuf>) -> Self {
         self.units.extend(units);
-        self.files = imports::closure(&self);
+        let mut waiting = Vec::from_iter(self.units.iter().cloned());
+        while let Some(file) = waiting.pop() {
+            if !self.files.insert(file.clone()) {
+                continue;
+            }
+            let text = read(&file);
+            for import in imported(&file, &text, &self.top) {
+                // A classmate's `statistics.py` is not what `import statistics` means.
+                if self.reach != Reach::Alone || !provides(&self.language, &import.name) {
+                    waiting.push(import.file);
+                }
+            }
+            if self.reach == Reach::Beside {
+                waiting.extend(named_above(&file, &text));
+            }
+        }
         self
     }
 
@@ -169,26 +185,13 @@ impl Source {
             return named;
         }
         let mut sources = self.included.iter().filter(|(name, _)| self.language.has_source(name));
-        let (name, _) = sources.find(|(_, file)| imports::imports_module(file, &self.main))?;
+        let (name, _) = sources.find(|(_, file)| imports_module(file, &self.main))?;
         Some(name)
     }
 
     /// Whether it can start a program, as far as its text tells.
     pub fn has_entry(&self) -> bool {
         self.language.entry.as_ref().is_none_or(|entry| defines(&read(&self.main), entry))
-    }
-
-    /// Those of `others` that it must be linked with, as far as its text tells.
-    pub fn likely_helpers(&self, others: &[PathBuf]) -> Vec<PathBuf> {
-        helpers::among(self, others)
-    }
-
-    /// The source files that it may be made of, which are worth watching for a change.
-    pub fn code_files(&self) -> Vec<PathBuf> {
-        let mut files = neighbours::beside(self, None).files;
-        files.retain(|file| self.language.has_code(file));
-        files.extend(self.files.iter().chain(self.included.values()).cloned());
-        files
     }
 }
 

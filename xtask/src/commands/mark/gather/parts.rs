@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::Entrant;
 use crate::commands::setup::Setup;
-use crate::engine::program::{build_solution, Project, Reach, Source, Terms};
+use crate::engine::program::{build_solution, likely_helpers, Project, Reach, Source, Terms};
 use crate::engine::run::Runner;
 
 /// Whether the files of `project` are the parts of one program, and not a program each.
@@ -33,7 +33,7 @@ pub fn make_one_program(project: &Project, are_loose: bool, setup: &Setup) -> bo
     if rest.is_empty() {
         return true;
     }
-    let joined = source.clone().with_units(source.likely_helpers(&rest));
+    let joined = source.clone().with_units(likely_helpers(&source, &rest));
     let builds_alone = || confirmed_helpers(&source, setup).is_some_and(|it| it.is_empty());
     rest.iter().all(|file| joined.files.contains(file)) && !(are_loose && builds_alone())
 }
@@ -70,7 +70,7 @@ pub fn take_out_helpers(entrants: &mut Vec<Entrant>, setup: &Setup) -> BTreeSet<
 fn helpers_of(source: &Source, candidates: &[PathBuf], setup: &Setup) -> Vec<PathBuf> {
     let Some(folder) = source.main.parent() else { return Vec::new() };
     let near: Vec<_> = candidates.iter().filter(|it| it.starts_with(folder)).cloned().collect();
-    let likely = source.likely_helpers(&near);
+    let likely = likely_helpers(source, &near);
     if likely.is_empty() || source.reach != Reach::Alone {
         return likely;
     }
