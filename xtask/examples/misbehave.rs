@@ -32,10 +32,6 @@ fn main() {
         "spin" => while black_box(true) {},
         "nap" => std::thread::sleep(Duration::from_secs(600)),
         "exit" => std::process::exit(amount() as i32),
-        "overflow" => {
-            let thread = std::thread::Builder::new().stack_size(MIB);
-            thread.spawn(|| recurse(64 * 1024)).unwrap().join().unwrap();
-        }
         // These start a child that does what the other arguments say.
         "wait-for" => drop(Command::new(&args[0]).args(&args[2..]).status().unwrap()),
         "leave" => drop(Command::new(&args[0]).args(&args[2..]).spawn().unwrap()),

@@ -31,12 +31,16 @@ impl Windows {
 
     /// Builds `name.exe` from C. Such a program ends its lines with CRLF.
     fn compile(&self, name: &str, body: &str) {
-        let headers = ["fcntl.h", "io.h", "stdio.h", "stdlib.h", "string.h"];
+        self.compile_with(&[], name, body);
+    }
+
+    fn compile_with(&self, flags: &[&str], name: &str, body: &str) {
+        let headers = ["fcntl.h", "io.h", "stdio.h", "stdlib.h", "string.h", "windows.h"];
         let includes = headers.map(|header| format!("#include <{header}>\n")).concat();
         self.0.write("source.c", format!("{includes}int main(int argc, char **argv) {{ {body} }}"));
         let mut gcc = Command::new("x86_64-w64-mingw32-gcc");
         gcc.args(["source.c", "-o", &format!("{name}.exe")]).current_dir(self.0.path(""));
-        Ran::from(gcc.output().unwrap()).exits(0);
+        Ran::from(gcc.args(flags).output().unwrap()).exits(0);
     }
 
     fn command(&self, args: &str) -> Command {
@@ -112,10 +116,11 @@ fn our_binaries_pass_our_cases_with_the_same_bytes() {
 fn a_crash_is_named() {
     let windows = Windows::one_case();
     windows.misbehave("exit 3", AMPLE).exits(1).says("RE  p/1").says("exit status 3");
-    windows.misbehave("overflow", AMPLE).exits(1).says("RE  p/1").says("a stack overflow");
     for (body, name) in [
         ("return *(volatile int *)0;", "an access violation"),
         ("return 7 * argc / (argc - 1);", "an integer division by zero"),
+        // At a real overflow, Wine ends the thread with no exception. So the program raises one.
+        ("RaiseException(EXCEPTION_STACK_OVERFLOW, 0, 0, 0);", "a stack overflow"),
         ("return -1;", "exit status -1"),
     ] {
         windows.compile("crash", body);
@@ -147,6 +152,21 @@ fn memory_is_measured_and_limited() {
     windows.misbehave("reserve", AMPLE).exits(0);
     // Windows gives a stack of 2 MiB unless the linker is told otherwise.
     windows.misbehave("recurse 40", AMPLE).exits(0);
+}
+
+#[test]
+#[ignore = "needs Wine"]
+fn the_built_in_link_flags_let_c_recurse_deeply() {
+    let windows = Windows::one_case();
+    let table = include_str!("../src/engine/program/languages.toml");
+    let (_, after) = table.split_once("[c.windows]\nlink-flags = \"").unwrap();
+    let flags: Vec<_> = after.split_once('"').unwrap().0.split(' ').collect();
+    let body = r#"volatile char frame[1000] = {0};
+                  return argc == 100000 ? puts("ok") < 0 : main(argc + 1, argv) + frame[0];"#;
+    windows.compile("usual", body);
+    windows.judge(r".\usual.exe", AMPLE).exits(1);
+    windows.compile_with(&flags, "deep", body);
+    windows.judge(r".\deep.exe", AMPLE).exits(0);
 }
 
 #[test]
@@ -274,13 +294,16 @@ fn a_folder_of_hand_ins_is_marked() {
         extensions = ['bat']
         run = 'absent {main}'
         [bat.windows]
-        build = 'cmd /c findstr echo {main}'
+        build = 'cmd /c {main} check'
         run = 'C:\windows\system32\cmd.exe /c {main}'";
     let files = [
         ("languages.toml", language),
-        ("class/ann/sum.bat", "@set /p line=\r\n@set /a sum=%line: =+%\r\n@echo %sum%\r\n"),
+        (
+            "class/ann/sum.bat",
+            "@if .%1==.check exit 0\r\n@set /p line=\r\n@set /a sum=%line: =+%\r\n@echo %sum%\r\n",
+        ),
         ("class/bob.bat", "@echo 3\r\n"),
-        ("class/cy.bat", "@rem\r\n"),
+        ("class/cy.bat", "@exit 1\r\n"),
     ];
     let windows = Windows::with(&[&SUMS[..], &files].concat());
     windows.xtask(&format!("mark --data p class --json report.json {AMPLE}")).exits(0);
