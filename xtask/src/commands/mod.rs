@@ -8,7 +8,6 @@ mod bundle;
 mod judge;
 mod mark;
 mod new;
-mod profile;
 mod stress;
 mod verify;
 
@@ -18,6 +17,7 @@ mod cases;
 mod crate_name;
 mod flags;
 mod home;
+mod profile;
 mod reference;
 mod setup;
 mod shrink;
