@@ -5,6 +5,7 @@
 //! private copy of all its files.
 
 mod build;
+mod by_products;
 mod checks;
 mod compile;
 mod fault;
@@ -28,6 +29,7 @@ mod terms;
 mod words;
 
 pub use self::build::{build, build_solution, build_tool};
+pub use self::by_products::{by_product, starts_itself};
 pub use self::checks::{Checks, MEMORY_FACTOR, TIME_FACTOR};
 pub use self::fault::{Fault, OwnFiles, SourceLine, Warning};
 pub use self::helpers::likely_helpers;
@@ -35,7 +37,7 @@ pub use self::installed::{missing_compiler, NoCompiler};
 pub use self::instance::Instance;
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
 pub use self::neighbours::code_files;
-pub use self::project::{by_product, Project};
+pub use self::project::Project;
 pub use self::runnable::{Built, Program};
 pub use self::source::{Reach, Source};
 pub use self::terms::Terms;

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, Result};
 use walkdir::WalkDir;
 
+use super::by_products::is_made_by_a_tool;
 use super::imports::read;
-use super::project::is_made_by_a_tool;
 use super::source::Source;
 use crate::support::{files, text};
 

@@ -1,5 +1,4 @@
-//! Reads the source files in a folder, to tell one program from several, and both from what
-//! editors and build tools have left there.
+//! Reads the source files in a folder, to tell one program from several.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,11 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, Result};
 
+use super::by_products::{by_product, starts_itself};
 use super::imports::{imported, read};
 use super::language::Language;
 use super::languages::Languages;
 use super::words::defines;
 use crate::support::files;
+
+/// What a program's first file is usually called, with the surest name first.
+const USUAL_NAMES: [&str; 3] = ["__main__", "main", "Main"];
 
 pub struct SourceFile<'a> {
     /// The path is absolute.
@@ -25,6 +28,10 @@ impl SourceFile<'_> {
     /// Such a file is run when its folder is imported, though nothing names it.
     pub fn opens_a_python_package(&self) -> bool {
         self.path.ends_with("__init__.py")
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        self.path.file_stem() == Some(name.as_ref())
     }
 }
 
@@ -65,23 +72,37 @@ impl<'a> Project<'a> {
     }
 
     /// The files in which a program could start.
-    pub fn starts(&self) -> Vec<&SourceFile<'a>> {
+    fn starts(&self) -> Vec<&SourceFile<'a>> {
         let could_start = |file: &&SourceFile| {
             file.has_entry && !file.opens_a_python_package() && !self.imported.contains(&file.path)
         };
         self.files.iter().filter(could_start).collect()
     }
 
+    /// The imported files that could be run as well. Each is a helper, or a solution under test.
+    fn imported_starts(&self) -> Vec<&SourceFile<'a>> {
+        self.files.iter().filter(|it| self.imports(&it.path) && starts_itself(&it.path)).collect()
+    }
+
+    /// The file in which the program starts, if there is no doubt about that.
+    pub fn only_start(&self) -> Option<&SourceFile<'a>> {
+        let [start] = self.starts()[..] else { return None };
+        let has_usual_name = USUAL_NAMES.iter().any(|name| start.is_called(name));
+        (has_usual_name || self.imported_starts().is_empty()).then_some(start)
+    }
+
     /// The starts that have a usual name, such as `main.py`, or all of them if none has.
     pub(super) fn likeliest_starts(&self) -> Vec<&SourceFile<'a>> {
-        let mut starts = self.starts();
-        for usual in ["__main__", "main", "Main"] {
-            let is_usual = |file: &&SourceFile| file.path.file_stem() == Some(usual.as_ref());
-            if starts.iter().any(is_usual) {
-                starts.retain(is_usual);
+        for candidates in [self.starts(), self.imported_starts()] {
+            for name in USUAL_NAMES {
+                let mut called_so = candidates.clone();
+                called_so.retain(|file| file.is_called(name));
+                if !called_so.is_empty() {
+                    return called_so;
+                }
             }
         }
-        starts
+        self.starts()
     }
 
     /// The files to hand to the compiler, for a program that starts in `main`.
@@ -101,38 +122,4 @@ impl<'a> Project<'a> {
     pub fn imports(&self, path: &Path) -> bool {
         self.imported.contains(path)
     }
-}
-
-/// What `path` is, if it is no part of a solution though it has source files.
-pub fn by_product(path: &Path) -> Option<&'static str> {
-    // A path such as `..` has no name to go by.
-    path.file_name()?;
-    if is_made_by_a_tool(path) {
-        Some("made by a tool")
-    } else if path.ends_with("src/test") || is_test_file(path) {
-        Some("tests")
-    } else {
-        None
-    }
-}
-
-pub fn is_made_by_a_tool(path: &Path) -> bool {
-    const MARKS: [&str; 3] = ["pyvenv.cfg", "CACHEDIR.TAG", "CMakeDirectoryInformation.cmake"];
-    const NAMES: [&str; 5] =
-        ["CMakeFiles", "node_modules", "site-packages", "module-info.java", "package-info.java"];
-    NAMES.iter().any(|name| path.ends_with(name))
-        || MARKS.iter().any(|mark| path.join(mark).exists())
-}
-
-fn is_test_file(path: &Path) -> bool {
-    const FRAMEWORKS: [&str; 3] = ["unittest", "pytest", "junit"];
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if !(stem.starts_with("test_") || stem.ends_with("_test") || stem.ends_with("Test")) {
-        return false;
-    }
-    // A student may call a solution anything, so the name is not enough.
-    let text = read(path);
-    let is_python = path.extension().is_some_and(|extension| extension == "py");
-    FRAMEWORKS.iter().any(|name| text.contains(name))
-        || (is_python && !imported(path, &text, path.parent().unwrap_or(path)).is_empty())
 }

@@ -3,12 +3,13 @@
 //! The files are read once, and those very bytes both name the build and are compiled. So a save
 //! at the wrong moment cannot put one program under another's name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::fault::OwnFile;
+use super::imports;
 use super::places::{Layout, SOURCES};
 use super::source::{Reach, Source};
 use super::words::java_classes;
@@ -151,13 +152,24 @@ impl Snapshot {
     }
 }
 
-/// A run starts at the top of the program's folder. But if the main file lies deeper, with data
-/// files around it, the run starts there: the folders above are then only wrapping, as from a zip.
+/// The folder that a run starts in. For a program that is a folder, that is the one from which its
+/// author ran it: the top, the main file's folder, or one between.
 fn working_folder<'a>(source: &'a Source, others: &[PathBuf]) -> &'a Path {
     let main_folder = source.main.parent().unwrap_or(&source.top);
-    let is_data = |file: &PathBuf| file.starts_with(main_folder) && !source.language.has_code(file);
-    let is_wrapped = source.reach == Reach::Folder && source.included.is_empty();
-    if is_wrapped && others.iter().any(is_data) {
+    if source.reach != Reach::Folder || !source.included.is_empty() || main_folder == source.top {
+        return &source.top;
+    }
+    let data: BTreeSet<_> = others.iter().filter(|file| !source.language.has_code(file)).collect();
+    let code: String = source.files.iter().map(|file| imports::read(file)).collect();
+    // A path in quotes, such as "src/words.txt", leads to its file from only one of the folders.
+    for folder in main_folder.ancestors().take_while(|folder| folder.starts_with(&source.top)) {
+        let leads_to_data =
+            |quoted| files::located(&folder.join(quoted)).is_some_and(|file| data.contains(&file));
+        if code.split(['"', '\'', '`']).any(leads_to_data) {
+            return folder;
+        }
+    }
+    if data.iter().any(|file| file.starts_with(main_folder)) {
         return main_folder;
     }
     &source.top

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 
-use crate::commands::mark::gather::{hidden_sources_below, inside_wrapper, Zips};
+use crate::commands::mark::gather::{hidden_sources_below, inside_wrapper, is_other_archive, Zips};
 use crate::engine::problem::archive::is_archive;
 use crate::engine::program::{by_product, Languages};
 use crate::present::sheet::{Author, Gap, PassedOver};
@@ -49,7 +49,7 @@ impl HandIns {
             Sorter { problems, languages, zips, sorted: Self::default(), above: BTreeSet::new() };
         for path in files::children(&top)? {
             let name = Path::new(path.file_name().unwrap_or_default());
-            if path.is_dir() || is_archive(&path) {
+            if path.is_dir() || is_archive(&path) || is_other_archive(&path) {
                 let author = sorter.author(bare_name(&path));
                 sorter.search(&path, name, author, 0);
             } else {
@@ -85,7 +85,8 @@ fn top_of_zip(unpacked: PathBuf, problems: &[String]) -> Result<PathBuf> {
 /// A folder's whole name, or a file's name without its extension.
 pub fn bare_name(path: &Path) -> String {
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-    name.unwrap_or_default().to_string_lossy().into()
+    let name = name.unwrap_or_default().to_string_lossy();
+    name.strip_suffix(".tar").unwrap_or(&name).into()
 }
 
 pub fn is_same_name(a: &str, b: &str) -> bool {
@@ -162,7 +163,9 @@ impl Sorter<'_> {
     }
 
     fn sort(&mut self, path: &Path, name: &Path, author: usize, depth: usize) {
-        if let Some(problem) = problem_named(path, self.problems) {
+        if is_other_archive(path) {
+            self.search(path, name, author, depth);
+        } else if let Some(problem) = problem_named(path, self.problems) {
             self.sorted.files.push(HandIn {
                 author,
                 problem,

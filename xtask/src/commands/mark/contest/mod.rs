@@ -17,6 +17,7 @@ use crate::commands::cases;
 use crate::commands::setup::Setup;
 use crate::engine::problem::archive::is_archive;
 use crate::engine::problem::{is_package, looks_like_a_case, Problem, Purpose};
+use crate::engine::program::starts_itself;
 use crate::present::console::Console;
 use crate::present::sheet::{Author, Gap, PassedOver, Sheet, Standings};
 use crate::support::{files, text};
@@ -186,8 +187,8 @@ impl Contest<'_> {
             }
             !is_in_doubt
         });
-        // A file that another solution imports is part of that one.
-        entrants.retain(|entrant| entrant.importer.is_none());
+        // A file that another one imports is part of that one, unless it can be run as well.
+        entrants.retain(|it| it.importer.is_none() || starts_itself(&it.source.main));
         if entrants.len() > 1 {
             gaps[index] = Gap::Several(entrants.len());
             let why = format!("one of {} solutions to {}", entrants.len(), problems[index]);

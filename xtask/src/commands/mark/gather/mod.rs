@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use self::hidden::sources_below as hidden_sources_below;
-pub use self::zips::{inside_wrapper, Zips};
+pub use self::zips::{inside_wrapper, is_other_archive, Zips};
 use crate::commands::setup::{terms, Setup};
 use crate::engine::problem::archive::is_archive;
 use crate::engine::problem::{Problem, Rule, SUBMISSIONS};
@@ -173,6 +173,8 @@ impl<'a, 'b> Search<'a, 'b> {
             Some(what) if self.rules(path).is_empty() => self.pass_over(path, what),
             _ if path.is_dir() => self.visit_folder(path, within),
             _ if is_archive(path) => self.visit_zip(path),
+            // Anywhere else, it may be a program's data or a backup.
+            _ if within == Within::Pile && is_other_archive(path) => self.visit_zip(path),
             _ if path.is_file() && !self.is_source(path) => self.pass_over(path, NO_SOURCE),
             _ => self.enter_file(path, within),
         }

@@ -15,7 +15,7 @@ use crate::engine::run::Runner;
 ///
 /// A hand-in that is empty or broken has no `main` either, so each part must be needed.
 pub fn make_one_program(project: &Project, are_loose: bool, setup: &Setup) -> bool {
-    let [main] = project.starts()[..] else { return false };
+    let Some(main) = project.only_start() else { return false };
     let is_one_language = project.files.iter().all(|it| it.language.name == main.language.name);
     if project.files.len() < 2 || !is_one_language {
         return false;

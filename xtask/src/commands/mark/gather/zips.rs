@@ -24,6 +24,7 @@ impl Zips {
 
     /// Returns the folder with the contents of `zip`, which lies within `depth` other zips.
     pub fn open(&mut self, zip: &Path, depth: usize) -> Result<PathBuf> {
+        ensure!(!is_other_archive(zip), "only zips are opened; unpack it, and mark again");
         ensure!(depth < DEEPEST, "it lies within {DEEPEST} other zips");
         let unpacked = unpack(zip, &self.cache, &mut self.budget)?;
         unpacked.notes.iter().for_each(|note| Console::note(note));
@@ -37,6 +38,13 @@ impl Zips {
         let why = causes.get(1).unwrap_or(&causes[0]);
         PassedOver::new(name, &format!("cannot be opened: {why}"))
     }
+}
+
+/// Whether `path` is an archive that is no zip. It cannot be opened, but it is somebody's hand-in.
+pub fn is_other_archive(path: &Path) -> bool {
+    const ENDINGS: [&str; 7] = [".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ENDINGS.iter().any(|ending| name.ends_with(ending)) && path.is_file()
 }
 
 /// Zipping a folder puts that folder into the zip. So if `folder` holds one folder and nothing

@@ -1,0 +1,84 @@
+//! Hand-ins as students really leave them: with their own tests, in projects, and in any archive.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::{column, Scratch, ADD, SHELL};
+
+const GUARDED: &str = "def add(a, b): return a + b\n\
+    if __name__ == '__main__': print(add(*map(int, input().split())))";
+
+fn week(files: &[(&str, &str)]) -> Scratch {
+    let sum = [("week/sum/1.in", "1 2\n"), ("week/sum/1.ans", "3\n")];
+    Scratch::with(&[&sum[..], &[SHELL], files].concat())
+}
+
+#[test]
+fn a_script_that_imports_the_solution_does_not_take_its_place() {
+    let adds = "from calc import add\nprint(add(*map(int, input().split())))";
+    let calc = "def add(a, b): return a + b\nif __name__ == '__main__': print('ok')";
+    let scratch = week(&[
+        ("in/a/sum/main.py", GUARDED),
+        ("in/a/sum/test.py", "from main import add\nprint('ok')"),
+        ("in/b/sum/sol.py", GUARDED),
+        ("in/b/sum/tests/test_sol.py", "from sol import add"),
+        ("in/c/sum/sol.py", GUARDED),
+        ("in/c/sum/stress.py", "import sol\nprint('ok')"),
+        // A helper may have a test of its own, and a solution may be called `test.py`.
+        ("in/d/sum/main.py", adds),
+        ("in/d/sum/calc.py", calc),
+        ("in/e/sum/test.py", adds),
+        ("in/e/sum/calc.py", "def add(a, b): return a + b"),
+    ]);
+    let rows = &scratch.json("mark --data week/sum in", 0)["solutions"];
+    assert_eq!(
+        column(rows, "solution"),
+        "a/sum/main.py b/sum/sol.py c/sum/sol.py c/sum/stress.py d e"
+    );
+    assert_eq!(column(rows, "verdict"), "AC AC AC WA AC AC");
+
+    scratch.xtask("mark --contest week in --csv m.csv").exits(0);
+    let csv = scratch.read("m.csv");
+    for row in ["a,100,100,", "b,100,100,", "c,2 solutions,,", "d,100,100,", "e,100,100,"] {
+        assert!(csv.lines().any(|line| line.starts_with(row)), "{row} in {csv}");
+    }
+}
+
+#[test]
+fn a_project_starts_in_the_folder_from_which_its_paths_lead_to_its_data() {
+    let reads = |path| format!("cat '{path}'");
+    let scratch = week(&[
+        ("in/a/project/src/main.sh", &reads("three.txt")),
+        ("in/a/project/three.txt", "3"),
+        ("in/b/src/main.sh", &reads("src/three.txt")),
+        ("in/b/src/three.txt", "3"),
+        ("in/c/src/main.sh", &reads("three.txt")),
+        ("in/c/src/Thumbs.db", ""),
+        ("in/c/three.txt", "3"),
+        ("in/d/src/main.sh", &reads("../data/three.txt")),
+        ("in/d/data/three.txt", "3"),
+        ("in/e/src/main.sh", "cat thr*"),
+        ("in/e/src/three.txt", "3"),
+    ]);
+    let rows = &scratch.json("mark --data week/sum in", 0)["solutions"];
+    assert_eq!(column(rows, "verdict"), "AC AC AC AC AC");
+}
+
+#[test]
+fn an_archive_that_is_no_zip_keeps_its_author_in_the_table() {
+    let scratch = week(&[
+        ("in/ada/sum.sh", ADD),
+        ("in/bo.rar", "Rar!"),
+        ("in/cy.tar.gz", ""),
+        ("in/di/sum.7z", "7z"),
+    ]);
+    scratch.xtask("mark --contest week in --csv m.csv").exits(2).says("only zips are opened");
+    let csv = scratch.read("m.csv");
+    for row in ["ada,100,100,", "bo,cannot open,,", "cy,cannot open,,", "di,cannot open,,"] {
+        assert!(csv.lines().any(|line| line.starts_with(row)), "{row} in {csv}");
+    }
+    let rows = &scratch.json("mark --data week/sum in", 2)["solutions"];
+    assert_eq!(column(rows, "solution"), "ada/sum.sh bo.rar cy.tar.gz");
+    assert_eq!(column(rows, "verdict"), "AC JE JE");
+}
