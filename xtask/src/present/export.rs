@@ -11,6 +11,9 @@ use crate::engine::problem::Award;
 use crate::engine::run::Usage;
 use crate::support::text::{markup, slashed};
 
+/// How the JSON of `judge` starts, and that of `mark`. A notebook or a case may start with `{` too.
+pub const JSON_STARTS: [&str; 2] = ["{\n  \"cases\": [", "{\"solutions\": ["];
+
 pub fn json(entries: &[Entry], faults: &[String]) -> String {
     let cases = entries.iter().map(|entry| {
         let mut case =

@@ -198,16 +198,16 @@ pub fn destination(path: &Path) -> PathBuf {
 
 /// Refuses to write a report over a file such as `sol.py`, so that a slip cannot destroy a source.
 /// A name with the report's own `extension` is taken as meant.
-pub fn check_report(path: Option<&Path>, extension: &str, starts: &str) -> Result<()> {
+pub fn check_report(path: Option<&Path>, extension: &str, starts: &[&str]) -> Result<()> {
     let doubtful = path.filter(|path| path.extension() != Some(extension.as_ref()));
     doubtful.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
 }
 
 /// Fails if writing to `path` would lose anything but an earlier file of the same `kind`. Such a
-/// file is known by the text that it `starts` with.
-pub fn check_replaceable(path: &Path, kind: &str, starts: &str) -> Result<()> {
+/// file is known by its first words, which are one of `starts`.
+pub fn check_replaceable(path: &Path, kind: &str, starts: &[&str]) -> Result<()> {
     let old = if is_stream(path) { Vec::new() } else { read(path)? };
-    let is_ours = old.is_empty() || old.starts_with(starts.as_bytes());
+    let is_ours = old.is_empty() || starts.iter().any(|start| old.starts_with(start.as_bytes()));
     ensure!(
         is_ours,
         "{} exists and is not a {kind}; remove it or name another file",
@@ -263,7 +263,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("fd/a");
         create(&path, b"1").unwrap();
-        assert!(check_replaceable(&path, "report", "{").is_err());
+        assert!(check_replaceable(&path, "report", &["{"]).is_err());
         replace(&path, b"2").unwrap();
         assert_eq!(read(&path).unwrap(), b"2");
     }

@@ -1,4 +1,4 @@
-//! Names for contents, by which the caches know what they hold.
+//! Hashes contents. The caches use the hashes as the names of their entries.
 
 use std::fs::File;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! The name of a problem's folder.
+//! Makes a name for a problem's folder from its title, or checks the name that the user typed.
 
 use std::path::Path;
 

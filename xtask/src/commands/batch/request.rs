@@ -1,4 +1,4 @@
-//! What to judge, and how.
+//! The settings of one batch: which cases to judge, with which solution, and under which flags.
 
 use crate::commands::flags::{Overrides, Selection, Solution};
 use crate::support::parallel::Jobs;

@@ -1,5 +1,5 @@
-//! Conditions as a bundle sees them: `bundle` holds, features and tests do not, and the target may
-//! be any.
+//! Works out the `#[cfg(...)]` conditions for a bundle. `bundle` is true, and features and `test`
+//! are false. A condition on the target is left to the compiler.
 
 use syn::punctuated::Punctuated;
 use syn::token::Comma;

@@ -1,4 +1,4 @@
-//! One crate as one text: its modules are filled in, and what is switched off is left out.
+//! Puts the modules of a crate together as one text, and leaves out what `cfg` switches off.
 
 use std::path::{Path, PathBuf};
 

@@ -83,7 +83,7 @@ fn bundle(problem: &str, workspace: &Workspace) -> Result<String> {
 fn write(path: &Path, source: &str) -> Result<()> {
     let is_bundle = |old: String| old.lines().any(|line| line.starts_with(SIGNATURE));
     if !(path.is_file() && files::read_text(path).is_ok_and(is_bundle)) {
-        files::check_replaceable(path, "bundle", SIGNATURE)?;
+        files::check_replaceable(path, "bundle", &[SIGNATURE])?;
     }
     files::replace(path, source.as_bytes())
 }

@@ -54,8 +54,8 @@ pub struct Args {
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     files::check_apart(&[&args.json, &args.junit])?;
-    files::check_report(args.json.as_deref(), "json", "{")?;
-    files::check_report(args.junit.as_deref(), "xml", "<?xml")?;
+    files::check_report(args.json.as_deref(), "json", &export::JSON_STARTS)?;
+    files::check_report(args.junit.as_deref(), "xml", &["<?xml"])?;
     let request = &Request {
         selection: &args.selection,
         solution: args.solution.get(),

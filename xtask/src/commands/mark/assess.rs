@@ -12,8 +12,10 @@ use crate::present::sheet::{Mark, Row};
 
 pub struct Assessor<'a> {
     pub cases: &'a [Case],
-    /// This is false where a score would be wrong, as when some cases are missing.
-    pub gives_scores: bool,
+    /// This is false if one of the problem's cases cannot be judged.
+    pub has_all_cases: bool,
+    /// This is true if a score would need the cases that `--fail-fast` leaves out.
+    pub lacks_share: bool,
     pub scoring: &'a Scoring,
     /// The program that `scoring` asks for, if it asks for one.
     pub grader: Option<CustomGrader>,
@@ -38,9 +40,10 @@ impl Assessor<'_> {
                 return row;
             }
         };
-        total.score = total.score.filter(|_| self.gives_scores);
+        total.score = total.score.filter(|_| self.has_all_cases && !self.lacks_share);
         row.score = total.score;
-        row.is_assessed = self.gives_scores;
+        let needs_score = entrant.rules.iter().any(|rule| rule.is_partial || rule.score.is_some());
+        row.is_assessed = self.has_all_cases && !(self.lacks_share && needs_score);
 
         let mut cases = Vec::new();
         for (case, mark) in self.cases.iter().zip(&row.marks).filter(|(_, mark)| mark.was_run()) {

@@ -1,4 +1,5 @@
-//! What the marks say of the cases and the solutions, beyond the table.
+//! Writes the remarks below the table of marks, such as that only one case catches a wrong
+//! solution.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! Names all of a case that bears on a verdict, so that a kept mark is used only while it holds.
+//! Makes the cache key of a case. It is a hash of everything that can change a verdict on that
+//! case.
 //!
 //! Each struct is taken apart here with no `..`. So a new setting does not compile until someone
 //! has decided what it means for the key.

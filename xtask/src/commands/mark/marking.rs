@@ -100,8 +100,9 @@ impl<'a> Marking<'a> {
         let scoring = &problem.scoring;
         // The share of the cases that pass is not known unless all of them are run.
         let lacks_share = self.options.fail_fast && scoring.is_share_of_cases();
-        let gives_scores = self.has_all_cases_of(problem) && !lacks_share;
-        let mut assessor = Assessor { cases: &cases, gives_scores, scoring, grader, findings };
+        let has_all_cases = self.has_all_cases_of(problem);
+        let mut assessor =
+            Assessor { cases: &cases, has_all_cases, lacks_share, scoring, grader, findings };
         let mut rows = Vec::new();
         for (entrant, marks) in entrants.iter().zip(marks) {
             let mut row = assessor.row(entrant, marks, faults);

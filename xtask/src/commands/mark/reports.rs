@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use super::feedback::FeedbackFolder;
+use crate::present::export;
 use crate::present::sheet::{self, Sheet, Standings, CSV_START, PAGE_START, STANDINGS_CSV_START};
 use crate::support::files;
 
@@ -36,10 +37,9 @@ pub struct Reports {
 impl Reports {
     pub fn check_paths(&self) -> Result<()> {
         files::check_apart(&[&self.json, &self.csv, &self.html, &self.feedback])?;
-        files::check_report(self.json.as_deref(), "json", "{")?;
-        files::check_report(self.csv.as_deref(), "csv", CSV_START)
-            .or_else(|_| files::check_report(self.csv.as_deref(), "csv", STANDINGS_CSV_START))?;
-        files::check_report(self.html.as_deref(), "html", PAGE_START)
+        files::check_report(self.json.as_deref(), "json", &export::JSON_STARTS)?;
+        files::check_report(self.csv.as_deref(), "csv", &[CSV_START, STANDINGS_CSV_START])?;
+        files::check_report(self.html.as_deref(), "html", &[PAGE_START])
     }
 
     /// Writes all that can be written, and returns what could not. `data` is where the cases are.

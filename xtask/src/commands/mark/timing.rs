@@ -1,4 +1,5 @@
-//! How the times of a problem's own solutions stand to its limit.
+//! Compares the times of a problem's own solutions with its limit, or works the limit out from
+//! them.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! What a shrinking works with.
+//! Holds all that is needed to shrink one failing case: the case, the solution and the reference.
 
 use std::path::Path;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! What a check of the cases has found.
+//! Collects the faults that a check of the cases finds, and what it could not check.
 
 #[derive(Default)]
 pub struct Findings {

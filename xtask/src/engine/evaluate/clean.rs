@@ -1,4 +1,4 @@
-//! The form in which a contest would give an input, whatever an editor or git has done to it.
+//! Cleans an input as a contest would give it: LF line ends, a final newline, no byte order mark.
 
 use std::fs::File;
 use std::io::{self, Read};

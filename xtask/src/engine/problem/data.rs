@@ -1,4 +1,4 @@
-//! What is found in a folder, package or archive.
+//! The types that hold the problems and cases which were read from a folder, package or archive.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

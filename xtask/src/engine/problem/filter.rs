@@ -1,4 +1,6 @@
-//! Which files a command line selects. A file's id is its path from the problem's name on.
+//! Selects cases by the filters on the command line, such as `sum/secret`.
+//!
+//! A file's id is its path from the problem's name on.
 
 use std::path::{Path, PathBuf};
 

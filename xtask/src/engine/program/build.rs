@@ -57,6 +57,10 @@ pub fn build_tool(
     terms: Terms,
     cache: &Path,
 ) -> Built {
+    // An empty script exits with 0, and so would accept everything.
+    if fs::read(path).is_ok_and(|contents| contents.trim_ascii().is_empty()) {
+        return Built::Failed("the file is empty".into());
+    }
     let source = if path.is_dir() || languages.of(path).is_some() {
         Source::of_tool(path, languages, terms)
     } else {

@@ -185,6 +185,12 @@ fn read(path: &Path, source: &Source, constants: &[(String, String)]) -> Result<
     if source.language.has_code(path) {
         contents = text::decode(contents);
     }
+    // A shell would take the CR of a script from Windows for a part of each line's last word.
+    let first_line = contents.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_script = contents.starts_with(b"#!") || path.extension().is_some_and(|it| it == "sh");
+    if is_script && first_line.ends_with(b"\r") {
+        contents = [&text::normalise(&contents), &b"\n"[..]].concat();
+    }
     for (from, to) in constants {
         if let Ok(text) = std::str::from_utf8(&contents) {
             contents = text.replace(from, to).into();

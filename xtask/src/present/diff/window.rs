@@ -1,4 +1,4 @@
-//! A diff looks only at a window of each text, so that a huge output takes little time.
+//! Cuts out the part of each text that a diff looks at, so that a huge output takes little time.
 
 use memchr::{memchr_iter, memrchr, memrchr_iter};
 

@@ -62,17 +62,21 @@ pub fn mark_hand_ins(
 
     let standings = Standings { problems, authors, passed_over };
     let mut contest = Contest { standings, files, zips, options, setup };
+    let mut unfit = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
         match contest.sheet(index, task, &mut marked.faults) {
             Ok(sheet) => marked.sheets.extend(sheet),
             Err(error) => {
-                marked.faults.push(format!("cannot mark {}: {error:#}", task.name));
+                unfit.push(format!("cannot mark {}: {error:#}", task.name));
                 for file in contest.files.iter().filter(|file| file.problem == index) {
                     contest.standings.authors[file.author].gaps[index] = Gap::NotMarked;
                 }
             }
         }
     }
+    // If the two folders were swapped, a table of zeros must not replace the marks that were kept.
+    ensure!(unfit.len() < tasks.len(), "no problem could be marked:\n  {}", unfit.join("\n  "));
+    marked.faults.extend(unfit);
     let text = contest.standings.terminal(&marked.sheets, console);
     marked.standings = Some(contest.standings);
     console.say(text)

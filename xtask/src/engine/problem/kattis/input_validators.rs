@@ -1,4 +1,4 @@
-//! The programs that say whether an input is legal.
+//! Finds a package's input validators, the programs that say whether an input is legal.
 
 use std::collections::BTreeMap;
 use std::path::Path;

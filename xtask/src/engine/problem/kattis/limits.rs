@@ -1,4 +1,4 @@
-//! The `limits` of `problem.yaml`.
+//! Reads the limits on time, memory and output from `problem.yaml`.
 
 use std::path::Path;
 

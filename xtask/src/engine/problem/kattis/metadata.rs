@@ -1,4 +1,4 @@
-//! What holds for a whole package, by its `problem.yaml`.
+//! Reads a package's `problem.yaml`, which has the settings for the whole package.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! How contest sites name their inputs and answers.
+//! The table of the ways in which contest sites name their input and answer files.
 
 use std::path::{Path, PathBuf};
 
