@@ -34,9 +34,9 @@ fn a_script_that_imports_the_solution_does_not_take_its_place() {
     let rows = &scratch.json("mark --data week/sum in", 0)["solutions"];
     assert_eq!(
         column(rows, "solution"),
-        "a/sum/main.py b/sum/sol.py c/sum/sol.py c/sum/stress.py d e"
+        "a/sum/main.py b/sum/sol.py c/sum/stress.py c/sum/sol.py d e"
     );
-    assert_eq!(column(rows, "verdict"), "AC AC AC WA AC AC");
+    assert_eq!(column(rows, "verdict"), "AC AC WA AC AC AC");
 
     scratch.xtask("mark --contest week in --csv m.csv").exits(0);
     let csv = scratch.read("m.csv");
@@ -81,4 +81,22 @@ fn an_archive_that_is_no_zip_keeps_its_author_in_the_table() {
     let rows = &scratch.json("mark --data week/sum in", 2)["solutions"];
     assert_eq!(column(rows, "solution"), "ada/sum.sh bo.rar cy.tar.gz");
     assert_eq!(column(rows, "verdict"), "AC JE JE");
+}
+
+#[test]
+fn a_helper_that_can_test_itself_is_still_a_helper() {
+    let main = "public class Main { public static void main(String[] a) {
+        System.out.println(Three.get()); } }";
+    let three =
+        "public class Three { static int get() { return 3; } public static void main(String[] a) {} }";
+    let scratch = week(&[
+        ("in/java/Main.java", main),
+        ("in/java/Three.java", three),
+        ("in/py/src/sol.py", "import calc\nprint(open('data/three.txt').read())"),
+        ("in/py/src/calc.py", "if __name__ == '__main__': print('ok')"),
+        ("in/py/data/three.txt", "3"),
+    ]);
+    let rows = &scratch.json("mark --data week/sum in --time-limit 20", 0)["solutions"];
+    assert_eq!(column(rows, "solution"), "java/Main.java py/src/sol.py");
+    assert_eq!(column(rows, "verdict"), "AC AC");
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::imports::read;
-use super::source::Source;
+use super::snapshot::is_java;
+use super::source::{Reach, Source};
 use super::words::{defined_names, defines, used_names};
 
 /// Those of `candidates` that `source` seems to need, however indirectly.
@@ -19,8 +20,10 @@ pub fn likely_helpers(source: &Source, candidates: &[PathBuf]) -> Vec<PathBuf> {
             waiting.push((path, read(path)));
         }
     }
-    // With a `main` of its own, a file is another program.
-    waiting.retain(|(_, text)| !defines(text, entry));
+    // With a `main` of its own, a file is another program. But a Java class often has one to test
+    // itself, so it may still be a helper, unless it could be a classmate's.
+    let may_have_main = |path: &Path| source.reach != Reach::Alone && is_java(path);
+    waiting.retain(|(path, text)| may_have_main(path) || !defines(text, entry));
 
     let mut joined = source.clone();
     let mut helpers = Vec::new();
@@ -31,8 +34,11 @@ pub fn likely_helpers(source: &Source, candidates: &[PathBuf]) -> Vec<PathBuf> {
         let is_named =
             |path: &Path| is_body_of_a_header(path, &joined.files) || is_class(path, &lacking);
         let by_name = waiting.iter().position(|(path, _)| is_named(path));
-        let by_text =
-            || waiting.iter().position(|(_, it)| !defined_names(it).is_disjoint(&lacking));
+        let by_text = || {
+            waiting
+                .iter()
+                .position(|(_, it)| !defines(it, entry) && !defined_names(it).is_disjoint(&lacking))
+        };
         let Some(index) = by_name.or_else(by_text) else { break };
         let (path, _) = waiting.remove(index);
         joined = joined.with_units([path.clone()]);
@@ -53,5 +59,5 @@ fn is_body_of_a_header(path: &Path, files: &BTreeSet<PathBuf>) -> bool {
 /// Whether `path` is the Java file of a class with one of these `names`.
 fn is_class(path: &Path, names: &BTreeSet<&str>) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    path.extension().is_some_and(|extension| extension == "java") && names.contains(stem.as_ref())
+    is_java(path) && names.contains(stem.as_ref())
 }

@@ -72,7 +72,7 @@ impl<'a> Project<'a> {
     }
 
     /// The files in which a program could start.
-    fn starts(&self) -> Vec<&SourceFile<'a>> {
+    pub fn starts(&self) -> Vec<&SourceFile<'a>> {
         let could_start = |file: &&SourceFile| {
             file.has_entry && !file.opens_a_python_package() && !self.imported.contains(&file.path)
         };
@@ -84,11 +84,13 @@ impl<'a> Project<'a> {
         self.files.iter().filter(|it| self.imports(&it.path) && starts_itself(&it.path)).collect()
     }
 
-    /// The file in which the program starts, if there is no doubt about that.
-    pub fn only_start(&self) -> Option<&SourceFile<'a>> {
-        let [start] = self.starts()[..] else { return None };
-        let has_usual_name = USUAL_NAMES.iter().any(|name| start.is_called(name));
-        (has_usual_name || self.imported_starts().is_empty()).then_some(start)
+    /// The imported files that may be the real program. A start with a usual name leaves no doubt.
+    pub fn rivals(&self) -> Vec<&SourceFile<'a>> {
+        let is_usual = |file: &&SourceFile| USUAL_NAMES.iter().any(|name| file.is_called(name));
+        if self.likeliest_starts().iter().any(is_usual) {
+            return Vec::new();
+        }
+        self.imported_starts()
     }
 
     /// The starts that have a usual name, such as `main.py`, or all of them if none has.

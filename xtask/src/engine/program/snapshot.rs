@@ -175,7 +175,7 @@ fn working_folder<'a>(source: &'a Source, others: &[PathBuf]) -> &'a Path {
     &source.top
 }
 
-fn is_java(path: &Path) -> bool {
+pub fn is_java(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "java")
 }
 

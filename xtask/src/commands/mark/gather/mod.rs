@@ -217,7 +217,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 self.visit_children(folder, Within::OwnFolder(folder));
             }
             Ok(project) if parts::make_one_program(&project, is_named, self.setup) => {
-                self.enter_folder(folder);
+                self.enter_project(folder, &project);
             }
             _ if is_named => self.visit_children(folder, Within::Pile),
             _ => self.visit_children(folder, Within::SharedFolder),
@@ -258,6 +258,24 @@ impl<'a, 'b> Search<'a, 'b> {
         let Some(file) = files::located(file) else { return false };
         let mut others = files::walk(file.parent().unwrap_or(&file)).flatten();
         others.any(|other| other.path() != file && self.is_source(other.path()))
+    }
+
+    /// If `stress.py` imports a `sol.py` that can be run too, either may be the solution. Both are
+    /// entered then, and the first is named by its file, as the folder's name would mislead.
+    fn enter_project(&mut self, folder: &Path, project: &Project) {
+        let as_named =
+            |file: &Path| folder.join(files::path_below(file, folder).unwrap_or_default());
+        let index = self.found.entrants.len();
+        self.enter_folder(folder);
+        for rival in project.rivals() {
+            self.enter_file(&as_named(&rival.path), Within::SharedFolder);
+            let name = self.name(&as_named(&project.starts()[0].path));
+            for entrant in self.found.entrants[index..].iter_mut() {
+                if entrant.source.path == folder {
+                    entrant.name = name.clone();
+                }
+            }
+        }
     }
 
     fn enter_folder(&mut self, folder: &Path) {

@@ -15,7 +15,7 @@ use crate::engine::run::Runner;
 ///
 /// A hand-in that is empty or broken has no `main` either, so each part must be needed.
 pub fn make_one_program(project: &Project, are_loose: bool, setup: &Setup) -> bool {
-    let Some(main) = project.only_start() else { return false };
+    let [main] = project.starts()[..] else { return false };
     let is_one_language = project.files.iter().all(|it| it.language.name == main.language.name);
     if project.files.len() < 2 || !is_one_language {
         return false;
@@ -43,10 +43,13 @@ pub fn make_one_program(project: &Project, are_loose: bool, setup: &Setup) -> bo
 pub fn take_out_helpers(entrants: &mut Vec<Entrant>, setup: &Setup) -> BTreeSet<PathBuf> {
     let without_main = entrants.iter().filter(|entrant| !entrant.source.has_entry());
     let without_main: Vec<_> = without_main.map(|entrant| entrant.source.main.clone()).collect();
+    let all: Vec<_> = entrants.iter().map(|entrant| entrant.source.main.clone()).collect();
     let mut parts = BTreeSet::new();
     for entrant in entrants.iter_mut() {
-        if !without_main.is_empty() && !without_main.contains(&entrant.source.main) {
-            let helpers = helpers_of(&entrant.source, &without_main, setup);
+        if !without_main.contains(&entrant.source.main) {
+            let is_alone = entrant.source.reach == Reach::Alone;
+            let candidates = if is_alone { &without_main } else { &all };
+            let helpers = helpers_of(&entrant.source, candidates, setup);
             entrant.parts.extend(entrant.source.clone().with_units(helpers).files);
         }
         parts.extend(entrant.parts.iter().filter(|file| **file != entrant.source.main).cloned());
