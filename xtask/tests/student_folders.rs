@@ -100,3 +100,30 @@ fn a_helper_that_can_test_itself_is_still_a_helper() {
     assert_eq!(column(rows, "solution"), "java/Main.java py/src/sol.py");
     assert_eq!(column(rows, "verdict"), "AC AC");
 }
+
+#[test]
+fn a_program_in_src_gets_its_whole_folder_whatever_scripts_lie_beside_it() {
+    let scratch = week(&[
+        ("in/a/src/sol.py", "print(open('data/k.txt').read())"),
+        ("in/a/data/k.txt", "3"),
+        ("in/a/tools/gen.py", "this is no Python"),
+        (
+            "in/b/src/sol.c",
+            "#include <stdio.h>\nint k(void);\nint main(void) { printf(\"%d\", k()); }",
+        ),
+        ("in/b/lib/k.c", "int k(void) { return 3; }"),
+        ("in/b/checks/t.c", "int main(void) { return 0; }"),
+    ]);
+    let rows = &scratch.json("mark --data week/sum in", 0)["solutions"];
+    assert_eq!(column(rows, "solution"), "a/src/sol.py a/tools/gen.py b/src/sol.c b/checks/t.c");
+    assert_eq!(column(rows, "verdict"), "AC CE AC WA");
+}
+
+#[test]
+fn a_folder_of_feedback_is_neither_a_problem_nor_an_author() {
+    let scratch = week(&[("in/a/sum.sh", ADD)]);
+    for folder in ["in/texts", "week/texts", "in/texts"] {
+        scratch.xtask(&format!("mark --contest week in --csv m.csv --feedback {folder}")).exits(0);
+        assert_eq!(scratch.read("m.csv"), "\u{FEFF}author,sum,total,passed_over\r\na,100,100,\r\n");
+    }
+}

@@ -16,6 +16,11 @@ use crate::support::{files, text};
 
 const LOG: &str = ".written";
 
+/// Whether `mark` has written texts into `folder`, which is then neither a problem nor an author.
+pub fn is_feedback_folder(folder: &Path) -> bool {
+    folder.join(LOG).is_file()
+}
+
 pub struct FeedbackFolder {
     folder: PathBuf,
     /// Where the cases are. It tells apart two problems that have one name.

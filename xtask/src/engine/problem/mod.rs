@@ -1,7 +1,7 @@
 //! Turns a folder, a package or an archive into cases, groups and settings. It runs nothing.
 //!
 //! [`DataSource`] is the way in. It hands each problem to the reader of its package format, which
-//! it finds in the table in [`format`], or else to [`plain`].
+//! it finds in the table in [`mod@format`], or else to [`plain`].
 
 // Finding the problems.
 pub mod archive;

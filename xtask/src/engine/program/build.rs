@@ -40,7 +40,7 @@ pub struct Outcome {
     pub helpers: Vec<PathBuf>,
 }
 
-/// As [`build`], for those who must know which files belong together.
+/// As [`build()`], for those who must know which files belong together.
 pub fn build_solution(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Outcome> {
     // A solution that cannot start gets its verdict from its runs.
     let mut solution = source.clone();

@@ -1,6 +1,6 @@
 //! Turns a command or a source file into something that can be started. It knows no cases.
 //!
-//! A [`Source`] says which files make up a program, and in which language. [`build`] compiles a
+//! A [`Source`] says which files make up a program, and in which language. [`build()`] compiles a
 //! copy of them, and gives a [`Program`]. Each run then takes an [`Instance`] of that, with a
 //! private copy of all its files.
 

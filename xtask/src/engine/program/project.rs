@@ -40,6 +40,8 @@ pub struct Project<'a> {
     pub files: Vec<SourceFile<'a>>,
     /// The files that another one includes or imports.
     imported: BTreeSet<PathBuf>,
+    /// The sub-folder `src`, which need not exist.
+    src: PathBuf,
 }
 
 impl<'a> Project<'a> {
@@ -50,7 +52,8 @@ impl<'a> Project<'a> {
         stated: Option<&'a Language>,
     ) -> Result<Self> {
         let folder = fs::canonicalize(folder)?;
-        let mut project = Self { files: Vec::new(), imported: BTreeSet::new() };
+        let mut project =
+            Self { files: Vec::new(), imported: BTreeSet::new(), src: folder.join("src") };
         for entry in files::walk(&folder) {
             let path = entry.map_err(|error| anyhow!(files::walk_fault(&error)))?.into_path();
             let language = match stated {
@@ -93,8 +96,28 @@ impl<'a> Project<'a> {
         self.imported_starts()
     }
 
-    /// The starts that have a usual name, such as `main.py`, or all of them if none has.
+    /// Whether one program lies in `src/`, and all others beside it, as `tools/gen.py` would. The
+    /// whole folder then belongs to the one in `src/`.
+    pub fn has_scripts_beside_src(&self) -> bool {
+        let is_in_src = |file: &&SourceFile| file.path.starts_with(&self.src);
+        let (inside, beside): (Vec<_>, Vec<_>) = self.starts().into_iter().partition(is_in_src);
+        inside.len() == 1 && !beside.is_empty() && self.likeliest_starts().iter().all(is_in_src)
+    }
+
+    /// Narrows the starts down to those with a usual name, such as `main.py`, and then to those in
+    /// `src/`. A step that would leave none is skipped.
     pub(super) fn likeliest_starts(&self) -> Vec<&SourceFile<'a>> {
+        let all = self.starts_by_name();
+        let mut in_src = all.clone();
+        in_src.retain(|file| file.path.starts_with(&self.src));
+        if in_src.is_empty() {
+            all
+        } else {
+            in_src
+        }
+    }
+
+    fn starts_by_name(&self) -> Vec<&SourceFile<'a>> {
         for candidates in [self.starts(), self.imported_starts()] {
             for name in USUAL_NAMES {
                 let mut called_so = candidates.clone();
@@ -111,9 +134,18 @@ impl<'a> Project<'a> {
     pub(super) fn units(&self, main: &SourceFile) -> Vec<PathBuf> {
         let mut units = Vec::new();
         for file in self.files.iter().filter(|file| file.language.name == main.language.name) {
-            // What is included must not be compiled a second time.
-            let is_included = file.language.entry.is_some() && self.imported.contains(&file.path);
-            if file.path == main.path || !is_included {
+            let is_imported = self.imported.contains(&file.path);
+            let is_unit = if file.language.entry.is_some() {
+                // What is included must not be compiled a second time, and a program beside `src/`
+                // would bring a second `main`.
+                let is_beside =
+                    main.path.starts_with(&self.src) && !file.path.starts_with(&self.src);
+                !is_imported && !(is_beside && file.has_entry)
+            } else {
+                // A syntax error in a script that nothing imports does the program no harm.
+                is_imported
+            };
+            if file.path == main.path || is_unit {
                 units.push(file.path.clone());
             }
         }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 
+use crate::commands::mark::feedback::is_feedback_folder;
 use crate::commands::mark::gather::{hidden_sources_below, inside_wrapper, is_other_archive, Zips};
 use crate::engine::problem::archive::is_archive;
 use crate::engine::program::{by_product, Languages};
@@ -49,7 +50,9 @@ impl HandIns {
             Sorter { problems, languages, zips, sorted: Self::default(), above: BTreeSet::new() };
         for path in files::children(&top)? {
             let name = Path::new(path.file_name().unwrap_or_default());
-            if path.is_dir() || is_archive(&path) || is_other_archive(&path) {
+            if is_feedback_folder(&path) {
+                sorter.sorted.passed_over.push(PassedOver::new(name, "it holds feedback texts"));
+            } else if path.is_dir() || is_archive(&path) || is_other_archive(&path) {
                 let author = sorter.author(bare_name(&path));
                 sorter.search(&path, name, author, 0);
             } else {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure, Context, Result};
 
 use self::hand_ins::{HandIn, HandIns};
+use super::feedback::is_feedback_folder;
 use super::gather::{gather_hand_in, inside_wrapper, Gathered, Zips};
 use super::marking::Marking;
 use super::options::Options;
@@ -98,7 +99,9 @@ fn tasks_in(contest: &Path, hand_ins: Option<&Path>, setup: &Setup) -> Result<Ve
 
     let mut tasks: Vec<Task> = Vec::new();
     for path in children {
-        if hand_ins.is_some_and(|hand_ins| files::is_same(hand_ins, &path)) {
+        if hand_ins.is_some_and(|hand_ins| files::is_same(hand_ins, &path))
+            || is_feedback_folder(&path)
+        {
             continue;
         }
         if !path.is_dir() && !is_archive(&path) {

@@ -220,6 +220,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 self.enter_project(folder, &project);
             }
             _ if is_named => self.visit_children(folder, Within::Pile),
+            Ok(project) if project.has_scripts_beside_src() => self.enter_project(folder, &project),
             _ => self.visit_children(folder, Within::SharedFolder),
         }
     }
@@ -260,21 +261,28 @@ impl<'a, 'b> Search<'a, 'b> {
         others.any(|other| other.path() != file && self.is_source(other.path()))
     }
 
-    /// If `stress.py` imports a `sol.py` that can be run too, either may be the solution. Both are
-    /// entered then, and the first is named by its file, as the folder's name would mislead.
+    /// Enters the folder's program, and each other file there that may be the solution instead.
+    ///
+    /// If `stress.py` imports a `sol.py` that can be run too, either may be the solution. So may a
+    /// program beside `src/`. The first row is then named by its file, as the folder's name would
+    /// mislead.
     fn enter_project(&mut self, folder: &Path, project: &Project) {
         let as_named =
             |file: &Path| folder.join(files::path_below(file, folder).unwrap_or_default());
         let index = self.found.entrants.len();
         self.enter_folder(folder);
-        for rival in project.rivals() {
-            self.enter_file(&as_named(&rival.path), Within::SharedFolder);
-            let name = self.name(&as_named(&project.starts()[0].path));
-            for entrant in self.found.entrants[index..].iter_mut() {
-                if entrant.source.path == folder {
-                    entrant.name = name.clone();
-                }
-            }
+        let Some(main) =
+            self.found.entrants[index..].iter().position(|it| it.source.path == folder)
+        else {
+            return;
+        };
+        let main = index + main;
+        let main_file = self.found.entrants[main].source.main.clone();
+        let mut others = project.rivals();
+        others.extend(project.starts());
+        for other in others.into_iter().filter(|other| other.path != main_file) {
+            self.enter_file(&as_named(&other.path), Within::SharedFolder);
+            self.found.entrants[main].name = self.name(&as_named(&main_file));
         }
     }
 
