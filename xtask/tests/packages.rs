@@ -246,13 +246,13 @@ fn verify_runs_the_input_validators_that_it_can() {
         "p/input_validators/most.sh",
         "read n; [ $n -le ${1:-10} ] && exit 42; echo too big; exit 43",
     );
-    scratch.write("p/input_validators/shape.ctd", "");
+    scratch.write("p/input_validators/shape.viva", "");
     let ran = scratch
         .xtask("verify --data p")
         .exits(1)
         .says("secret/2.in: most.sh refuses it")
         .says("too big");
-    ran.says("shape.ctd cannot be run").says("invalid_input is not checked").says("1 fault");
+    ran.says("shape.viva cannot be run").says("invalid_input is not checked").says("1 fault");
     scratch.write("p/data/secret/test_group.yaml", "input_validator_args: {most: ['50']}");
     scratch.xtask("verify --data p").exits(0).says("3 validated");
 }
