@@ -12,6 +12,7 @@ fn main() {
     support::main(&[
         ("tiny-cases", tiny_cases),
         ("big-diff", big_diff),
+        ("large-input", large_input),
         ("mark", mark),
         ("class", class),
         ("first-run", first_run),
@@ -70,6 +71,37 @@ fn big_diff() {
         report(&format!("one wrong character in 50 MB, {shape}"), wrong, "when right", right);
     }
     fs::remove_dir_all(scratch("big")).unwrap();
+}
+
+/// What the private copies of a large input cost, beside the same solutions on a tiny input.
+fn large_input() {
+    const SOLUTIONS: usize = 20;
+    for student in 0..SOLUTIONS {
+        let source =
+            format!("// {student}\n#include <stdio.h>\nint main() {{ putchar(getchar()); }}");
+        write(&format!("large/class/{student}.c"), source);
+    }
+    let [large, tiny] = [("large", 100_000_000), ("tiny", 1)].map(|(name, lines)| {
+        write(&format!("large/{name}/1.in"), "7\n".repeat(lines));
+        write(&format!("large/{name}/1.ans"), "7\n");
+        let folders = [name, "class"].map(|folder| scratch("large").join(folder));
+        let mark = xtask().args(["mark", "--fresh", "-j2", "--data"]).args(folders);
+        assert!(mark.output()[0].contains(&format!("{SOLUTIONS} accepted")));
+        mark
+    });
+    let copy = Program::new("cp").args([scratch("large/large/1.in"), scratch("large/copy")]);
+    let one_copy = || {
+        let _ = fs::remove_file(scratch("large/copy"));
+        copy.wall()
+    };
+    let [large, tiny, copy] = medians(7, [&|| large.wall(), &|| tiny.wall(), &one_copy]);
+    report(
+        &format!("what a 200 MB input adds for {SOLUTIONS} solutions"),
+        large - tiny,
+        "one cp",
+        copy,
+    );
+    fs::remove_dir_all(scratch("large")).unwrap();
 }
 
 /// `mark` beside BAPCtools, on a package with the mix of an ICPC one: eight solutions in C++, Java
