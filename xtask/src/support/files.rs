@@ -2,7 +2,7 @@
 
 use std::cmp;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -24,11 +24,22 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// What lies directly in `folder`, in natural order, apart from what is hidden.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    children_where(folder, |_| true)
+}
+
+/// The folders among the [`children`]. This is much quicker where there are thousands of files.
+pub fn sub_folders(folder: &Path) -> Result<Vec<PathBuf>> {
+    // The type of an entry is known without a call to the system, unless the entry is a link.
+    let is_plain_file = |entry: &DirEntry| entry.file_type().is_ok_and(|kind| kind.is_file());
+    children_where(folder, |entry| !is_plain_file(entry) && entry.path().is_dir())
+}
+
+fn children_where(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let entries =
+    let mut entries =
         entries.with_context(|| format!("cannot read the folder {}", text::path(folder)))?;
-    let shown = entries.iter().filter(|entry| !is_hidden(&entry.file_name()));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    entries.retain(|entry| is_wanted(entry) && !is_hidden(&entry.file_name()));
+    let mut paths: Vec<_> = entries.iter().map(DirEntry::path).collect();
     paths.sort_by(|a, b| natural(a, b));
     Ok(paths)
 }

@@ -53,7 +53,7 @@ impl DataSource {
             (given.to_owned(), Vec::new())
         };
         // This fails, with a clear message, if the folder cannot be read.
-        files::children(&folder)?;
+        files::sub_folders(&folder)?;
 
         let full = fs::canonicalize(given)?;
         let name = if is_archive { full.file_stem() } else { full.file_name() };

@@ -19,14 +19,14 @@ pub fn holds_problems(folder: &Path, surroundings: &Surroundings) -> bool {
     }
     let is_named_after_a_binary = surroundings.solves_folder(&files::resolved(folder));
     is_for_binaries(folder, surroundings)
-        || files::children(folder).unwrap_or_default().iter().any(|child| is_package(child))
+        || files::sub_folders(folder).unwrap_or_default().iter().any(|child| is_package(child))
         || (!is_named_after_a_binary && plain_problems_in(folder).len() >= 2)
 }
 
 /// Whether `folder` holds problems for the workspace's binaries. A sub-folder that names no binary
 /// is then most likely misspelt.
 pub fn is_for_binaries(folder: &Path, surroundings: &Surroundings) -> bool {
-    let children = files::children(folder).unwrap_or_default();
+    let children = files::sub_folders(folder).unwrap_or_default();
     surroundings.is_own_data(folder) || children.iter().any(|it| surroundings.solves_folder(it))
 }
 
@@ -34,9 +34,8 @@ pub fn is_for_binaries(folder: &Path, surroundings: &Surroundings) -> bool {
 /// cases, and does not count.
 pub fn plain_problems_in(folder: &Path) -> Vec<PathBuf> {
     let mut problems = Vec::new();
-    for child in files::children(folder).unwrap_or_default() {
-        let has_parts =
-            child.is_dir() && PARTS_OF_A_PROBLEM.iter().any(|it| child.join(it).is_dir());
+    for child in files::sub_folders(folder).unwrap_or_default() {
+        let has_parts = PARTS_OF_A_PROBLEM.iter().any(|it| child.join(it).is_dir());
         if has_parts && !has_points(&child) {
             problems.push(child);
         }
