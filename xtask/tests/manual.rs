@@ -17,7 +17,7 @@ use walkdir::WalkDir;
 const PRELUDE: &str = r#"exec 2>&1
 cargo() {
     shift
-    case "$*" in *--data*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac
+    case "$*" in *--data*|*--contest*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac
 }"#;
 
 /// A folder with the samples, the settings and the examples, as they lie in the workspace.
@@ -85,8 +85,10 @@ fn steady(transcript: &str) -> Vec<String> {
         }
         words.join(" ")
     };
-    // Whether results are known depends on which page has run before.
-    transcript.lines().filter(|line| !line.contains("results were known")).map(line).collect()
+    // Whether results are known depends on which page has run before, and which interpreter runs
+    // a package's Python depends on whether PyPy is installed.
+    let varies = |line: &str| line.contains("results were known") || line.contains(" ran with ");
+    transcript.lines().filter(|line| !varies(line)).map(line).collect()
 }
 
 #[test]

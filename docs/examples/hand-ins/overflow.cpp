@@ -1,8 +1,8 @@
-// The sum does not fit in 32 bits.
+// The sum does not fit in an int.
 #include <iostream>
 
 int main() {
-    long long a, b;
+    int a, b;
     std::cin >> a >> b;
-    std::cout << static_cast<int>(a + b) << '\n';
+    std::cout << a + b << '\n';
 }
