@@ -125,15 +125,12 @@ fn mark() {
 
     // With `-aa`, BAPCtools runs every case. Without it, it stops at a solution's first failure.
     let [fail_fast, bt_all] = [mark.args(["--fail-fast"]), bt.args(["-aa"])];
-    // These runs also warm the builds.
-    let ([table, _], [lines, _]) = (mark.output(), bt.output());
-    assert_eq!(
-        (table.matches(" met ").count(), lines.matches("slowest:").count()),
-        (8, 8),
-        "{lines}"
-    );
-    let [fail_fast, all, bt, bt_all] =
-        medians(3, [&|| fail_fast.wall(), &|| mark.wall(), &|| bt.wall(), &|| bt_all.wall()]);
+    // These runs also warm the builds. BAPCtools prints `VERDICT TIME @ CASE` for each solution.
+    let ([table, _], [lines, _]) = (fail_fast.output(), bt.output());
+    assert_eq!((table.matches(" met ").count(), lines.matches("s @ ").count()), (8, 8), "{lines}");
+    let [fail_fast, bt] = medians(3, [&|| fail_fast.wall(), &|| bt.wall()]);
+    // These two mostly wait for time limits, so once is enough.
+    let (all, bt_all) = (mark.wall(), bt_all.wall());
     report("mark --fail-fast", fail_fast, "bt run", bt);
     report("mark", all, "bt run -aa", bt_all);
 }

@@ -79,7 +79,7 @@ fn wait_for_the_header() {
 }
 
 fn python_shim() {
-    const CASES: usize = 200;
+    const CASES: usize = 20;
     let has_shim = Program::new("sh").args(["-c", "command -v python3 | grep /shims/"]);
     if !is_installed(&has_shim, "a shim for python3", "try pyenv") {
         return;
