@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::Entrant;
+use super::found::Entrant;
 use crate::commands::setup::Setup;
 use crate::engine::program::{build_solution, likely_helpers, Project, Reach, Source, Terms};
 use crate::engine::run::Runner;
