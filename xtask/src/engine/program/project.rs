@@ -140,7 +140,8 @@ impl<'a> Project<'a> {
                 // would bring a second `main`.
                 let is_beside =
                     main.path.starts_with(&self.src) && !file.path.starts_with(&self.src);
-                !is_imported && !(is_beside && file.has_entry)
+                let is_another_program = is_beside && file.has_entry;
+                !is_imported && !is_another_program
             } else {
                 // A syntax error in a script that nothing imports does the program no harm.
                 is_imported

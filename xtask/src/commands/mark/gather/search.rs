@@ -14,7 +14,7 @@ use crate::engine::problem::archive::is_archive;
 use crate::engine::problem::{Problem, Rule, SUBMISSIONS};
 use crate::engine::program::{by_product, NoCompiler, Project, Source};
 use crate::present::sheet::PassedOver;
-use crate::support::{files, text};
+use crate::support::files;
 
 const NO_SOURCE: &str = "no source in a known language";
 
