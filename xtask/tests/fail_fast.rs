@@ -96,3 +96,19 @@ fn a_case_that_is_left_out_is_not_started() {
     ran.says("W----").says("4 of 5 runs left out");
     assert_eq!(scratch.read("log"), "1\n");
 }
+
+#[test]
+fn two_cores_start_on_two_solutions() {
+    let scratch = problem("", &[]);
+    let log = scratch.path("log").display().to_string();
+    for name in ["a", "b"] {
+        // No run ends before two have started, so the first two lines are from different cores.
+        let wait = format!("while [ $(wc -l < '{log}') -lt 2 ]; do sleep 0.01; done");
+        scratch.write(&format!("two/{name}.sh"), format!("echo {name}$(cat) >> '{log}'; {wait}"));
+    }
+    scratch.xtask("mark --data p two --fail-fast -j2").exits(0);
+    let log = scratch.read("log");
+    let mut first_two: Vec<_> = log.lines().take(2).collect();
+    first_two.sort();
+    assert_eq!(first_two, ["a1", "b1"]);
+}

@@ -18,6 +18,10 @@ pub trait Worker: Sized + Send {
 pub struct Jobs(pub Option<NonZeroUsize>);
 
 impl Jobs {
+    pub fn count(self) -> usize {
+        self.0.or(thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+
     /// Calls `work` for every one of `items`, and `take` with each result, in their order.
     pub fn each<'a, W: Worker, I: Sync, T: Send>(
         self,
@@ -46,8 +50,8 @@ impl Jobs {
         is_last: impl Fn(&T) -> bool + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let threads = self.0.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-        let workers: Vec<_> = (0..threads.min(count)).map(|_| W::start()).collect::<Result<_>>()?;
+        let threads = self.count().min(count);
+        let workers: Vec<_> = (0..threads).map(|_| W::start()).collect::<Result<_>>()?;
         let (next, stop) = (&AtomicUsize::new(0), &AtomicBool::new(false));
         let (work, is_last) = (&work, &is_last);
         thread::scope(|scope| {

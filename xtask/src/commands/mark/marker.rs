@@ -1,6 +1,7 @@
 //! Builds solutions and runs them on cases, on all cores, unless the marks are known already.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -10,6 +11,7 @@ use super::fail_fast::FailFast;
 use super::gather::Entrant;
 use super::key::case_key;
 use super::overtime::Overtime;
+use super::pending::PendingRow;
 use crate::engine::evaluate::{Outcome, Tools};
 use crate::engine::problem::{Case, Problem};
 use crate::engine::program::{build, Built};
@@ -19,9 +21,6 @@ use crate::present::explain;
 use crate::present::sheet::Mark;
 use crate::support::files;
 use crate::support::parallel::Jobs;
-
-/// For how many of its smallest failures a solution keeps the diff. That bounds the memory.
-const IN_DETAIL: usize = 20;
 
 pub struct Marker {
     pub tools: Tools,
@@ -62,49 +61,68 @@ impl Marker {
         let keys: Vec<_> = cases.iter().map(|case| case_key(case, &self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
         let mut rows = Vec::new();
-        let mut runs = Vec::new();
-        let stops = fail_fast.then(|| FailFast::new(entrants, cases, &problem.scoring));
-        for (row, build) in builds.iter().enumerate() {
-            let mut marks = self.recall(build, &keys);
-            if let Some(stops) = &stops {
-                stops.record_all(row, &marks);
-            }
-            trim(&mut marks, &lengths);
-            let unknown: Vec<_> = (0..cases.len()).filter(|&case| marks[case].is_none()).collect();
-            runs.extend(unknown.iter().map(|&case| Cell { row, case }));
-            rows.push(PendingRow { marks, unknown });
+        for build in builds {
+            let mut row = PendingRow::new(self.recall(build, &keys));
+            row.trim(&lengths);
+            rows.push(row);
         }
+        let runs: usize = rows.iter().map(PendingRow::count_waiting).sum();
+        let turns = self.turns(entrants, &rows);
+        let rows: Vec<_> = rows.into_iter().map(Mutex::new).collect();
 
+        let stops = fail_fast.then_some(FailFast { cases, scoring: &problem.scoring });
         let factor = if fail_fast { 1.0 } else { problem.timing().below_too_slow };
         let overtime = |entrant| Overtime::new(entrant, factor);
         let overtimes: Vec<_> = entrants.iter().map(overtime).collect();
-        let bar = progress("marking", runs.len());
-        let work = |runner: &mut Runner, &Cell { row, case }: &Cell| {
-            let mut run = || self.run(runner, &builds[row], &cases[case], &overtimes[row]);
-            let mark = match &stops {
-                Some(stops) => stops.run_if_needed(row, case, run),
-                None => run(),
+        let bar = progress("marking", runs);
+        let run_cases = |runner: &mut Runner, &row: &usize| loop {
+            let pending = || rows[row].lock().unwrap_or_else(PoisonError::into_inner);
+            let Some(case) = pending().take_case() else { return };
+            let is_needless =
+                |stops: &FailFast| stops.is_needless(&entrants[row], case, &pending().failures);
+            let mark = if stops.as_ref().is_some_and(is_needless) {
+                Mark::not_run(&cases[case])
+            } else {
+                self.run(runner, &builds[row], &cases[case], &overtimes[row])
             };
             bar.inc(1);
-            mark
-        };
-        self.jobs.each(&runs, work, |&Cell { row, case }, mark| {
-            let pending = &mut rows[row];
-            pending.marks[case] = Some(mark);
-            // Results come in order, so this one completes its row.
-            if pending.unknown.last() == Some(&case) {
-                if let Err(error) = self.remember(&builds[row], pending, &keys) {
+
+            let mut pending = pending();
+            pending.add(case, mark);
+            if pending.is_complete() {
+                if let Err(error) = self.remember(&builds[row], &pending, &keys) {
                     bar.suspend(|| Console::note(&format!("{error:#}")));
                 }
-                trim(&mut pending.marks, &lengths);
+                pending.trim(&lengths);
             }
-        })?;
-        let reused = builds.len() * cases.len() - runs.len();
-        let mut marks: Vec<_> = rows.into_iter().map(PendingRow::finish).collect();
-        if let Some(stops) = &stops {
-            stops.hide_needless(&mut marks);
+        };
+        self.jobs.each(&turns, run_cases, |_, ()| {})?;
+
+        let mut all_marks = Vec::new();
+        for (entrant, row) in entrants.iter().zip(rows) {
+            let mut marks = row.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
+            if let Some(stops) = &stops {
+                stops.hide_needless(entrant, &mut marks);
+            }
+            all_marks.push(marks);
         }
-        Ok((marks, reused))
+        Ok((all_marks, builds.len() * cases.len() - runs))
+    }
+
+    /// The order in which free cores turn to the rows. A core runs what is left of its row.
+    ///
+    /// A core that joins another in a row may start a case that a failure then makes needless. So
+    /// every row has one turn before any has a second. The solutions that are meant to be too slow
+    /// come first, since a needless case of theirs costs a whole time limit.
+    fn turns(&self, entrants: &[Entrant], rows: &[PendingRow]) -> Vec<usize> {
+        let is_too_slow = |&row: &usize| entrants[row].rules.iter().any(|it| it.must_be_too_slow());
+        let (too_slow, others): (Vec<_>, Vec<_>) = (0..rows.len()).partition(is_too_slow);
+        let mut turns = Vec::new();
+        for round in 0..self.jobs.count() {
+            let in_order = too_slow.iter().chain(&others);
+            turns.extend(in_order.filter(|&&row| round < rows[row].count_waiting()));
+        }
+        turns
     }
 
     /// The marks that earlier runs have left, in the order of `keys`.
@@ -119,8 +137,8 @@ impl Marker {
     /// Keeps the new marks of `row` for later runs.
     fn remember(&self, build: &Build, row: &PendingRow, keys: &[Option<String>]) -> Result<()> {
         let Ok(Built::Ready(_, name)) = build else { return Ok(()) };
-        let with_key = |&case: &usize| keys[case].as_deref().zip(row.marks[case].as_ref());
-        Store::of(name, &self.tools.cache).save(row.unknown.iter().filter_map(with_key))
+        let marks = row.new_marks().filter_map(|(case, mark)| Some((keys[case].as_deref()?, mark)));
+        Store::of(name, &self.tools.cache).save(marks)
     }
 
     /// Whatever goes wrong is this mark's alone.
@@ -145,37 +163,6 @@ fn judged(outcome: &Outcome, built: &Built) -> Mark {
         is_cleaned: outcome.cleaned.is_some(),
         summary: explain::summary(outcome),
         details: explain::details(outcome, built.program(), &Console::plain()),
-    }
-}
-
-/// One solution on one case, by their indices.
-struct Cell {
-    row: usize,
-    case: usize,
-}
-
-/// A solution's marks, while some are still being run.
-struct PendingRow {
-    marks: Vec<Option<Mark>>,
-    /// The cases whose marks were not known at the start.
-    unknown: Vec<usize>,
-}
-
-impl PendingRow {
-    fn finish(self) -> Vec<Mark> {
-        self.marks.into_iter().flatten().collect()
-    }
-}
-
-/// Drops the details of all failures but the first and the smallest.
-fn trim(marks: &mut [Option<Mark>], lengths: &[u64]) {
-    let has_failed = |&case: &usize| marks[case].as_ref().is_some_and(Mark::failed);
-    let mut later: Vec<_> = (0..marks.len()).filter(has_failed).skip(1).collect();
-    later.sort_by_key(|&case| lengths[case]);
-    for case in later.into_iter().skip(IN_DETAIL) {
-        if let Some(mark) = &mut marks[case] {
-            mark.details = Vec::new();
-        }
     }
 }
 

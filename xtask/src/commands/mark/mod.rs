@@ -17,6 +17,7 @@ mod marker;
 mod marking;
 mod options;
 mod overtime;
+mod pending;
 mod reports;
 mod single;
 mod timing;

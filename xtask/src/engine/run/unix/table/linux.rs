@@ -1,6 +1,7 @@
 //! The table of processes on Linux, as `/proc` shows it. A process may vanish while it is read.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -29,7 +30,8 @@ pub fn sample(pids: &[i32]) -> Sample {
             let ticks = stat.number(user) + stat.number(system);
             Duration::from_millis(ticks * 1000 / ticks_per_second)
         };
-        let mut threads = threads(pid).filter_map(|thread| Stat::read(&thread));
+        let has_busy_thread =
+            || threads(pid).any(|thread| Stat::read(&thread).is_some_and(|it| it.is_running()));
         sample.unreported_cpu += time(Stat::CHILD_TIMES);
         sample.processes.push(Process {
             id: pid as u32,
@@ -37,7 +39,8 @@ pub fn sample(pids: &[i32]) -> Sample {
             resident: stat.number(Stat::RESIDENT_PAGES) * page,
             // The share is slow to find, and a lone process needs none.
             own_share: if pids.len() > 1 { proportional_share(pid) } else { None },
-            is_busy: threads.any(|thread| thread.0.starts_with('R')),
+            // The state of a process is only that of its first thread.
+            is_busy: stat.is_running() || has_busy_thread(),
         });
     }
     sample
@@ -52,7 +55,9 @@ pub fn is_napping(sample: &Sample) -> bool {
 }
 
 pub fn children(parent: i32) -> Vec<i32> {
-    if Path::new("/proc/thread-self/children").exists() {
+    static HAS_LISTS: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if *HAS_LISTS {
         let lists =
             threads(parent).filter_map(|thread| fs::read_to_string(thread.join("children")).ok());
         return lists.collect::<String>().split(' ').filter_map(|pid| pid.parse().ok()).collect();
@@ -105,6 +110,10 @@ impl Stat {
         // The second field is the program's name, which may hold any bytes.
         let bytes = fs::read(folder.join("stat")).ok()?;
         Some(Self(String::from_utf8_lossy(&bytes).rsplit_once(") ")?.1.into()))
+    }
+
+    fn is_running(&self) -> bool {
+        self.0.starts_with('R')
     }
 
     fn is_dead(&self) -> bool {

@@ -1,0 +1,79 @@
+//! One solution's marks, while some of its cases are still to be run.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::engine::evaluate::Verdict;
+use crate::present::sheet::Mark;
+
+/// For how many of its smallest failures a solution keeps the diff. That bounds the memory.
+const IN_DETAIL: usize = 20;
+
+/// Cases are named by their indices.
+pub struct PendingRow {
+    marks: Vec<Option<Mark>>,
+    /// The cases whose marks were not known from an earlier run.
+    unknown: Vec<usize>,
+    /// Those of them that no core has taken yet.
+    waiting: VecDeque<usize>,
+    running: usize,
+    /// The verdict on each case that the solution has failed so far.
+    pub failures: BTreeMap<usize, Verdict>,
+}
+
+impl PendingRow {
+    /// Starts from the marks that earlier runs have left.
+    pub fn new(marks: Vec<Option<Mark>>) -> Self {
+        let (mut unknown, mut failures) = (Vec::new(), BTreeMap::new());
+        for (case, mark) in marks.iter().enumerate() {
+            match mark {
+                None => unknown.push(case),
+                Some(mark) if mark.failed() => drop(failures.insert(case, mark.verdict)),
+                Some(_) => {}
+            }
+        }
+        Self { marks, waiting: unknown.clone().into(), unknown, running: 0, failures }
+    }
+
+    pub fn count_waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Hands out the next case. Its mark must come back through [`Self::add`].
+    pub fn take_case(&mut self) -> Option<usize> {
+        let case = self.waiting.pop_front()?;
+        self.running += 1;
+        Some(case)
+    }
+
+    pub fn add(&mut self, case: usize, mark: Mark) {
+        if mark.failed() {
+            self.failures.insert(case, mark.verdict);
+        }
+        self.marks[case] = Some(mark);
+        self.running -= 1;
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.waiting.is_empty() && self.running == 0
+    }
+
+    /// The marks that this run has added, each with its case.
+    pub fn new_marks(&self) -> impl Iterator<Item = (usize, &Mark)> {
+        self.unknown.iter().filter_map(|&case| Some((case, self.marks[case].as_ref()?)))
+    }
+
+    /// Drops the details of all failures but the first, and those with the smallest inputs.
+    pub fn trim(&mut self, input_lengths: &[u64]) {
+        let mut later: Vec<_> = self.failures.keys().copied().skip(1).collect();
+        later.sort_by_key(|&case| input_lengths[case]);
+        for case in later.into_iter().skip(IN_DETAIL) {
+            if let Some(mark) = &mut self.marks[case] {
+                mark.details = Vec::new();
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vec<Mark> {
+        self.marks.into_iter().flatten().collect()
+    }
+}
