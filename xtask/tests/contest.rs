@@ -126,3 +126,28 @@ fn zips_are_opened_without_a_contest_too() {
         assert_eq!(rows(&csv).len(), 5);
     }
 }
+
+#[test]
+fn a_note_beside_the_class_folder_does_not_make_that_an_author() {
+    let scratch = week(&[]);
+    let entries = [("README.txt", "Week 1"), ("class/ada/sum.sh", ADD), ("class/bo/sum.sh", ADD)];
+    scratch.write("class.zip", zip(&entries));
+    let ran = scratch.xtask("mark --contest week class.zip --csv m.csv").exits(0);
+    ran.says("passed over README.txt: it is in no author's folder");
+    let expected = ["ada,no solution,100,100,", "bo,no solution,100,100,"];
+    assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
+}
+
+#[test]
+fn a_solution_to_one_problem_hides_no_library_from_another() {
+    let adds = "print(sum(map(int, input().split())))";
+    let scratch = week(&[
+        ("week/fractions/1.in", "1 2\n"),
+        ("week/fractions/1.ans", "3\n"),
+        ("class/ada/fractions.py", adds),
+        // This module imports `fractions`.
+        ("class/ada/sum.py", &format!("import statistics\n{adds}")),
+    ]);
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    assert_eq!(rows(&scratch.read("m.csv"))[1], "ada,no solution,100,100,200,");
+}

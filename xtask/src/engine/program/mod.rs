@@ -33,7 +33,7 @@ pub use self::by_products::{by_product, starts_itself};
 pub use self::checks::{Checks, MEMORY_FACTOR, TIME_FACTOR};
 pub use self::fault::{Fault, OwnFiles, SourceLine, Warning};
 pub use self::helpers::likely_helpers;
-pub use self::installed::{missing_compiler, NoCompiler};
+pub use self::installed::{missing_compiler, provides, NoCompiler};
 pub use self::instance::Instance;
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
 pub use self::neighbours::code_files;

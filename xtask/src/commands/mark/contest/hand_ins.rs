@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{ensure, Result};
 
 use crate::commands::mark::feedback::is_feedback_folder;
-use crate::commands::mark::gather::{hidden_sources_below, inside_wrapper, is_other_archive, Zips};
+use crate::commands::mark::gather::{hidden_sources_below, is_other_archive, Zips};
 use crate::engine::problem::archive::is_archive;
-use crate::engine::program::{by_product, Languages};
+use crate::engine::program::{by_product, provides, Languages};
 use crate::present::sheet::{Author, Gap, PassedOver};
 use crate::support::{files, text};
 
@@ -34,6 +34,21 @@ pub struct HandIn {
     pub name: PathBuf,
 }
 
+impl HandIn {
+    /// Whether `other` lies beside this, and would be imported in place of a module of the library.
+    /// A `queue.py` that solves the problem `queue` would break every `import queue` beside it.
+    pub fn is_shadowed_by(&self, other: &Self, languages: &Languages) -> bool {
+        let (Some(own), Some(others)) = (languages.of(&self.path), languages.of(&other.path))
+        else {
+            return false;
+        };
+        self.problem != other.problem
+            && self.path.parent() == other.path.parent()
+            && own.name == others.name
+            && provides(own, &bare_name(&other.path))
+    }
+}
+
 impl HandIns {
     pub fn read(
         given: &Path,
@@ -41,18 +56,18 @@ impl HandIns {
         languages: &Languages,
         zips: &mut Zips,
     ) -> Result<Self> {
-        let top = if is_archive(given) {
+        let (top, beside_top) = if is_archive(given) {
             top_of_zip(zips.open(given, 0)?, problems)?
         } else {
-            given.into()
+            (given.into(), Vec::new())
         };
         let mut sorter =
             Sorter { problems, languages, zips, sorted: Self::default(), above: BTreeSet::new() };
-        for path in files::children(&top)? {
+        for path in [beside_top, files::children(&top)?].concat() {
             let name = Path::new(path.file_name().unwrap_or_default());
             if is_feedback_folder(&path) {
                 sorter.sorted.passed_over.push(PassedOver::new(name, "it holds feedback texts"));
-            } else if path.is_dir() || is_archive(&path) || is_other_archive(&path) {
+            } else if is_folder_or_archive(&path) {
                 let author = sorter.author(bare_name(&path));
                 sorter.search(&path, name, author, 0);
             } else {
@@ -75,14 +90,25 @@ impl HandIns {
     }
 }
 
+/// The folder of an unpacked zip that the authors lie in, and the loose files beside that folder.
+///
 /// A zip of the hand-ins' folder holds that one folder, and so does a zip with only one author.
 /// The one folder is the hand-ins' if it has a folder or a zip that is not named after a problem.
-fn top_of_zip(unpacked: PathBuf, problems: &[String]) -> Result<PathBuf> {
-    let inner = inside_wrapper(unpacked.clone());
-    let is_an_author = |path: &PathBuf| {
-        (path.is_dir() || is_archive(path)) && problem_named(path, problems).is_none()
-    };
-    Ok(if files::children(&inner)?.iter().any(is_an_author) { inner } else { unpacked })
+fn top_of_zip(unpacked: PathBuf, problems: &[String]) -> Result<(PathBuf, Vec<PathBuf>)> {
+    let (holders, loose): (Vec<_>, Vec<_>) =
+        files::children(&unpacked)?.into_iter().partition(|path| is_folder_or_archive(path));
+    let is_an_author =
+        |path: &PathBuf| is_folder_or_archive(path) && problem_named(path, problems).is_none();
+    match &holders[..] {
+        [only] if only.is_dir() && files::children(only)?.iter().any(is_an_author) => {
+            Ok((only.clone(), loose))
+        }
+        _ => Ok((unpacked, Vec::new())),
+    }
+}
+
+fn is_folder_or_archive(path: &Path) -> bool {
+    path.is_dir() || is_archive(path) || is_other_archive(path)
 }
 
 /// A folder's whole name, or a file's name without its extension.

@@ -177,9 +177,12 @@ impl Contest<'_> {
         faults: &mut Vec<String>,
     ) -> Gathered<'p> {
         let mut found = Gathered::default();
-        for file in self.files.iter().filter(|file| file.author == author && file.problem == index)
-        {
-            found.add(gather_hand_in(&file.path, &file.name, problem, self.setup, &mut self.zips));
+        let own_files: Vec<_> = self.files.iter().filter(|file| file.author == author).collect();
+        for file in own_files.iter().filter(|file| file.problem == index) {
+            let languages = &self.setup.languages;
+            let is_alone = own_files.iter().any(|other| file.is_shadowed_by(other, languages));
+            let HandIn { path, name, .. } = file;
+            found.add(gather_hand_in(path, name, is_alone, problem, self.setup, &mut self.zips));
         }
         let Gathered { mut entrants, passed_over: listed, unopened, faults: unfit } = found;
         let Standings { problems, authors, .. } = &mut self.standings;

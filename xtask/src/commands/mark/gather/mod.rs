@@ -52,14 +52,16 @@ pub fn gather<'a>(paths: &[PathBuf], problem: &'a Problem, setup: &Setup) -> Res
 }
 
 /// The solutions in one person's file, folder or zip at `path`, which reports call `name`.
+/// A file that `is_alone` does not get the files beside it.
 pub fn gather_hand_in<'a>(
     path: &Path,
     name: &Path,
+    is_alone: bool,
     problem: &'a Problem,
     setup: &Setup,
     zips: &mut Zips,
 ) -> Gathered<'a> {
     let mut search = Search::new(problem, setup, zips).named(path, name);
-    search.visit(path, Within::SharedFolder);
+    search.visit(path, if is_alone { Within::Pile } else { Within::SharedFolder });
     search.finish()
 }
