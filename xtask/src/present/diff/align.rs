@@ -1,12 +1,15 @@
 //! Decides which expected line goes with which line of output.
 
 use std::borrow::Cow;
-use std::hash::Hash;
 use std::time::{Duration, Instant};
 
-use similar::{capture_diff_slices_deadline, Algorithm, DiffOp, DiffTag};
+use similar::algorithms::{myers, Capture, Compact, Replace};
+use similar::{DiffOp, DiffTag};
 
 use crate::engine::problem::rules::{Compare, Rules};
+
+/// A line, a token or a character, in the form in which it is compared.
+pub type Key<'a> = Cow<'a, [u8]>;
 
 /// A row of a diff, by the indices of its lines: in the expected text, the output, or both.
 #[derive(Clone, Copy)]
@@ -37,7 +40,7 @@ pub fn align(old: &[&[u8]], new: &[&[u8]], rules: Rules) -> Vec<Row> {
 }
 
 /// Returns the index and the key of each line that counts. A blank line may not count.
-fn keys<'a>(lines: &[&'a [u8]], rules: Rules) -> (Vec<usize>, Vec<Cow<'a, [u8]>>) {
+fn keys<'a>(lines: &[&'a [u8]], rules: Rules) -> (Vec<usize>, Vec<Key<'a>>) {
     let all = lines.iter().map(|line| rules.key(line)).enumerate();
     all.filter(|(_, key)| rules.compare != Compare::Lines || !key.is_empty()).unzip()
 }
@@ -46,9 +49,8 @@ fn keys<'a>(lines: &[&'a [u8]], rules: Rules) -> (Vec<usize>, Vec<Cow<'a, [u8]>>
 ///
 /// In a grid, a wrong cell often makes a row look like its neighbour, and the shortest script then
 /// moves things about. So items stay in their places unless that takes clearly more changes.
-pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let deadline = Instant::now() + Duration::from_millis(200);
-    let shortest = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
+pub fn edits(old: &[Key], new: &[Key]) -> Vec<DiffOp> {
+    let shortest = shortest_edits(old, new);
     let changes = shortest.iter().filter(|op| op.tag() != DiffTag::Equal);
     let cost: usize = changes.map(|op| op.old_range().len() + op.new_range().len()).sum();
     let moved = old.len().abs_diff(new.len());
@@ -60,8 +62,17 @@ pub fn edits<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     in_place(old, new)
 }
 
+/// This is `similar::capture_diff_slices_deadline` for one algorithm. That function would have
+/// every other algorithm compiled too, as part of the first `cargo xtask judge`.
+fn shortest_edits(old: &[Key], new: &[Key]) -> Vec<DiffOp> {
+    let deadline = Some(Instant::now() + Duration::from_millis(200));
+    let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff_deadline(&mut hook, old, 0..old.len(), new, 0..new.len(), deadline);
+    hook.into_inner().into_inner().into_ops()
+}
+
 /// The edits that compare each item with the one at its own index.
-pub fn in_place<T: Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+pub fn in_place(old: &[Key], new: &[Key]) -> Vec<DiffOp> {
     let mut edits = Vec::new();
     for at in 0..old.len().max(new.len()) {
         let (old_index, new_index) = (at.min(old.len()), at.min(new.len()));

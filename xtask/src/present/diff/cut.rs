@@ -5,6 +5,7 @@ use std::ops::Range;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::align::Key;
 use crate::present::console::{Console, BAD, GOOD};
 use crate::support::text::glyphs;
 
@@ -96,11 +97,11 @@ impl Cut {
     }
 
     /// The text of each of `units`, as it is compared.
-    pub fn texts(&self, units: &[Range<usize>], ignore_case: bool) -> Vec<String> {
+    pub fn texts(&self, units: &[Range<usize>], ignore_case: bool) -> Vec<Key<'static>> {
         let mut texts = Vec::new();
         for unit in units {
-            let text = self.glyphs[unit.clone()].concat();
-            texts.push(if ignore_case { text.to_ascii_lowercase() } else { text });
+            let text = self.glyphs[unit.clone()].concat().into_bytes();
+            texts.push(if ignore_case { text.to_ascii_lowercase() } else { text }.into());
         }
         texts
     }

@@ -98,14 +98,14 @@ impl Reader<'_> {
     /// Adds the case that `files` make, or what is wrong with them.
     fn add_case(&self, data: &mut Data, files: &CaseFiles) {
         if let Some(answer) = files.answers.first() {
-            let shown = self.shown(answer);
             if let [a, b, ..] = self.pairing.inputs_claiming(answer) {
-                let (a, b) = (self.shown(a), self.shown(b));
+                let [shown, a, b] = [answer, a, b].map(|path| self.shown(path));
                 data.faults.push(format!("{shown} pairs with both {a} and {b}; keep one"));
                 return;
             }
             if let Some(rival) = &files.rival {
-                data.notes.push(format!("{shown} is the answer, and not {}", self.shown(rival)));
+                let [shown, rival] = [answer, rival].map(|path| self.shown(path));
+                data.notes.push(format!("{shown} is the answer, and not {rival}"));
             }
         }
         match self.case(files) {
