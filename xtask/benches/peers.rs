@@ -2,11 +2,10 @@
 
 mod support;
 
-use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use support::{medians, read, report, scratch, workspace, write, Program};
+use support::{medians, read, report, scratch, workspace, write, xtask, Program};
 
 fn main() {
     support::main(&[
@@ -17,12 +16,6 @@ fn main() {
         ("class", class),
         ("first-run", first_run),
     ]);
-}
-
-/// The judge as `cargo xtask` builds it, without the time that cargo takes to start it.
-fn xtask() -> Program {
-    Program::new(env!("CARGO")).args(["build", "--quiet", "--package=xtask"]).output();
-    Program::new(scratch("../debug/xtask"))
 }
 
 /// The folders of the workspace's problems, in order.
@@ -42,13 +35,19 @@ fn tiny_cases() {
         write(&format!("tiny/{problem}/{case}.ans"), read(sample.with_extension("ans")));
         write(&format!("tiny/{problem}/{case}.in"), read(&sample))
     };
-    let floor = floor.args([scratch("../release").join(problem)]).args((0..CASES).map(copy));
+    let floor = floor.args([scratch("../release").join(problem)]);
+    let half = floor.args((0..CASES / 2).map(copy));
+    let two_halves = Program::new("sh").args(["-c", "\"$@\" & \"$@\"; wait", "sh"]).then(&half);
+    let floor = floor.args((0..CASES).map(copy));
     let judge = Program::new(env!("CARGO"))
         .args(["xtask", "judge", problem, "-j2", "--data"])
         .args([scratch("tiny")]);
     assert!(judge.output()[0].contains(&format!("{CASES} passed")));
-    let [ours, theirs] = medians(9, [&|| judge.wall(), &|| floor.wall()]);
-    report(&format!("{CASES} cases of {problem}, two at a time"), ours, "spawn_floor", theirs);
+    let [ours, theirs, halves] =
+        medians(9, [&|| judge.wall(), &|| floor.wall(), &|| two_halves.wall()]);
+    println!("  {CASES} cases of {problem}, as a share of the {theirs:.2} s of spawn_floor:");
+    println!("  the judge, two at a time: {:.2}", ours / theirs);
+    println!("  two floors side by side, with half of the cases each: {:.2}", halves / theirs);
 }
 
 fn big_diff() {
@@ -215,13 +214,29 @@ fn marking_of(students: usize) -> Program {
     mark
 }
 
+/// `cargo xtask judge` with no target folder, beside that of an earlier release.
 fn first_run() {
-    let target = scratch("first-run");
-    let _ = fs::remove_dir_all(&target);
-    let mut setting = OsString::from("CARGO_TARGET_DIR=");
-    setting.push(&target);
-    let judge = Program::new("env").args([setting]).args([env!("CARGO"), "xtask", "judge"]);
-    println!("  from no target folder: {:.1} s", judge.wall());
-    println!("  when nothing changed: {:.2} s", medians(7, [&|| judge.wall()])[0]);
-    fs::remove_dir_all(&target).unwrap();
+    const RELEASE: &str = "c3c7543";
+    let has_release = Program::new("git").args(["cat-file", "-e", RELEASE]);
+    if !support::is_installed(&has_release, RELEASE, "use a full clone") {
+        return;
+    }
+    let (earlier, target) = (scratch("first-run/earlier"), scratch("first-run/target"));
+    fs::create_dir_all(&earlier).unwrap();
+    let unpack = format!("git archive {RELEASE} | tar -x -C \"$0\"");
+    Program::new("sh").args(["-c", &unpack]).args([&earlier]).output();
+
+    let judge_in = |folder: &Path| {
+        let script = r#"cd "$0" && CARGO_TARGET_DIR=$1 "$2" xtask judge"#;
+        Program::new("sh").args(["-c", script]).args([folder, &target]).args([env!("CARGO")])
+    };
+    let from_cold = |folder: &Path| {
+        let _ = fs::remove_dir_all(&target);
+        judge_in(folder).wall()
+    };
+    let [theirs, ours] = medians(3, [&|| from_cold(&earlier), &|| from_cold(&workspace())]);
+    println!("  from no target folder: {ours:.0} s, or {:.2} times {RELEASE}'s", ours / theirs);
+    let [again] = medians(7, [&|| judge_in(&workspace()).wall()]);
+    println!("  when nothing changed: {again:.2} s");
+    fs::remove_dir_all(scratch("first-run")).unwrap();
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
-use support::{is_installed, medians, report, scratch, write, Program};
+use support::{is_installed, medians, report, scratch, write, xtask, Program};
 
 const CPP: &str = "#include <bits/stdc++.h>
 using namespace std;
@@ -21,12 +21,6 @@ int main() {
 
 fn main() {
     support::main(&[("edit-to-verdict", edit_to_verdict), ("python-shim", python_shim)]);
-}
-
-/// The judge as `cargo xtask` builds it, without the time that cargo takes to start it.
-fn xtask() -> Program {
-    Program::new(env!("CARGO")).args(["build", "--quiet", "--package=xtask"]).output();
-    Program::new(scratch("../debug/xtask"))
 }
 
 /// Writes a problem with `count` cases that each add two numbers, and returns its folder.

@@ -71,6 +71,12 @@ pub fn is_installed(probe: &Program, name: &str, install: &str) -> bool {
     found
 }
 
+/// The judge as `cargo xtask` builds it, without the time that cargo takes to start it.
+pub fn xtask() -> Program {
+    Program::new(env!("CARGO")).args(["xtask", "--help"]).output();
+    Program::new(scratch("../release/xtask"))
+}
+
 /// Builds a C baseline of the crate.
 pub fn compile_c(name: &str, flags: &[&str]) -> Option<Program> {
     is_installed(&Program::new("cc").args(["--version"]), "a C compiler", "try `apt install gcc`")
