@@ -10,10 +10,11 @@ use std::{env, error, fmt};
 use super::language::Language;
 use crate::support::hash::Hasher;
 
-/// How an interpreter is asked for its own path, by the start of its name.
+/// How an interpreter is asked for its own path, by the start of its name. With `-S`, Python does
+/// not spend time on its installed packages.
 const OWN_PATH: [(&str, [&str; 2]); 3] = [
-    ("python", ["-c", "import sys; print(sys.executable)"]),
-    ("pypy", ["-c", "import sys; print(sys.executable)"]),
+    ("python", ["-Sc", "import sys; print(sys.executable)"]),
+    ("pypy", ["-Sc", "import sys; print(sys.executable)"]),
     ("node", ["-p", "process.execPath"]),
 ];
 
