@@ -180,3 +180,25 @@ fn a_loose_rust_file_may_use_the_workspaces_library() {
     judge.env("CARGO_MANIFEST_DIR", root().join("xtask")).env("CARGO", env!("CARGO"));
     Ran::from(judge.output().unwrap()).exits(0);
 }
+
+#[test]
+fn a_compiled_program_hides_no_header() {
+    let adds = r#"#include <queue>
+        #include <fstream>
+        #include <iostream>
+        int main() {
+            int a, b;
+            std::cin >> a >> b;
+            if (std::ifstream("queue")) std::cout << a + b << std::endl;
+        }"#;
+    // Only the compiler can tell that this file needs its neighbour.
+    let by_macro = format!("#define PART \"part.inc\"\n#include PART\n{adds}");
+    let scratch = Scratch::with(&SUMS);
+    for (name, text) in [("own/queue.cpp", adds), ("w/a.cpp", &by_macro), ("w/part.inc", "")] {
+        scratch.write(name, text);
+    }
+    for (program, source) in [("own/queue", "own"), ("w/queue", "w/a.cpp")] {
+        scratch.write(program, b"\x7FELF\x02\x01");
+        scratch.xtask(&format!("judge --data p --source {source}")).exits(0);
+    }
+}

@@ -3,7 +3,7 @@
 use std::cmp;
 use std::ffi::OsStr;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -122,6 +122,15 @@ pub fn create_parent(path: &Path) -> io::Result<()> {
 /// A file's length, or 0 if it has gone.
 pub fn length(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// Whether the file starts as a compiled program does, on Linux or on macOS.
+pub fn is_compiled(path: &Path) -> bool {
+    const ELF: [u8; 4] = *b"\x7FELF";
+    const MACH_O: [u8; 4] = *b"\xCF\xFA\xED\xFE";
+    let mut start = [0; 4];
+    let was_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    was_read && [ELF, MACH_O].contains(&start)
 }
 
 /// Writes a file in a scratch folder, where nobody can see half of it.

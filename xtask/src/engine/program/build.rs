@@ -18,7 +18,7 @@ use super::fault::{read_warnings, OwnFiles};
 use super::installed::missing_compiler;
 use super::instance::Image;
 use super::languages::Languages;
-use super::neighbours::{self, Neighbours};
+use super::neighbours::{self, may_hide_a_header, Neighbours};
 use super::runnable::{Built, Program};
 use super::snapshot::Snapshot;
 use super::source::{Reach, Source};
@@ -83,7 +83,10 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
     fs::create_dir_all(cache).with_context(|| format!("cannot make {}", text::path(cache)))?;
     let (mut folder, mut beside) = (Vec::new(), Neighbours::default());
     match source.reach {
-        Reach::Folder => folder = neighbours::whole_folder(source, cache)?,
+        Reach::Folder => {
+            let all = neighbours::whole_folder(source, cache)?;
+            (beside.files, folder) = all.into_iter().partition(|it| may_hide_a_header(source, it));
+        }
         Reach::Beside => beside = neighbours::beside(source, Some(cache)),
         Reach::Alone => {}
     }
@@ -114,7 +117,9 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
         failure = compilation.run(runner)?;
     }
     if failure.as_ref().is_some_and(|message| names_a_neighbour(message, &joined, &beside)) {
-        compilation = compilation_of(Snapshot::of(&joined, &beside.files)?)?;
+        let mut others = beside.files.clone();
+        others.retain(|file| !may_hide_a_header(source, file));
+        compilation = compilation_of(Snapshot::of(&joined, &others)?)?;
         failure = compilation.run(runner)?;
     }
     if let Some(message) = failure {

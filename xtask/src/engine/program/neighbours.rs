@@ -65,6 +65,13 @@ pub fn beside(source: &Source, cache: Option<&Path>) -> Neighbours {
     neighbours
 }
 
+/// Whether `file` is a compiled program that the compiler could take for a header. Editors compile
+/// `queue.cpp` to `queue`, and `#include <queue>` would find that. Such a file is added to a
+/// program's folder only after the build.
+pub fn may_hide_a_header(source: &Source, file: &Path) -> bool {
+    !source.language.headers.is_empty() && file.extension().is_none() && files::is_compiled(file)
+}
+
 /// The source files that a program may be made of, which are worth watching for a change.
 pub fn code_files(source: &Source) -> Vec<PathBuf> {
     let mut files = beside(source, None).files;

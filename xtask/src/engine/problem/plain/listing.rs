@@ -1,7 +1,6 @@
 //! Lists the files of a plain folder of cases, and reads each `problem.toml` there.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -80,7 +79,7 @@ impl Listing {
         if entry.file_type().is_dir() {
             self.add_folder(path, self.settings_of(&self.relative(path)))?;
         } else if entry.file_type().is_file() {
-            if !is_compiled(path) && !path.ends_with(problem_toml::FILE_NAME) {
+            if !is_compilers_output(path) && !path.ends_with(problem_toml::FILE_NAME) {
                 self.files.push(self.relative(path));
             }
         } else if looks_like_a_case(path) {
@@ -108,9 +107,6 @@ impl Listing {
 }
 
 /// A compiler's `a.out` is no answer file.
-fn is_compiled(path: &Path) -> bool {
-    const ELF: &[u8] = b"\x7FELF";
-    const MACH_O: &[u8] = b"\xCF\xFA\xED\xFE";
-    path.ends_with("a.out")
-        && fs::read(path).is_ok_and(|bytes| bytes.starts_with(ELF) || bytes.starts_with(MACH_O))
+fn is_compilers_output(path: &Path) -> bool {
+    path.ends_with("a.out") && files::is_compiled(path)
 }
