@@ -98,6 +98,12 @@ fn a_case_that_is_left_out_is_not_started() {
 }
 
 #[test]
+fn there_may_be_far_more_jobs_than_cases() {
+    let args = format!("mark --data p s/01000.sh --fail-fast -j{}", usize::MAX);
+    problem("", &[]).xtask(&args).exits(0).says(".W---");
+}
+
+#[test]
 fn two_cores_start_on_two_solutions() {
     let scratch = problem("", &[]);
     let log = scratch.path("log").display().to_string();

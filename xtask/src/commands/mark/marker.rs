@@ -1,7 +1,7 @@
 //! Builds solutions and runs them on cases, on all cores, unless the marks are known already.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -32,6 +32,30 @@ pub struct Marker {
 /// A solution, or why the machine could not build it.
 pub type Build = Result<Built>;
 
+/// A solution while it is being marked. Several cores may work on it at once.
+struct Row<'a> {
+    entrant: &'a Entrant<'a>,
+    build: &'a Build,
+    overtime: Overtime<'a>,
+    pending: Mutex<PendingRow>,
+}
+
+impl Row<'_> {
+    fn pending(&self) -> MutexGuard<'_, PendingRow> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The cases, and what is known of them for all rows alike.
+struct Columns<'a> {
+    cases: &'a [Case],
+    /// The cache key of each case.
+    keys: Vec<Option<String>>,
+    /// The length of each case's input.
+    lengths: Vec<u64>,
+    stops: Option<FailFast<'a>>,
+}
+
 impl Marker {
     pub fn build(&self, entrants: &[Entrant]) -> Result<Vec<Build>> {
         let bar = progress("building", entrants.len());
@@ -60,69 +84,77 @@ impl Marker {
         // A case that cannot be read has no key, and its runs will say why.
         let keys: Vec<_> = cases.iter().map(|case| case_key(case, &self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
+        let factor = if fail_fast { 1.0 } else { problem.timing().below_too_slow };
         let mut rows = Vec::new();
-        for build in builds {
-            let mut row = PendingRow::new(self.recall(build, &keys));
-            row.trim(&lengths);
-            rows.push(row);
+        for (entrant, build) in entrants.iter().zip(builds) {
+            let mut pending = PendingRow::new(self.recall(build, &keys));
+            pending.trim(&lengths);
+            let overtime = Overtime::new(entrant, factor);
+            rows.push(Row { entrant, build, overtime, pending: Mutex::new(pending) });
         }
-        let runs: usize = rows.iter().map(PendingRow::count_waiting).sum();
-        let turns = self.turns(entrants, &rows);
-        let rows: Vec<_> = rows.into_iter().map(Mutex::new).collect();
+        let runs: usize = rows.iter().map(|row| row.pending().count_waiting()).sum();
 
         let stops = fail_fast.then_some(FailFast { cases, scoring: &problem.scoring });
-        let factor = if fail_fast { 1.0 } else { problem.timing().below_too_slow };
-        let overtime = |entrant| Overtime::new(entrant, factor);
-        let overtimes: Vec<_> = entrants.iter().map(overtime).collect();
+        let columns = Columns { cases, keys, lengths, stops };
         let bar = progress("marking", runs);
-        let run_cases = |runner: &mut Runner, &row: &usize| loop {
-            let pending = || rows[row].lock().unwrap_or_else(PoisonError::into_inner);
-            let Some(case) = pending().take_case() else { return };
-            let is_needless =
-                |stops: &FailFast| stops.is_needless(&entrants[row], case, &pending().failures);
-            let mark = if stops.as_ref().is_some_and(is_needless) {
-                Mark::not_run(&cases[case])
-            } else {
-                self.run(runner, &builds[row], &cases[case], &overtimes[row])
-            };
-            bar.inc(1);
-
-            let mut pending = pending();
-            pending.add(case, mark);
-            if pending.is_complete() {
-                if let Err(error) = self.remember(&builds[row], &pending, &keys) {
-                    bar.suspend(|| Console::note(&format!("{error:#}")));
-                }
-                pending.trim(&lengths);
-            }
-        };
-        self.jobs.each(&turns, run_cases, |_, ()| {})?;
+        let work = |runner: &mut Runner, row: &&Row| self.run_row(runner, row, &columns, &bar);
+        self.jobs.each(&self.turns(&rows), work, |_, ()| {})?;
 
         let mut all_marks = Vec::new();
-        for (entrant, row) in entrants.iter().zip(rows) {
-            let mut marks = row.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
-            if let Some(stops) = &stops {
-                stops.hide_needless(entrant, &mut marks);
+        for row in &rows {
+            let mut marks = row.pending().take_marks();
+            if let Some(stops) = &columns.stops {
+                stops.hide_needless(row.entrant, &mut marks);
             }
             all_marks.push(marks);
         }
         Ok((all_marks, builds.len() * cases.len() - runs))
     }
 
-    /// The order in which free cores turn to the rows. A core runs what is left of its row.
+    /// The order in which free cores turn to the rows.
     ///
     /// A core that joins another in a row may start a case that a failure then makes needless. So
     /// every row has one turn before any has a second. The solutions that are meant to be too slow
     /// come first, since a needless case of theirs costs a whole time limit.
-    fn turns(&self, entrants: &[Entrant], rows: &[PendingRow]) -> Vec<usize> {
-        let is_too_slow = |&row: &usize| entrants[row].rules.iter().any(|it| it.must_be_too_slow());
-        let (too_slow, others): (Vec<_>, Vec<_>) = (0..rows.len()).partition(is_too_slow);
+    fn turns<'a>(&self, rows: &'a [Row<'a>]) -> Vec<&'a Row<'a>> {
+        let is_too_slow = |row: &&Row| row.entrant.rules.iter().any(|it| it.must_be_too_slow());
+        let (too_slow, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_too_slow);
+        let mut in_round = [too_slow, others].concat();
         let mut turns = Vec::new();
         for round in 0..self.jobs.count() {
-            let in_order = too_slow.iter().chain(&others);
-            turns.extend(in_order.filter(|&&row| round < rows[row].count_waiting()));
+            in_round.retain(|row| round < row.pending().count_waiting());
+            if in_round.is_empty() {
+                break;
+            }
+            turns.extend(&in_round);
         }
         turns
+    }
+
+    /// Runs the cases of `row` until none is waiting. The core that ends the last one keeps the
+    /// row's marks for later runs.
+    fn run_row(&self, runner: &mut Runner, row: &Row, columns: &Columns, bar: &ProgressBar) {
+        loop {
+            let Some(index) = row.pending().take_case() else { return };
+            let case = &columns.cases[index];
+            let is_needless =
+                |stops: &FailFast| stops.is_needless(row.entrant, index, &row.pending().failures);
+            let mark = if columns.stops.as_ref().is_some_and(is_needless) {
+                Mark::not_run(case)
+            } else {
+                self.run(runner, row.build, case, &row.overtime)
+            };
+            bar.inc(1);
+
+            let mut pending = row.pending();
+            pending.add(index, mark);
+            if pending.is_complete() {
+                if let Err(error) = self.remember(row.build, &pending, &columns.keys) {
+                    bar.suspend(|| Console::note(&format!("{error:#}")));
+                }
+                pending.trim(&columns.lengths);
+            }
+        }
     }
 
     /// The marks that earlier runs have left, in the order of `keys`.

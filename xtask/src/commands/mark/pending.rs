@@ -73,7 +73,8 @@ impl PendingRow {
         }
     }
 
-    pub fn finish(self) -> Vec<Mark> {
-        self.marks.into_iter().flatten().collect()
+    /// Empties a complete row.
+    pub fn take_marks(&mut self) -> Vec<Mark> {
+        self.marks.drain(..).flatten().collect()
     }
 }

@@ -42,7 +42,9 @@ impl HandIn {
         else {
             return false;
         };
-        self.problem != other.problem
+        // C and C++ include headers, and no solution is one.
+        own.headers.is_empty()
+            && self.problem != other.problem
             && self.path.parent() == other.path.parent()
             && own.name == others.name
             && provides(own, &bare_name(&other.path))
