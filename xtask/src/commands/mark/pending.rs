@@ -1,6 +1,6 @@
 //! One solution's marks, while some of its cases are still to be run.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use crate::engine::evaluate::Verdict;
 use crate::present::sheet::Mark;
@@ -13,9 +13,9 @@ pub struct PendingRow {
     marks: Vec<Option<Mark>>,
     /// The cases whose marks were not known from an earlier run.
     unknown: Vec<usize>,
-    /// Those of them that no core has taken yet.
-    waiting: VecDeque<usize>,
-    running: usize,
+    /// How many of them have been handed out, and how many of those have their marks.
+    started: usize,
+    finished: usize,
     /// The verdict on each case that the solution has failed so far.
     pub failures: BTreeMap<usize, Verdict>,
 }
@@ -31,17 +31,17 @@ impl PendingRow {
                 Some(_) => {}
             }
         }
-        Self { marks, waiting: unknown.clone().into(), unknown, running: 0, failures }
+        Self { marks, unknown, started: 0, finished: 0, failures }
     }
 
     pub fn count_waiting(&self) -> usize {
-        self.waiting.len()
+        self.unknown.len() - self.started
     }
 
     /// Hands out the next case. Its mark must come back through [`Self::add`].
     pub fn take_case(&mut self) -> Option<usize> {
-        let case = self.waiting.pop_front()?;
-        self.running += 1;
+        let case = *self.unknown.get(self.started)?;
+        self.started += 1;
         Some(case)
     }
 
@@ -50,11 +50,11 @@ impl PendingRow {
             self.failures.insert(case, mark.verdict);
         }
         self.marks[case] = Some(mark);
-        self.running -= 1;
+        self.finished += 1;
     }
 
     pub fn is_complete(&self) -> bool {
-        self.waiting.is_empty() && self.running == 0
+        self.finished == self.unknown.len()
     }
 
     /// The marks that this run has added, each with its case.
