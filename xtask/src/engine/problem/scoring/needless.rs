@@ -16,7 +16,7 @@ type Failed<'a> = BTreeSet<&'a Path>;
 pub fn matters_to_group(group: &Group, case: &Path, failed: &Failed) -> bool {
     let has_failed = |name: &Path| failed.contains(name);
     let is_lost = match group.combine {
-        Combine::AllOrNothing => group.all_cases().iter().any(|name| has_failed(name)),
+        Combine::AllOrNothing => has_a_failure(group, failed),
         Combine::Min => group.cases.iter().any(|own| has_failed(&own.name)),
         Combine::Sum => false,
     };
@@ -26,6 +26,13 @@ pub fn matters_to_group(group: &Group, case: &Path, failed: &Failed) -> bool {
     group.cases.iter().any(|own| own.name == case)
         || group.needs.iter().any(|name| name == case)
         || group.groups.iter().any(|inner| matters_to_group(inner, case, failed))
+}
+
+/// Whether a case of `group` has failed, or of a group that it needs or holds.
+fn has_a_failure(group: &Group, failed: &Failed) -> bool {
+    group.cases.iter().any(|own| failed.contains(own.name.as_path()))
+        || group.needs.iter().any(|name| failed.contains(name.as_path()))
+        || group.groups.iter().any(|inner| has_a_failure(inner, failed))
 }
 
 /// Whether Kattis's legacy judge would stop, in `group` or in one within it, before `case`.
