@@ -127,3 +127,19 @@ fn a_folder_of_feedback_is_neither_a_problem_nor_an_author() {
         assert_eq!(scratch.read("m.csv"), "\u{FEFF}author,sum,total,passed_over\r\na,100,100,\r\n");
     }
 }
+
+#[test]
+fn a_failure_names_the_students_own_input_file_if_the_code_has_its_name() {
+    let prefers_file = format!("[ -f input.txt ] && exec < input.txt; {ADD}");
+    let scratch = week(&[
+        ("in/a/sol.sh", &prefers_file),
+        ("in/a/input.txt", "5 5\n"),
+        ("in/b/sol.sh", "echo 4"),
+        ("in/b/input.txt", "5 5\n"),
+    ]);
+    let hint = "its folder holds input.txt, which it may use in place of standard input";
+    scratch.xtask("mark --data week/sum in/a").says(&format!("found '10'; {hint}"));
+    scratch.xtask("judge --data week/sum --source in/a").exits(1).says(hint);
+    scratch.xtask("judge --data week/sum --source in/b").exits(1).lacks(hint);
+    scratch.xtask("judge --data week/sum --source in/a --input-file input.txt").exits(0);
+}

@@ -24,7 +24,7 @@ pub struct Reference {
 impl Reference {
     pub fn build(solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Self> {
         let program = build("reference", solution, problem, setup)?;
-        Ok(Self { built: Built::Ready(program, String::new()), name: describe(solution, problem) })
+        Ok(Self { built: Built::unnamed(program), name: describe(solution, problem) })
     }
 }
 
@@ -88,7 +88,7 @@ pub fn describe(solution: &Solution, problem: &Problem) -> String {
 /// Builds a program that has to work. If it does not compile, the error calls it by its `role`.
 pub fn build(role: &str, solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Program> {
     match setup.solution(solution, problem)? {
-        Built::Ready(program, _) => Ok(program),
+        Built::Ready(program, _) => Ok(*program),
         Built::Failed(message) => {
             let name = describe(solution, problem);
             bail!("the {role}, {name}, does not compile:\n{}", text::preview(&message).join("\n"))

@@ -24,9 +24,11 @@ impl CustomGrader {
     /// Builds the grader at `path`, which came with `problem`.
     pub fn build(path: &Path, problem: &Problem, setup: &Setup) -> Result<Self> {
         match setup.tool("grader", path, problem)? {
-            Built::Ready(program, _) => {
-                Ok(Self { program, runner: Runner::start()?, cache: setup.home.cache.clone() })
-            }
+            Built::Ready(program, _) => Ok(Self {
+                program: *program,
+                runner: Runner::start()?,
+                cache: setup.home.cache.clone(),
+            }),
             Built::Failed(message) => {
                 let message = text::preview(&message).join("\n  ");
                 bail!("the grader {} does not build:\n  {message}", text::path(path))

@@ -55,7 +55,7 @@ pub fn runnable(
         return Ok(None);
     }
     match setup.tool("input validator", path, problem)? {
-        Built::Ready(program, _) => Ok(Some(Runnable { name, program, form })),
+        Built::Ready(program, _) => Ok(Some(Runnable { name, program: *program, form })),
         Built::Failed(message) => {
             let message = text::preview(&message).join("\n");
             findings.faults.push(format!("{shown} does not build:\n{message}"));

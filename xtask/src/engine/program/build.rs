@@ -103,10 +103,8 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
     let noted = fs::read(&note).ok();
     let Some(first_failure) = noted.map_or_else(|| compilation.run(runner), |it| Ok(Some(it)))?
     else {
-        return Ok(Outcome {
-            built: finish(source, compilation, &beside, cache)?,
-            helpers: Vec::new(),
-        });
+        let built = finish(source, compilation, &folder, &beside, cache)?;
+        return Ok(Outcome { built, helpers: Vec::new() });
     };
 
     let helpers = helpers::likely_helpers(source, &candidates(source, &beside));
@@ -126,7 +124,7 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
         return failed(message);
     }
     files::replace(&note, &first_failure)?;
-    Ok(Outcome { built: finish(&joined, compilation, &beside, cache)?, helpers })
+    Ok(Outcome { built: finish(&joined, compilation, &folder, &beside, cache)?, helpers })
 }
 
 /// The files among which the helpers of `source` are looked for.
@@ -158,6 +156,7 @@ fn names_a_neighbour(message: &[u8], source: &Source, beside: &Neighbours) -> bo
 fn finish(
     source: &Source,
     compilation: Compilation,
+    own_folder: &[PathBuf],
     beside: &Neighbours,
     cache: &Path,
 ) -> Result<Built> {
@@ -185,11 +184,12 @@ fn finish(
     let warnings = read_warnings(&warnings, &own_files);
     let mut program = Program::from_source(&source.language, image, own_files, cache);
     program.warnings = warnings;
+    program.own_case_file = neighbours::own_case_file(source, own_folder);
     if beside.is_partial {
         program.caveat = Some(format!(
             "the folder of {} is large, so it gets only the files there that its code names",
             text::path(&source.path)
         ));
     }
-    Ok(Built::Ready(program, hasher.finish()))
+    Ok(Built::Ready(program.into(), hasher.finish()))
 }

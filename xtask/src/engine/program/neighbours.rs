@@ -56,13 +56,21 @@ pub fn beside(source: &Source, cache: Option<&Path>) -> Neighbours {
         Some(files) => Neighbours { files, is_partial: false },
         None => Neighbours { files: named_by(source, cache), is_partial: true },
     };
-    if let Some(is_left_behind) = source.terms.is_left_behind {
-        neighbours.files.retain(|file| {
-            let name = file.strip_prefix(&source.top).unwrap_or(file);
-            source.language.has_code(file) || !is_left_behind(name)
-        });
-    }
+    neighbours.files.retain(|file| !is_a_case_file(source, file));
     neighbours
+}
+
+/// The name of a file such as `input.txt` in a program's `folder`, if its code has that name.
+/// Many solutions read such a file in place of standard input if they find one.
+pub fn own_case_file(source: &Source, folder: &[PathBuf]) -> Option<String> {
+    let is_in_code = |name: &&str| source.files.iter().any(|file| read(file).contains(name));
+    let case_files = folder.iter().filter(|file| is_a_case_file(source, file));
+    case_files.filter_map(|file| file.file_name()?.to_str()).find(is_in_code).map(String::from)
+}
+
+fn is_a_case_file(source: &Source, file: &Path) -> bool {
+    let name = file.strip_prefix(&source.top).unwrap_or(file);
+    !source.language.has_code(file) && source.terms.is_left_behind.is_some_and(|is_it| is_it(name))
 }
 
 /// Whether `file` is a compiled program that the compiler could take for a header. Editors compile

@@ -19,7 +19,7 @@ use crate::support::text;
 pub enum Built {
     /// The name is a hash of every file that a run is given, and of how the program is started.
     /// It is empty for a command, whose files are not known.
-    Ready(Program, String),
+    Ready(Box<Program>, String),
     /// Holds the compiler's message.
     Failed(Vec<u8>),
 }
@@ -28,13 +28,18 @@ impl Built {
     /// `words` are a program and its arguments.
     pub fn command(mut words: Vec<OsString>) -> Self {
         skip_shim(&mut words, Path::new("."));
-        Self::Ready(Program::new(Start::Command(words), OwnFiles::default()), String::new())
+        Self::unnamed(Program::new(Start::Command(words), OwnFiles::default()))
     }
 
     /// A binary that another tool has built from `own_files`, with or without the `checks`.
     pub fn binary(path: PathBuf, own_files: OwnFiles, checks: Checks) -> Self {
         let program = Program::new(Start::Command(vec![path.into()]), own_files);
-        Self::Ready(Program { checks, ..program }, String::new())
+        Self::unnamed(Program { checks, ..program })
+    }
+
+    /// A program whose results are never cached, and which so needs no name.
+    pub fn unnamed(program: Program) -> Self {
+        Self::Ready(program.into(), String::new())
     }
 
     pub fn program(&self) -> Option<&Program> {
@@ -51,6 +56,8 @@ pub struct Program {
     allowance: Allowance,
     /// What may explain why it does not find a file.
     pub caveat: Option<String>,
+    /// A file such as `input.txt` that its folder holds and its code names.
+    pub own_case_file: Option<String>,
     pub checks: Checks,
     /// What the compiler warned of. Only a build with checks keeps that.
     pub warnings: Vec<Warning>,
@@ -70,6 +77,7 @@ impl Program {
             start,
             allowance: Allowance::default(),
             caveat: None,
+            own_case_file: None,
             checks: Checks::default(),
             warnings: Vec::new(),
             own_files: Arc::new(own_files),

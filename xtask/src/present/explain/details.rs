@@ -1,7 +1,7 @@
 //! Says in full why a case failed.
 
 use super::excerpts::{end_of_stderr, is_short, titled};
-use super::summary::{headline, in_its_pass, percent, summary};
+use super::summary::{headline, in_its_pass, own_case_file, percent, what_went_wrong};
 use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy};
 use crate::engine::program::Program;
 use crate::engine::run::{End, Exchange, Speaker};
@@ -30,7 +30,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         Reason::Ended(_) if outcome.fault.is_some() => Vec::new(),
         // A long trace can push the error itself out of the end that is shown.
         Reason::Ended(_) if text::count_lines(&outcome.stderr) > text::TAIL_LINES => {
-            vec![summary(outcome)]
+            vec![what_went_wrong(outcome)]
         }
         _ => vec![headline(outcome)],
     };
@@ -53,6 +53,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
     if matches!(outcome.reason, Reason::Ended(End::Exit(_) | End::Signal(_))) {
         lines.extend(program.and_then(|program| program.caveat.clone()));
     }
+    lines.extend(own_case_file(outcome));
     if let Some(name) = &outcome.stray_file {
         let flag = shell::flag("output-file", name);
         lines.push(format!(

@@ -8,6 +8,18 @@ use crate::support::text::{self, excerpt, mib, prose};
 
 /// Says why the case failed. The text is empty if it passed.
 pub fn summary(outcome: &Outcome) -> String {
+    match own_case_file(outcome) {
+        Some(hint) => format!("{}; {hint}", what_went_wrong(outcome)),
+        None => what_went_wrong(outcome),
+    }
+}
+
+pub(super) fn own_case_file(outcome: &Outcome) -> Option<String> {
+    let name = text::visible(outcome.own_case_file.as_ref()?);
+    Some(format!("its folder holds {name}, which it may use in place of standard input or output"))
+}
+
+pub(super) fn what_went_wrong(outcome: &Outcome) -> String {
     if let Reason::Differs { answer, rules, at } = &outcome.reason {
         let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
         return Difference { expected, actual, at: *at, rules: *rules }.summary();
