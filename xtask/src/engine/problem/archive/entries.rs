@@ -51,6 +51,10 @@ pub fn list(
     while let Some(record) = records.next_entry()? {
         // Some Windows programs write their own separator.
         let name = decode(record.file_path().as_bytes()).replace('\\', "/");
+        // Some programs write an entry for the top folder itself, which leads nowhere else.
+        if name == "/" {
+            continue;
+        }
         let shown = text::visible(&name);
         let Some(path) = inside(Path::new(&name)) else {
             bail!("the entry '{shown}' leaves the folder")

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{anyhow, bail, ensure, Result};
 use flate2::read::DeflateDecoder;
 use rawzip::{FileReader, ZipArchive};
 
@@ -31,7 +31,7 @@ pub fn extract_all(zip: &ZipArchive<FileReader>, entries: &[Entry], folder: &Pat
             continue;
         }
         let link = extract(zip, entry, folder)
-            .with_context(|| format!("the entry '{}'", text::path(&entry.path)))?;
+            .map_err(|error| anyhow!("the entry '{}': {error:#}", text::path(&entry.path)))?;
         links.extend(link);
     }
     make_links(links_to_files(links, entries, folder)?, folder)
