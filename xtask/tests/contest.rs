@@ -57,7 +57,7 @@ fn every_author_has_a_row_and_nothing_is_guessed() {
         "bo,50,100,150,",
         "copy of bo,50,100,150,",
         "cy,100,2 solutions,,cy/old/sum.sh: one of 2 solutions to sum | cy/sum.sh: one of 2 solutions to sum",
-        "di,no solution,no solution,0,di/sum_final.sh: it is named after no problem | di/sum/product.sh: it is named after two problems",
+        "di,not marked,not marked,,di/sum_final.sh: it is named after no problem | di/sum/product.sh: it is named after two problems",
         "fay,cannot open,cannot open,,fay.zip: cannot be opened: it is no zip archive",
     ];
     assert_eq!(rows(&scratch.read("m.csv")), expected);
@@ -150,4 +150,115 @@ fn a_solution_to_one_problem_hides_no_library_from_another() {
     ]);
     scratch.xtask("mark --contest week class --csv m.csv").exits(0);
     assert_eq!(rows(&scratch.read("m.csv"))[1], "ada,no solution,100,100,200,");
+}
+
+#[test]
+fn a_hand_in_that_may_hold_a_solution_never_counts_as_0_unseen() {
+    let scratch = week(&[
+        ("class/ada/sum/code.rar", "packed"),
+        ("class/cy/.sum.sh", ADD),
+        ("class/di/sum/sum.sh", ADD),
+        ("class/di/sum/product.sh", MULTIPLY),
+    ]);
+    scratch.write("class/bo/sum.zip", zip(&[("code.7z", "packed")]));
+    // The writer refuses the name `/`, so that is put in place of `~`, in both headers of its entry.
+    let mut with_top = zip(&[("~", ""), ("sum.sh", ADD)]);
+    let central_header = with_top.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    for name in [30, central_header + 46] {
+        assert_eq!(std::mem::replace(&mut with_top[name], b'/'), b'~');
+    }
+    scratch.write("class/ed.zip", with_top);
+    scratch.write("class/fay.zip", zip(&[("sum.sh", ADD), ("sum.sh", MULTIPLY)]));
+    scratch.write("class/.gus.zip", zip(&[("sum.sh", ADD)]));
+    let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
+    ran.says("passed over .gus.zip: its name starts with a dot");
+    let starts = [
+        "ada,no solution,cannot open,,\"ada/sum/code.rar",
+        "bo,no solution,cannot open,,\"bo/sum.zip/code.7z",
+        "cy,no solution,no solution,0,cy: it has only hidden files | cy/.sum.sh: its name starts",
+        "di,not marked,100,,di/sum/product.sh: it is named after two problems",
+        "ed,no solution,100,100,",
+        "fay,cannot open,cannot open,,\"fay.zip: cannot be opened: the entry 'sum.sh': another entry",
+    ];
+    let csv = scratch.read("m.csv");
+    for start in starts {
+        assert!(rows(&csv).iter().any(|row| row.starts_with(start)), "{start} in {csv}");
+    }
+    scratch.xtask("mark --data week/sum class").exits(2).says("JE  ada/sum/code.rar");
+}
+
+#[test]
+fn a_helper_is_neither_marked_as_the_solution_nor_listed_beside_it() {
+    let main_in_c =
+        "#include <stdio.h>\n#include \"sum.h\"\nint main() { printf(\"%d\", add(1, 2)); }";
+    let (header, body) = ("int add(int a, int b);", "int add(int a, int b) { return a + b; }");
+    let scratch = week(&[
+        ("class/ada/main.c", main_in_c),
+        ("class/ada/sum.c", body),
+        ("class/ada/sum.h", header),
+        ("class/bo/main.py", "from sum import add\nprint(add(1, 2))"),
+        ("class/bo/sum.py", "def add(a, b): return a + b"),
+        ("class/cy/sum.c", main_in_c),
+        ("class/cy/add.c", body),
+        ("class/cy/sum.h", header),
+        // A solution that passes a case is a solution, whatever imports it.
+        ("class/di/sum.py", "print(3)"),
+        ("class/di/stress.py", "import sum"),
+    ]);
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    let csv = scratch.read("m.csv");
+    let [_, ada, bo, cy, di] = rows(&csv)[..] else { panic!("{csv}") };
+    assert!(ada.starts_with("ada,no solution,not marked,,"), "{ada}");
+    assert!(ada.contains("ada/sum.c: a helper, which ada/main.c imports"), "{ada}");
+    assert!(bo.starts_with("bo,no solution,not marked,,"), "{bo}");
+    assert_eq!(cy, "cy,no solution,100,100,");
+    assert_eq!(di, "di,no solution,100,100,di/stress.py: it is named after no problem");
+}
+
+#[test]
+fn a_java_solution_gets_the_packages_that_it_imports_from() {
+    let solution = |package, class| {
+        format!(
+            "package {package}; import util.*; public class {class} {{
+                 public static void main(String[] args) {{ System.out.println(Adder.add(1, 2)); }} }}"
+        )
+    };
+    let adder = "package util; import static util.deep.Core.plus;
+        public class Adder { public static int add(int a, int b) { return plus(a, b); } }";
+    let core = "package util.deep;
+        public class Core { public static int plus(int a, int b) { return a + b; } }";
+    let scratch = week(&[
+        ("class/ada/src/week1/Sum.java", &solution("week1", "Sum")),
+        ("class/bo/src/sum/Main.java", &solution("sum", "Main")),
+        ("class/bo/src/util/Unfinished.java", "class"),
+    ]);
+    for author in ["ada", "bo"] {
+        scratch.write(&format!("class/{author}/src/util/Adder.java"), adder);
+        scratch.write(&format!("class/{author}/src/util/deep/Core.java"), core);
+    }
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    let expected = [
+        "ada,no solution,100,100,",
+        "bo,no solution,100,100,bo/src/util/Unfinished.java: it is named after no problem",
+    ];
+    assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
+}
+
+#[test]
+fn an_accent_may_be_stored_apart_from_its_letter() {
+    let scratch = week(&[
+        ("week/gr\u{F6}\u{DF}e/1.in", "1 2\n"),
+        ("week/gr\u{F6}\u{DF}e/1.ans", "3\n"),
+        ("class/Zo\u{EB}/sum.sh", ADD),
+    ]);
+    scratch.write("class/Zoe\u{308}.zip", zip(&[("gro\u{308}\u{DF}e.sh", ADD)]));
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    assert_eq!(rows(&scratch.read("m.csv"))[1..], ["Zo\u{EB},no solution,100,100,200,"]);
+}
+
+#[test]
+fn no_cell_says_ac_while_a_case_cannot_be_judged() {
+    let scratch = week(&[("week/sum/2.in", "2 2\n"), ("class/ada/sum.sh", ADD)]);
+    scratch.xtask("mark --contest week class --csv m.csv").exits(2);
+    assert_eq!(rows(&scratch.read("m.csv"))[1], "ada,no solution,not marked,,");
 }

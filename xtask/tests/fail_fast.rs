@@ -118,3 +118,12 @@ fn two_cores_start_on_two_solutions() {
     first_two.sort();
     assert_eq!(first_two, ["a1", "b1"]);
 }
+
+#[test]
+fn a_solution_that_runs_every_case_is_held_to_its_expected_score() {
+    let scratch = problem("", &[("submissions/partially_accepted/full.sh", "cat")]);
+    for flag in ["--fail-fast", ""] {
+        let solutions = &scratch.json(&format!("mark --data p {flag}"), 1)["solutions"];
+        assert_eq!(column(solutions, "as_expected"), "false");
+    }
+}

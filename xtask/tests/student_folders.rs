@@ -79,8 +79,8 @@ fn an_archive_that_is_no_zip_keeps_its_author_in_the_table() {
         assert!(csv.lines().any(|line| line.starts_with(row)), "{row} in {csv}");
     }
     let rows = &scratch.json("mark --data week/sum in", 2)["solutions"];
-    assert_eq!(column(rows, "solution"), "ada/sum.sh bo.rar cy.tar.gz");
-    assert_eq!(column(rows, "verdict"), "AC JE JE");
+    assert_eq!(column(rows, "solution"), "ada/sum.sh bo.rar cy.tar.gz di/sum.7z");
+    assert_eq!(column(rows, "verdict"), "AC JE JE JE");
 }
 
 #[test]

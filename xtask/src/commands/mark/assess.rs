@@ -28,6 +28,7 @@ impl Assessor<'_> {
     /// scores, or whether it is as expected.
     pub fn row(&mut self, entrant: &Entrant, marks: Vec<Mark>, faults: &mut Vec<String>) -> Row {
         let mut row = Row::new(entrant.name.clone(), marks);
+        row.parts = entrant.parts.clone();
         row.expected = entrant.rules.first().map(|rule| rule.name.clone());
         if let Some(unjudged) = row.marks.iter().find(|mark| mark.verdict == Verdict::JudgeError) {
             faults.push(format!("{}: {}", row.label(), unjudged.summary));
@@ -40,10 +41,12 @@ impl Assessor<'_> {
                 return row;
             }
         };
-        total.score = total.score.filter(|_| self.has_all_cases && !self.lacks_share);
-        row.score = total.score;
+        let is_share_unknown = self.lacks_share && !row.marks.iter().all(Mark::was_run);
+        total.score = total.score.filter(|_| self.has_all_cases && !is_share_unknown);
+        // The table shows no share at all then, rather than the shares of a few solutions.
+        row.score = total.score.filter(|_| !self.lacks_share);
         let needs_score = entrant.rules.iter().any(|rule| rule.is_partial || rule.score.is_some());
-        row.is_assessed = self.has_all_cases && !(self.lacks_share && needs_score);
+        row.is_assessed = self.has_all_cases && !(is_share_unknown && needs_score);
 
         let mut cases = Vec::new();
         for (case, mark) in self.cases.iter().zip(&row.marks).filter(|(_, mark)| mark.was_run()) {

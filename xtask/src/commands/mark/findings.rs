@@ -10,10 +10,7 @@ use crate::present::sheet::{Mark, Row};
 use crate::support::text;
 
 pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (entrant, row) in entrants.iter().zip(rows) {
-        lines.extend(parts(entrant, row));
-    }
+    let mut lines: Vec<_> = rows.iter().filter_map(parts).collect();
     lines.extend(interpreters(entrants));
     lines.extend(without_rule(rows));
     lines.extend(cleaned_inputs(rows, cases));
@@ -24,11 +21,11 @@ pub fn findings(entrants: &[Entrant], rows: &[Row], cases: &[Case]) -> Vec<Strin
 }
 
 /// A line on a solution that has several files.
-fn parts(entrant: &Entrant, row: &Row) -> Option<String> {
-    if entrant.parts.len() < 2 {
+fn parts(row: &Row) -> Option<String> {
+    if row.parts.len() < 2 {
         return None;
     }
-    let names = entrant.parts.iter().filter_map(|file| file.file_name());
+    let names = row.parts.iter().filter_map(|file| file.file_name());
     let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
     Some(format!("{} is one program, made of {names}", row.label()))
 }

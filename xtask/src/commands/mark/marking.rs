@@ -16,7 +16,7 @@ use crate::commands::cases;
 use crate::commands::flags::{Overrides, Rerun, Solution};
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::problem::{Case, Data, Problem, Scoring, STRESS};
-use crate::engine::program::{NoCompiler, Reach};
+use crate::engine::program::{Built, NoCompiler, Reach};
 use crate::present::console::Console;
 use crate::present::sheet::{Mark, PassedOver, Row, Sheet};
 use crate::support::text;
@@ -147,8 +147,13 @@ impl<'a> Marking<'a> {
         are_its_own: bool,
         faults: &mut Vec<String>,
     ) -> Result<Field<'p>> {
-        let Gathered { entrants, passed_over, unopened, faults: unfit } = found;
+        let Gathered { mut entrants, passed_over, unopened, faults: unfit } = found;
         let builds = self.marker.build(&entrants)?;
+        for (entrant, build) in zip(&mut entrants, &builds) {
+            if let Ok(Built::Ready(program, _)) = build {
+                entrant.parts.extend(program.sources.iter().cloned());
+            }
+        }
         let mut field = Field { entrants, builds, passed_over, unopened };
         if are_its_own {
             field.pass_over_foreign();
@@ -214,10 +219,10 @@ fn without_helpers<'a>(
     let mut kept = Vec::new();
     for (entrant, marks) in zip(entrants, marks) {
         match &entrant.importer {
-            Some(importer) if !marks.iter().any(Mark::passed) => passed_over.push(PassedOver {
-                name: text::path(&entrant.name),
-                why: format!("a helper, which {} imports", text::path(importer)),
-            }),
+            Some(importer) if !marks.iter().any(Mark::passed) => {
+                let why = format!("a helper, which {} imports", text::slashed(importer));
+                passed_over.push(PassedOver::new(&entrant.name, &why));
+            }
             _ => kept.push((entrant, marks)),
         }
     }

@@ -17,6 +17,7 @@ use super::compile::Compilation;
 use super::fault::{read_warnings, OwnFiles};
 use super::installed::missing_compiler;
 use super::instance::Image;
+use super::java_packages::files_of_imported_packages;
 use super::languages::Languages;
 use super::neighbours::{self, may_hide_a_header, Neighbours};
 use super::runnable::{Built, Program};
@@ -30,18 +31,6 @@ use crate::support::{files, text};
 
 /// A compile error is [`Built::Failed`]. An `Err` is never the fault of the source's code.
 pub fn build(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Built> {
-    Ok(build_solution(runner, source, cache)?.built)
-}
-
-/// What came of a build, and what it took.
-pub struct Outcome {
-    pub built: Built,
-    /// The neighbours without which a file does not build, and with which it does.
-    pub helpers: Vec<PathBuf>,
-}
-
-/// As [`build()`], for those who must know which files belong together.
-pub fn build_solution(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Outcome> {
     // A solution that cannot start gets its verdict from its runs.
     let mut solution = source.clone();
     solution.language.starts.clear();
@@ -67,15 +56,14 @@ pub fn build_tool(
         Source::ready_made(path, terms)
     };
     match source.and_then(|source| build_source(runner, &source, cache)) {
-        Ok(outcome) => outcome.built,
+        Ok(built) => built,
         Err(error) => Built::Failed(format!("{error:#}").into()),
     }
 }
 
-fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Outcome> {
-    let failed = |message| Ok(Outcome { built: Built::Failed(message), helpers: Vec::new() });
+fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Built> {
     if let Some(refusal) = &source.refusal {
-        return failed(refusal.clone().into());
+        return Ok(Built::Failed(refusal.clone().into()));
     }
     if let Some(why) = missing_compiler(&source.language) {
         return Err(why.into());
@@ -92,7 +80,7 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
     }
     let snapshot = Snapshot::of(source, &folder)?;
     if source.language.entry.is_some() && snapshot.is_blank() {
-        return failed("the file is empty".into());
+        return Ok(Built::Failed("the file is empty".into()));
     }
 
     let flags = library::flags(runner, source, cache)?;
@@ -103,15 +91,14 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
     let noted = fs::read(&note).ok();
     let Some(first_failure) = noted.map_or_else(|| compilation.run(runner), |it| Ok(Some(it)))?
     else {
-        let built = finish(source, compilation, &folder, &beside, cache)?;
-        return Ok(Outcome { built, helpers: Vec::new() });
+        return finish(source, compilation, &folder, &beside, cache);
     };
 
     let helpers = helpers::likely_helpers(source, &candidates(source, &beside));
     let joined = source.clone().with_units(helpers.clone());
     let mut failure = Some(first_failure.clone());
     if !helpers.is_empty() {
-        compilation = compilation_of(Snapshot::of(&joined, &[])?)?;
+        compilation = compilation_of(Snapshot::of(&joined, &folder)?)?;
         failure = compilation.run(runner)?;
     }
     if failure.as_ref().is_some_and(|message| names_a_neighbour(message, &joined, &beside)) {
@@ -121,18 +108,19 @@ fn build_source(runner: &mut Runner, source: &Source, cache: &Path) -> Result<Ou
         failure = compilation.run(runner)?;
     }
     if let Some(message) = failure {
-        return failed(message);
+        return Ok(Built::Failed(message));
     }
     files::replace(&note, &first_failure)?;
-    Ok(Outcome { built: finish(&joined, compilation, &folder, &beside, cache)?, helpers })
+    finish(&joined, compilation, &folder, &beside, cache)
 }
 
 /// The files among which the helpers of `source` are looked for.
 fn candidates(source: &Source, beside: &Neighbours) -> Vec<PathBuf> {
+    let mut candidates = files_of_imported_packages(source);
     if source.reach == Reach::Folder {
-        return Vec::new();
+        return candidates;
     }
-    let mut candidates = beside.files.clone();
+    candidates.extend_from_slice(&beside.files);
     // The body of a header may lie beside the header, wherever that is.
     let folders: BTreeSet<_> = source.files.iter().filter_map(|file| file.parent()).collect();
     for folder in folders {
@@ -184,6 +172,7 @@ fn finish(
     let warnings = read_warnings(&warnings, &own_files);
     let mut program = Program::from_source(&source.language, image, own_files, cache);
     program.warnings = warnings;
+    program.sources = source.files.clone();
     program.own_case_file = neighbours::own_case_file(source, own_folder);
     if beside.is_partial {
         program.caveat = Some(format!(

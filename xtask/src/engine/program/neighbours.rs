@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::by_products::is_made_by_a_tool;
 use super::imports::read;
+use super::java_packages::files_of_imported_packages;
 use super::source::Source;
 use crate::support::{files, text};
 
@@ -83,6 +84,7 @@ pub fn may_hide_a_header(source: &Source, file: &Path) -> bool {
 /// The source files that a program may be made of, which are worth watching for a change.
 pub fn code_files(source: &Source) -> Vec<PathBuf> {
     let mut files = beside(source, None).files;
+    files.extend(files_of_imported_packages(source));
     files.retain(|file| source.language.has_code(file));
     files.extend(source.files.iter().chain(source.included.values()).cloned());
     files

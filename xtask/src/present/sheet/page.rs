@@ -46,10 +46,10 @@ fn of_standings(standings: &Standings, sheets: &[Sheet]) -> String {
         for cell in &cells {
             let text = markup(&cell.text());
             let shown = match cell {
-                Cell::Marked { row, .. } if row.is_flawless() => {
+                Cell::Marked { row, .. } if row.is_flawless() && row.is_assessed => {
                     format!("<b class=\"good\">{text}</b>")
                 }
-                Cell::Marked { sheet, index, .. } => {
+                Cell::Marked { row, sheet, index } if !row.is_flawless() => {
                     format!("<a class=\"bad\" href=\"#{}\">{text}</a>", section_id(*sheet, *index))
                 }
                 _ => format!("<i>{text}</i>"),

@@ -1,5 +1,6 @@
 //! The marks of several solutions to one problem.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -33,6 +34,10 @@ impl PassedOver {
     pub fn new(name: &Path, why: &str) -> Self {
         Self { name: text::visible(text::slashed(name)), why: text::visible(why) }
     }
+
+    pub fn is_about(&self, name: &Path) -> bool {
+        self.name == text::visible(text::slashed(name))
+    }
 }
 
 impl fmt::Display for PassedOver {
@@ -45,6 +50,8 @@ pub struct Row {
     pub name: PathBuf,
     /// In a contest, the person who handed the solution in.
     pub author: Option<String>,
+    /// The source files that the solution is made of.
+    pub parts: BTreeSet<PathBuf>,
     /// There is one mark for each case.
     pub marks: Vec<Mark>,
     /// This is false if a fault of the judging left its score and its expectation in doubt.
@@ -108,6 +115,7 @@ impl Row {
         Self {
             name,
             author: None,
+            parts: BTreeSet::new(),
             marks,
             is_assessed: false,
             score: None,

@@ -32,7 +32,8 @@ pub enum Gap {
     Several(usize),
     /// A zip or a folder that may hold the solution cannot be opened.
     Unopened,
-    /// There is a solution, but it or the whole problem could not be judged.
+    /// A file is named after the problem, but it or the whole problem could not be judged, or it
+    /// is not clear that the file is the solution.
     NotMarked,
 }
 
@@ -59,6 +60,10 @@ impl Cell<'_> {
             Self::Marked { row, .. } => match row.points() {
                 Some(points) if row.verdict() == Verdict::Accepted => points.to_string(),
                 Some(points) => format!("{} {points}", row.verdict().code()),
+                // One of the problem's cases cannot be judged, so even an AC would be a guess.
+                None if !row.is_assessed && row.verdict() != Verdict::JudgeError => {
+                    "not marked".into()
+                }
                 None => row.verdict().code().into(),
             },
             Self::Empty(Gap::NoSolution) => "no solution".into(),
@@ -132,7 +137,7 @@ impl Standings {
             let mut row = vec![(text::visible(&author.name), anstyle::Style::new())];
             for cell in &cells {
                 let style = match cell {
-                    Cell::Marked { row, .. } if row.is_flawless() => GOOD,
+                    Cell::Marked { row, .. } if row.is_flawless() && row.is_assessed => GOOD,
                     Cell::Empty(Gap::NoSolution) => FAINT,
                     _ => BAD,
                 };

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Result};
 
+use super::names::{bare_name, problem_named};
 use crate::commands::mark::feedback::is_feedback_folder;
-use crate::commands::mark::gather::{hidden_sources_below, is_other_archive, Zips};
+use crate::commands::mark::gather::{hidden_sources_below, is_other_archive, why_empty, Zips};
 use crate::engine::problem::archive::is_archive;
-use crate::engine::program::{by_product, provides, Languages};
+use crate::engine::program::{by_product, likely_helpers, provides, Languages, Source, Terms};
 use crate::present::sheet::{Author, Gap, PassedOver};
 use crate::support::{files, text};
 
@@ -24,11 +25,12 @@ pub struct HandIns {
     pub faults: Vec<String>,
 }
 
-/// A file, a folder or a zip that is named after a problem.
+/// A folder or a zip that is named after a problem, or a file outside those.
 pub struct HandIn {
     /// The author and the problem are given by their indices.
     pub author: usize,
-    pub problem: usize,
+    /// The problem that it is named after, if any.
+    pub problem: Option<usize>,
     pub path: PathBuf,
     /// What the reports call it, such as `ada.zip/sum.py`.
     pub name: PathBuf,
@@ -44,10 +46,17 @@ impl HandIn {
         };
         // C and C++ include headers, and no solution is one.
         own.headers.is_empty()
-            && self.problem != other.problem
+            && other.problem.is_some_and(|problem| self.problem != Some(problem))
             && self.path.parent() == other.path.parent()
             && own.name == others.name
             && provides(own, &bare_name(&other.path))
+    }
+
+    /// Whether this is a source file that imports `file`, or seems to need it in order to link.
+    pub fn needs(&self, file: &Path, languages: &Languages) -> bool {
+        let Ok(source) = Source::at(&self.path, languages, Terms::default()) else { return false };
+        let helpers = likely_helpers(&source, &[file.into()]);
+        source.with_units(helpers).files.contains(file)
     }
 }
 
@@ -81,7 +90,11 @@ impl HandIns {
         }
         let mut sorted = sorter.sorted;
         for (path, why) in hidden_sources_below(&top, languages) {
-            sorted.passed_over.push(PassedOver::new(path.strip_prefix(&top)?, why));
+            let name = path.strip_prefix(&top)?;
+            let owner = bare_name(&top.join(name.iter().next().unwrap_or_default()));
+            let author = sorted.authors.iter_mut().find(|author| author.name == owner);
+            let list = author.map_or(&mut sorted.passed_over, |author| &mut author.passed_over);
+            list.push(PassedOver::new(name, why));
         }
         ensure!(
             !sorted.authors.is_empty(),
@@ -111,23 +124,6 @@ fn top_of_zip(unpacked: PathBuf, problems: &[String]) -> Result<(PathBuf, Vec<Pa
 
 fn is_folder_or_archive(path: &Path) -> bool {
     path.is_dir() || is_archive(path) || is_other_archive(path)
-}
-
-/// A folder's whole name, or a file's name without its extension.
-pub fn bare_name(path: &Path) -> String {
-    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-    let name = name.unwrap_or_default().to_string_lossy();
-    name.strip_suffix(".tar").unwrap_or(&name).into()
-}
-
-pub fn is_same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
-}
-
-/// The index of the problem that `path` is named after.
-pub fn problem_named(path: &Path, problems: &[String]) -> Option<usize> {
-    let name = bare_name(path);
-    problems.iter().position(|problem| is_same_name(problem, &name))
 }
 
 struct Sorter<'a> {
@@ -175,7 +171,7 @@ impl Sorter<'_> {
             return;
         }
         match files::children(folder) {
-            Ok(children) if children.is_empty() => self.pass_over(name, "an empty folder", author),
+            Ok(children) if children.is_empty() => self.pass_over(name, why_empty(folder), author),
             Ok(children) => {
                 for child in children {
                     self.sort(
@@ -194,21 +190,19 @@ impl Sorter<'_> {
     }
 
     fn sort(&mut self, path: &Path, name: &Path, author: usize, depth: usize) {
+        let problem = problem_named(path, self.problems);
+        let hand_in = HandIn { author, problem, path: path.into(), name: name.into() };
         if is_other_archive(path) {
             self.search(path, name, author, depth);
-        } else if let Some(problem) = problem_named(path, self.problems) {
-            self.sorted.files.push(HandIn {
-                author,
-                problem,
-                path: path.into(),
-                name: name.into(),
-            });
+        } else if problem.is_some() {
+            self.sorted.files.push(hand_in);
         } else if let Some(what) = by_product(path) {
             self.pass_over(name, what, author);
         } else if path.is_dir() || is_archive(path) {
             self.search(path, name, author, depth);
         } else {
             self.pass_over(name, "it is named after no problem", author);
+            self.sorted.files.push(hand_in);
         }
     }
 

@@ -1,14 +1,19 @@
-//! Finds the source files that the search does not see, since a name on their path starts with a
-//! dot. They are not marked, but they are listed: one may be somebody's hand-in.
+//! Finds the source files and archives that the search does not see, since a name on their path
+//! starts with a dot. They are not marked, but they are listed: one may be somebody's hand-in.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::zips::is_other_archive;
+use crate::engine::problem::archive::is_archive;
 use crate::engine::program::{by_product, Languages};
 
-/// Each hidden source file below `top`, or hidden folder that holds one, and why it is passed over.
+/// Each such file below `top`, or hidden folder that holds one, and why it is passed over.
 pub fn sources_below(top: &Path, languages: &Languages) -> Vec<(PathBuf, &'static str)> {
+    let may_be_a_hand_in =
+        |path: &Path| languages.of(path).is_some() || is_archive(path) || is_other_archive(path);
     let mut found = Vec::new();
     let mut walk =
         WalkDir::new(top).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
@@ -23,9 +28,18 @@ pub fn sources_below(top: &Path, languages: &Languages) -> Vec<(PathBuf, &'stati
             walk.skip_current_dir();
         }
         let mut inner = WalkDir::new(entry.path()).into_iter().flatten();
-        if is_hidden && !is_clutter && inner.any(|file| languages.of(file.path()).is_some()) {
+        if is_hidden && !is_clutter && inner.any(|file| may_be_a_hand_in(file.path())) {
             found.push((entry.path().into(), "its name starts with a dot"));
         }
     }
     found
+}
+
+/// Why the search found nothing in `folder`.
+pub fn why_empty(folder: &Path) -> &'static str {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        "it has only hidden files"
+    } else {
+        "an empty folder"
+    }
 }

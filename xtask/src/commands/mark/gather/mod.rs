@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use self::found::{Entrant, Gathered};
-pub use self::hidden::sources_below as hidden_sources_below;
+pub use self::hidden::{sources_below as hidden_sources_below, why_empty};
 use self::search::{Search, Within};
 pub use self::zips::{inside_wrapper, is_other_archive, Zips};
 use crate::commands::setup::Setup;

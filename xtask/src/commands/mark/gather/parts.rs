@@ -8,7 +8,9 @@ use std::path::PathBuf;
 
 use super::found::Entrant;
 use crate::commands::setup::Setup;
-use crate::engine::program::{build_solution, likely_helpers, Project, Reach, Source, Terms};
+use crate::engine::program::{
+    build, files_of_imported_packages, likely_helpers, Project, Reach, Source, Terms,
+};
 use crate::engine::run::Runner;
 
 /// Whether the files of `project` are the parts of one program, and not a program each.
@@ -72,7 +74,8 @@ pub fn take_out_helpers(entrants: &mut Vec<Entrant>, setup: &Setup) -> BTreeSet<
 /// Those of `candidates` that `source` is linked with.
 fn helpers_of(source: &Source, candidates: &[PathBuf], setup: &Setup) -> Vec<PathBuf> {
     let Some(folder) = source.main.parent() else { return Vec::new() };
-    let near: Vec<_> = candidates.iter().filter(|it| it.starts_with(folder)).cloned().collect();
+    let mut near = files_of_imported_packages(source);
+    near.extend(candidates.iter().filter(|it| it.starts_with(folder)).cloned());
     let likely = likely_helpers(source, &near);
     if likely.is_empty() || source.reach != Reach::Alone {
         return likely;
@@ -82,6 +85,6 @@ fn helpers_of(source: &Source, candidates: &[PathBuf], setup: &Setup) -> Vec<Pat
 
 /// Builds `source`, and gives the helpers that that took. `None` if it does not build at all.
 fn confirmed_helpers(source: &Source, setup: &Setup) -> Option<Vec<PathBuf>> {
-    let outcome = build_solution(&mut Runner::start().ok()?, source, &setup.home.cache).ok()?;
-    outcome.built.program().is_some().then_some(outcome.helpers)
+    let built = build(&mut Runner::start().ok()?, source, &setup.home.cache).ok()?;
+    Some(built.program()?.sources.difference(&source.files).cloned().collect())
 }

@@ -134,12 +134,17 @@ impl<'a, 'b> Search<'a, 'b> {
             return self.visit_children(folder, within);
         }
         let is_named = within == Within::CommandLine;
+        let is_a_hand_in = within == Within::Pile || folder == self.top;
         match Project::read(folder, &self.setup.languages, None) {
             Ok(project) if self.is_own_folder(folder, &project, is_named) => {
                 self.visit_children(folder, Within::OwnFolder(folder));
             }
             Ok(project) if parts::make_one_program(&project, is_named, self.setup) => {
                 self.enter_project(folder, &project);
+            }
+            // With no source beside it, an archive is the hand-in itself, and no program's data.
+            Ok(project) if project.files.is_empty() && is_a_hand_in => {
+                self.visit_children(folder, Within::Pile);
             }
             _ if is_named => self.visit_children(folder, Within::Pile),
             Ok(project) if project.has_scripts_beside_src() => self.enter_project(folder, &project),
@@ -159,7 +164,9 @@ impl<'a, 'b> Search<'a, 'b> {
 
     fn visit_children(&mut self, folder: &Path, within: Within) {
         match files::children(folder) {
-            Ok(children) if children.is_empty() => self.pass_over(folder, "an empty folder"),
+            Ok(children) if children.is_empty() => {
+                self.pass_over(folder, hidden::why_empty(folder))
+            }
             Ok(children) => children.iter().for_each(|child| self.visit(child, within)),
             Err(error) => self.found.faults.push(format!("{error:#}")),
         }
