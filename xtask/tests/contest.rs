@@ -197,7 +197,7 @@ fn a_helper_is_neither_marked_as_the_solution_nor_listed_beside_it() {
         ("class/ada/sum.c", body),
         ("class/ada/sum.h", header),
         ("class/bo/main.py", "from sum import add\nprint(add(1, 2))"),
-        ("class/bo/sum.py", "def add(a, b): return a + b"),
+        ("class/bo/sum.py", "def add(a, b): return a + b\nif __name__ == '__main__': add(0, 0)"),
         ("class/cy/sum.c", main_in_c),
         ("class/cy/add.c", body),
         ("class/cy/sum.h", header),
@@ -261,4 +261,26 @@ fn no_cell_says_ac_while_a_case_cannot_be_judged() {
     let scratch = week(&[("week/sum/2.in", "2 2\n"), ("class/ada/sum.sh", ADD)]);
     scratch.xtask("mark --contest week class --csv m.csv").exits(2);
     assert_eq!(rows(&scratch.read("m.csv"))[1], "ada,no solution,not marked,,");
+}
+
+#[test]
+fn fail_fast_takes_no_partly_right_solution_for_a_helper() {
+    let scratch = week(&[
+        ("week/sum/2.in", "2 2\n"),
+        ("week/sum/2.ans", "4\n"),
+        ("class/ada/sum.py", "print(4)"),
+        ("class/ada/stress.py", "import sum"),
+    ]);
+    let report = scratch.json("mark --contest week class --fail-fast -j1", 0);
+    assert_eq!(column(&report["solutions"], "verdict"), "WA");
+}
+
+#[test]
+fn a_part_from_a_classmates_folder_is_named_with_that_folder() {
+    let scratch = week(&[
+        ("class/ada/sum.c", "#include \"../bo/sum.c\""),
+        ("class/bo/sum.c", "#include <stdio.h>\nint main() { puts(\"3\"); }"),
+    ]);
+    let ran = scratch.xtask("mark --contest week class").exits(0);
+    ran.says("ada/sum.c is one program, made of ada/sum.c, bo/sum.c");
 }

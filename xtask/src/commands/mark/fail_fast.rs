@@ -38,6 +38,10 @@ impl FailFast<'_> {
         case: usize,
         all_failures: &BTreeMap<usize, Verdict>,
     ) -> bool {
+        // A file that another one imports counts as a solution if it passes any case at all.
+        if entrant.importer.is_some() {
+            return false;
+        }
         let mut failures = Vec::new();
         for (&earlier, &verdict) in all_failures.range(..case) {
             // A compile error takes no time on any case, and a judge's error settles nothing.

@@ -2,6 +2,7 @@
 //! solution.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::gather::Entrant;
 use crate::engine::evaluate::Verdict;
@@ -25,8 +26,11 @@ fn parts(row: &Row) -> Option<String> {
     if row.parts.len() < 2 {
         return None;
     }
-    let names = row.parts.iter().filter_map(|file| file.file_name());
-    let names = text::some_of(names.map(|name| text::visible(name.as_encoded_bytes())));
+    // The folders are shown too, so that a file from a classmate's folder stands out.
+    let holds_all = |folder: &&Path| row.parts.iter().all(|file| file.starts_with(folder));
+    let top = row.parts.first()?.ancestors().find(holds_all)?;
+    let names = row.parts.iter().filter_map(|file| file.strip_prefix(top).ok());
+    let names = text::some_of(names.map(|name| text::visible(text::slashed(name))));
     Some(format!("{} is one program, made of {names}", row.label()))
 }
 

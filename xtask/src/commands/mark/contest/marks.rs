@@ -75,11 +75,8 @@ impl Contest<'_> {
     }
 
     /// The name of the author's file that is named after no problem and that needs `file`, as a
-    /// `main.c` needs `sum.c`. There is none if `file` says that it is a program itself.
+    /// `main.c` needs `sum.c`.
     fn importer_of(&self, file: &Path, author: usize) -> Option<PathBuf> {
-        if starts_itself(file) {
-            return None;
-        }
         let mut unnamed =
             self.files.iter().filter(|it| it.author == author && it.problem.is_none());
         unnamed.find(|it| it.needs(file, &self.setup.languages)).map(|it| it.name.clone())
