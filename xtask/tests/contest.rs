@@ -188,6 +188,25 @@ fn a_hand_in_that_may_hold_a_solution_never_counts_as_0_unseen() {
 }
 
 #[test]
+fn a_hand_in_in_an_unknown_language_is_no_firm_zero() {
+    let scratch = week(&[
+        ("class/ada/sum.kt", "fun main() {}"),
+        ("class/bo/sum/main.go", "package main"),
+        ("class/cy/sum/.gitkeep", ""),
+        ("class/di/sum.pdf", "%PDF"),
+        ("class/di/sum.sh", ADD),
+    ]);
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    let expected = [
+        "ada,no solution,no source,,ada/sum.kt: no source in a known language",
+        "bo,no solution,no source,,bo/sum/main.go: no source in a known language",
+        "cy,no solution,no solution,0,cy/sum: it has only hidden files",
+        "di,no solution,100,100,di/sum.pdf: no source in a known language",
+    ];
+    assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
+}
+
+#[test]
 fn a_helper_is_neither_marked_as_the_solution_nor_listed_beside_it() {
     let main_in_c =
         "#include <stdio.h>\n#include \"sum.h\"\nint main() { printf(\"%d\", add(1, 2)); }";

@@ -28,6 +28,8 @@ pub struct Author {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Gap {
     NoSolution,
+    /// What is named after the problem is in no known language, as a `sum.kt` or a `sum.pdf` is.
+    NoSource,
     /// The author handed in this many solutions, and none of them is picked for them.
     Several(usize),
     /// A zip or a folder that may hold the solution cannot be opened.
@@ -67,6 +69,7 @@ impl Cell<'_> {
                 None => row.verdict().code().into(),
             },
             Self::Empty(Gap::NoSolution) => "no solution".into(),
+            Self::Empty(Gap::NoSource) => "no source".into(),
             Self::Empty(Gap::Several(count)) => format!("{count} solutions"),
             Self::Empty(Gap::Unopened) => "cannot open".into(),
             Self::Empty(Gap::NotMarked) => "not marked".into(),

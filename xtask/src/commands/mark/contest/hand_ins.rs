@@ -52,6 +52,11 @@ impl HandIn {
             && provides(own, &bare_name(&other.path))
     }
 
+    /// A course's template may have a folder for each problem, which an author leaves empty.
+    pub fn is_empty_folder(&self) -> bool {
+        self.path.is_dir() && files::below(&self.path).is_ok_and(|files| files.is_empty())
+    }
+
     /// Whether this is a source file that imports `file`, or seems to need it in order to link.
     pub fn needs(&self, file: &Path, languages: &Languages) -> bool {
         let Ok(source) = Source::at(&self.path, languages, Terms::default()) else { return false };

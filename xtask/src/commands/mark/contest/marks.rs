@@ -103,7 +103,8 @@ impl Contest<'_> {
     ) -> Gathered<'p> {
         let mut found = Gathered::default();
         let own_files: Vec<_> = self.files.iter().filter(|file| file.author == author).collect();
-        for file in own_files.iter().filter(|file| file.problem == Some(index)) {
+        let named: Vec<_> = own_files.iter().filter(|file| file.problem == Some(index)).collect();
+        for file in &named {
             let languages = &self.setup.languages;
             let is_alone = own_files.iter().any(|other| file.is_shadowed_by(other, languages));
             let HandIn { path, name, .. } = file;
@@ -113,10 +114,13 @@ impl Contest<'_> {
         let Standings { problems, authors, .. } = &mut self.standings;
         let Author { gaps, passed_over, .. } = &mut authors[author];
         passed_over.extend(listed);
+        if entrants.is_empty() && named.iter().any(|file| !file.is_empty_folder()) {
+            gaps[index] = Gap::NoSource;
+        }
 
         entrants.retain(|entrant| {
-            let named = problem_named(&entrant.source.main, problems);
-            let Some(other) = named.filter(|&named| named != index) else { return true };
+            let other = problem_named(&entrant.source.main, problems);
+            let Some(other) = other.filter(|&other| other != index) else { return true };
             passed_over.push(PassedOver::new(&entrant.name, "it is named after two problems"));
             for problem in [index, other] {
                 if gaps[problem] == Gap::NoSolution {
