@@ -1,0 +1,202 @@
+//! Compilers and interpreters: whose fault a failed build is, and what the cache keeps.
+
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::time::{Duration, SystemTime};
+
+use crate::common::{column, eventually, root, Ran, Scratch, ADD, SHELL, SUMS};
+
+fn write_script(scratch: &Scratch, name: &str, text: &str) {
+    scratch.write(name, format!("#!/bin/sh\n{text}"));
+    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// Runs `xtask` with the scratch folder's `folder` first in PATH.
+fn with_path(scratch: &Scratch, folder: &str, args: &str) -> Ran {
+    let path = format!("{}:{}", scratch.path(folder).display(), std::env::var("PATH").unwrap());
+    scratch.command(args).env("PATH", path).output().unwrap().into()
+}
+
+#[test]
+fn a_tool_that_can_never_start_is_the_judges_error() {
+    let scratch = Scratch::with(&SUMS);
+    for (name, broken, sound) in [
+        (
+            "Check.java",
+            "public class Check { void start(String[] a) {} int main(int a) { return 0; } }",
+            "public class Check { public static void main(String[] a) {} }",
+        ),
+        ("check", "#!/usr/bin/env python3\nif", "#!/usr/bin/env python3\r\npass"),
+        ("check", "#!/usr/bin/env node\nif", "#!/usr/bin/env node\n0"),
+        ("check", "#!/bin/bash -e\nif", "#!/bin/bash -e\ntrue"),
+        ("check", "#!/usr/bin/perl -w\nif", "#!/usr/bin/perl -w\n1"),
+        ("check", "#!/usr/bin/awk -f\nBEGIN {", "#!/usr/bin/awk -f\nBEGIN { exit ARGC != 4 }"),
+        ("folder/run", "#!/bin/sh\nif", "#!/bin/sh\ntrue"),
+    ] {
+        let flag = format!("--checker {}", name.trim_end_matches("/run"));
+        scratch.write(name, broken);
+        scratch.judge("true", &flag).exits(2).says("JE  p/1").says("does not build");
+        scratch.write(name, sound);
+        scratch.judge("true", &flag).exits(0);
+    }
+}
+
+#[test]
+fn a_compiler_that_fails_on_any_program_gives_no_compile_error() {
+    let scratch = Scratch::with(&[&SUMS[..], &[("in/a.sh", ADD), ("in/b.sh", "if")]].concat());
+    let row = "[sh]\nextensions = ['sh']\nbuild = 'shc {main}'\nrun = 'sh {main}'\ntrivial = ':'";
+    scratch.write("languages.toml", row);
+    let verdicts = |compiler: &str, status| {
+        write_script(&scratch, "bin/shc", compiler);
+        with_path(&scratch, "bin", "mark --data p in --json marks.json").exits(status);
+        let report: serde_json::Value = serde_json::from_str(&scratch.read("marks.json")).unwrap();
+        column(&report["solutions"], "verdict")
+    };
+    assert_eq!(verdicts("echo cannot start a thread; exit 1", 2), "JE JE");
+    assert_eq!(verdicts("[ $1 = Main.sh ] || kill -9 $$", 2), "JE JE");
+    let short = "[ $1 = Main.sh ] && exit; echo No space left on device >&2; exit 1";
+    assert_eq!(verdicts(short, 2), "JE JE");
+    assert_eq!(verdicts("sh -n $1", 0), "AC CE");
+
+    scratch.write("quotes.c", "int main() { oops(\"No space left on device\") }");
+    assert_eq!(scratch.verdicts("1 --data p --source quotes.c"), "CE");
+}
+
+#[test]
+fn the_first_build_command_that_works_here_is_used() {
+    let c = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
+    let scratch = Scratch::with(&[&SUMS[..], &[("a.c", c)]].concat());
+    let commands = ["-std=c3000 -DN=1", "-DN=3", "-DN=2"];
+    let commands = commands.map(|flags| format!("gcc {flags} -o {{program}} {{files}}"));
+    scratch.write("languages.toml", format!("[c]\nbuild = {commands:?}"));
+    assert_eq!(scratch.verdicts("1 --data p --source a.c"), "AC");
+    scratch
+        .write("a.cpp", "#include <cstdio>\nint main() { printf(\"%zu\", 3uz); if consteval {} }");
+    assert_eq!(scratch.verdicts("1 --data p --source a.cpp"), "AC");
+}
+
+#[test]
+fn node_has_a_stack_and_a_heap_that_fit_the_memory_limit() {
+    let scratch = Scratch::with(&SUMS);
+    for (source, verdict) in [
+        ("const depth = (n) => (n ? depth(n - 1) + 1 : 0); depth(500000);", "AC"),
+        ("let kept; for (let i = 0; i < 600; i++) kept = new Array(300000).fill(i);", "AC"),
+        (
+            "const kept = []; for (let i = 0; i < 600; i++) kept.push(new Array(300000).fill(i));",
+            "MLE",
+        ),
+    ] {
+        scratch.write("a.js", format!("{source}\nconsole.log(3);"));
+        assert_eq!(
+            scratch.verdicts("1 --data p --source a.js --time-limit 30"),
+            verdict,
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn java_that_runs_out_of_memory_in_a_thread_is_over_the_limit() {
+    let java = "class Main { public static void main(String[] a) {
+        new Thread(() -> System.out.println(new long[50_000_000].length)).start(); } }";
+    let scratch = Scratch::with(&[&SUMS[..], &[("Main.java", java)]].concat());
+    assert_eq!(scratch.verdicts("1 --data p --source Main.java --time-limit 30"), "MLE");
+}
+
+#[test]
+fn a_shim_is_asked_once_for_the_real_interpreter() {
+    let scratch = Scratch::with(&SUMS);
+    scratch.write("work/a.py", "print(sum(map(int, input().split())))");
+    let log = scratch.path("log");
+    let shim = format!("printf x >> {}; PATH=${{PATH#*:}} exec python3 \"$@\"", log.display());
+    for (folder, solution, calls) in [
+        ("shims", "--source work/a.py", "x"),
+        ("shims", "--cmd 'python3 work/a.py'", "x"),
+        // Any other script may be there to set something up for each run.
+        ("wrappers", "--cmd 'python3 work/a.py'", "xx"),
+    ] {
+        write_script(&scratch, &format!("{folder}/python3"), &shim);
+        scratch.write("log", "");
+        with_path(&scratch, folder, &format!("judge --data p --time-limit 20 {solution}")).exits(0);
+        assert_eq!(scratch.read("log"), calls, "{folder} {solution}");
+    }
+}
+
+#[test]
+fn the_precompiled_header_is_used_only_where_it_changes_nothing() {
+    let scratch = Scratch::with(&SUMS);
+    // A small header stands in for the slow one. `-H` marks a precompiled one with `!`.
+    let log = scratch.path("log");
+    write_script(
+        &scratch,
+        "bin/g++",
+        &format!("PATH=${{PATH#*:}} exec g++ -H \"$@\" 2> {}", log.display()),
+    );
+    scratch.write("languages.toml", "[cpp]\nprecompile = 'assert.h'");
+    let is_used = |start: &str, status| {
+        let main = "extern \"C\" int puts(const char *); int main() { assert(N); puts(\"3\"); }";
+        scratch.write("work/a.cpp", format!("{start}\n{main}"));
+        with_path(&scratch, "bin", "judge 1 --data p --source work/a.cpp").exits(status);
+        scratch.read("log").starts_with("! ")
+    };
+    assert!(!is_used("#include <assert.h>\n#define N 1", 0));
+    let headers = scratch.path(".cache/xtask/headers");
+    eventually(|| {
+        fs::read_dir(&headers).unwrap().all(|it| it.unwrap().path().extension().is_none())
+    });
+    assert!(is_used("// mine\n#include<assert.h>\n#include <assert.h>\n#define N 0", 1));
+    assert!(!is_used("#define NDEBUG\n#include <assert.h>\n#define N 0", 0));
+}
+
+#[test]
+fn the_cache_drops_what_was_used_longest_ago() {
+    let scratch = Scratch::with(&[&SUMS[..], &[SHELL]].concat());
+    let entries = [("marks/a", 9), ("headers/b", 5), ("build/c", 3), ("build/d", 0)];
+    for (name, hours_ago) in entries {
+        scratch.write(&format!(".cache/xtask/{name}"), "");
+        // The file is sparse, so it takes no room on the disk.
+        let file = File::create(scratch.path(&format!(".cache/xtask/{name}"))).unwrap();
+        file.set_len(900 << 20).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(hours_ago * 3600)).unwrap();
+    }
+    scratch.judge("true", "").exits(1);
+    let are_kept = entries.map(|(name, _)| scratch.path(&format!(".cache/xtask/{name}")).exists());
+    assert_eq!(are_kept, [false, false, true, true]);
+}
+
+#[test]
+fn a_loose_rust_file_may_use_the_workspaces_library() {
+    let rust = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let numbers: Vec<usize> = text.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        let size = gridcore::Size::new(numbers[0], numbers[1]);
+        println!(\"{}\", size.rows + size.cols); }";
+    let scratch = Scratch::with(&[&SUMS[..], &[("a.rs", rust)]].concat());
+    assert_eq!(scratch.verdicts("--data p --source a.rs"), "CE CE");
+    let mut judge = scratch.command("judge --data p --source a.rs");
+    judge.env("CARGO_MANIFEST_DIR", root().join("xtask")).env("CARGO", env!("CARGO"));
+    Ran::from(judge.output().unwrap()).exits(0);
+}
+
+#[test]
+fn a_compiled_program_hides_no_header() {
+    let adds = r#"#include <queue>
+        #include <fstream>
+        #include <iostream>
+        int main() {
+            int a, b;
+            std::cin >> a >> b;
+            if (std::ifstream("queue")) std::cout << a + b << std::endl;
+        }"#;
+    // Only the compiler can tell that this file needs its neighbour.
+    let by_macro = format!("#define PART \"part.inc\"\n#include PART\n{adds}");
+    let scratch = Scratch::with(&SUMS);
+    for (name, text) in [("own/queue.cpp", adds), ("w/a.cpp", &by_macro), ("w/part.inc", "")] {
+        scratch.write(name, text);
+    }
+    for (program, source) in [("own/queue", "own"), ("w/queue", "w/a.cpp")] {
+        scratch.write(program, b"\x7FELF\x02\x01");
+        scratch.xtask(&format!("judge --data p --source {source}")).exits(0);
+    }
+}

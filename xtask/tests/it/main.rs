@@ -1,0 +1,45 @@
+//! Tests of the judge from outside, with a module for each verb or subject. They are one program,
+//! since each program has to be compiled and linked on its own.
+
+// What the tests share.
+mod authoring;
+mod common;
+mod kattis;
+
+mod add;
+mod binaries;
+mod builds;
+mod bundle;
+mod cases;
+mod checkers;
+mod coach_slips;
+mod compare_lines;
+mod contest;
+mod debug;
+mod dmoj;
+mod expectations;
+mod fail_fast;
+mod graders;
+mod hand_ins;
+mod included;
+mod layers;
+mod layouts;
+mod limits;
+mod links;
+mod manual;
+mod marking;
+mod multi_pass_packages;
+mod new;
+mod packages;
+mod partial_points;
+mod pruning;
+mod several_problems;
+mod shrink;
+mod sources;
+mod stress;
+mod student_folders;
+mod systems;
+mod trust;
+mod validators;
+mod wine;
+mod workflow;
