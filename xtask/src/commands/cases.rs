@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, Result};
 
 use crate::commands::home::Home;
-use crate::engine::problem::{Case, Data, DataSource, Discovery, Mismatch, Purpose};
+use crate::engine::problem::{Case, Data, DataFault, DataSource, Discovery, Mismatch, Purpose};
 use crate::engine::program::Built;
 use crate::support::text;
 
@@ -35,7 +35,8 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
             }
             Mismatch::UnknownName { folder, name } => {
                 let why = home.workspace()?.no_such_binary(&name);
-                data.faults.push(format!("{}: {why}; or {NAME_A_SOLUTION}", text::path(&folder)));
+                let message = format!("{}: {why}; or {NAME_A_SOLUTION}", text::path(&folder));
+                data.faults.push(DataFault::in_problem(&name, message));
             }
             Mismatch::PartOfPackage { source, package } => data.notes.push(format!(
                 "{} is part of the package {}, whose limits and checker count only if --data \
@@ -59,7 +60,9 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
 pub fn require_answers(data: &mut Data, can_do_without: impl Fn(&Case) -> bool) {
     for case in std::mem::take(&mut data.cases) {
         match missing_answer(&case) {
-            Some(fault) if !can_do_without(&case) => data.faults.push(fault),
+            Some(fault) if !can_do_without(&case) => {
+                data.faults.push(DataFault::in_problem(&case.problem, fault));
+            }
             _ => data.cases.push(case),
         }
     }
@@ -74,7 +77,8 @@ pub fn missing_answer(case: &Case) -> Option<String> {
 /// Makes a fault of each problem whose binary did not compile, and leaves its cases out.
 pub fn require_solutions(data: &mut Data, solutions: &BTreeMap<String, Built>) {
     let unbuilt = data.names().into_iter().filter(|name| !solutions.contains_key(*name));
-    let faults: Vec<_> = unbuilt.map(|name| format!("{name}: the build failed")).collect();
+    let fault = |name| DataFault::in_problem(name, format!("{name}: the build failed"));
+    let faults: Vec<_> = unbuilt.map(fault).collect();
     data.faults.extend(faults);
     data.cases.retain(|case| solutions.contains_key(&case.problem));
 }

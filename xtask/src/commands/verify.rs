@@ -32,7 +32,8 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let mut data = cases::select(&source, &args.selection.filters, home)?;
     settle(&mut data, &Overrides::default());
     let setup = Setup::new(home)?;
-    let mut findings = Findings { faults: data.faults.clone(), ..Findings::default() };
+    let mut findings = Findings::default();
+    findings.faults.extend(data.faults.iter().map(ToString::to_string));
     findings.faults.extend(data.cases.iter().filter_map(cases::missing_answer));
     findings.faults.extend(orphans(&data, &setup));
     let binaries = binaries(&data, &setup)?;

@@ -54,7 +54,8 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
     let tools = setup.tools(&data)?;
     let trial = Trial { request, links, tools: &tools, home, console };
 
-    let (mut entries, mut faults) = (Vec::new(), data.faults.clone());
+    let mut entries = Vec::new();
+    let mut faults: Vec<_> = data.faults.iter().map(ToString::to_string).collect();
     let mut skipped = data.cases.len();
     let mut has_stopped = false;
     let bar = ProgressBar::new(data.cases.len() as u64).with_finish(ProgressFinish::AndClear);

@@ -3,65 +3,61 @@
 //! Only the cases before a case decide whether it is needed. So the table is the same however many
 //! programs run at once, and whatever results were known from earlier runs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-
 use super::assess::class;
 use super::gather::Entrant;
 use crate::engine::evaluate::Verdict;
-use crate::engine::problem::{Case, Rule, Scoring};
+use crate::engine::problem::{Case, Losses, Stakes};
 use crate::present::sheet::Mark;
 
+/// What one solution's failures have settled so far. Cases are named by their indices.
 pub struct FailFast<'a> {
-    pub cases: &'a [Case],
-    pub scoring: &'a Scoring,
+    cases: &'a [Case],
+    entrant: &'a Entrant<'a>,
+    losses: Losses<'a>,
+    first_failure: usize,
+    /// For each of the solution's rules, the first case that failed as the rule requires.
+    shown_at: Vec<usize>,
 }
 
-impl FailFast<'_> {
+impl<'a> FailFast<'a> {
+    pub fn new(cases: &'a [Case], stakes: &'a Stakes, entrant: &'a Entrant<'a>) -> Self {
+        let shown_at = vec![usize::MAX; entrant.rules.len()];
+        Self { cases, entrant, losses: stakes.losses(), first_failure: usize::MAX, shown_at }
+    }
+
     /// A needless case may have a mark, as it may have started before an earlier one had failed.
-    pub fn hide_needless(&self, entrant: &Entrant, marks: &mut [Mark]) {
-        let mut failures = BTreeMap::new();
+    pub fn hide_needless(mut self, marks: &mut [Mark]) {
         for (case, mark) in marks.iter_mut().enumerate() {
-            if self.is_needless(entrant, case, &failures) {
+            if self.is_needless(case) {
                 *mark = Mark::not_run(&self.cases[case]);
-            } else if mark.failed() {
-                failures.insert(case, mark.verdict);
             }
+            self.add(case, mark);
         }
     }
 
-    /// Whether `entrant` need not run `case`, given its verdicts on the cases that it has failed.
-    /// Cases are named by their indices.
-    pub fn is_needless(
-        &self,
-        entrant: &Entrant,
-        case: usize,
-        all_failures: &BTreeMap<usize, Verdict>,
-    ) -> bool {
-        // A file that another one imports counts as a solution if it passes any case at all.
-        if entrant.importer.is_some() {
-            return false;
+    pub fn add(&mut self, case: usize, mark: &Mark) {
+        // A compile error takes no time on any case, and a judge's error settles nothing.
+        if !mark.failed() || matches!(mark.verdict, Verdict::CompileError | Verdict::JudgeError) {
+            return;
         }
-        let mut failures = Vec::new();
-        for (&earlier, &verdict) in all_failures.range(..case) {
-            // A compile error takes no time on any case, and a judge's error settles nothing.
-            if !matches!(verdict, Verdict::CompileError | Verdict::JudgeError) {
-                failures.push((self.cases[earlier].name.as_path(), verdict));
+        self.first_failure = self.first_failure.min(case);
+        for (rule, shown_at) in self.entrant.rules.iter().zip(&mut self.shown_at) {
+            if rule.covers(&self.cases[case].name) && class(mark.verdict).is_among(&rule.required) {
+                *shown_at = case.min(*shown_at);
             }
         }
-        // A solution that must fail in one particular way goes on until it has.
-        let has_shown = |rule: &&Rule| {
-            let shows = |&(case, verdict): &(&Path, Verdict)| {
-                rule.covers(case) && class(verdict).is_among(&rule.required)
-            };
-            failures.iter().any(shows)
-        };
-        if failures.is_empty() || !entrant.rules.iter().all(has_shown) {
-            return false;
-        }
         // A partly right case still earns something, and so do the cases that depend on it.
-        failures.retain(|&(_, verdict)| verdict != Verdict::PartlyRight);
-        let failed: BTreeSet<_> = failures.into_iter().map(|(case, _)| case).collect();
-        self.scoring.is_needless(&self.cases[case].name, &failed)
+        if mark.verdict != Verdict::PartlyRight {
+            self.losses.add_failure(case);
+        }
+    }
+
+    pub fn is_needless(&self, case: usize) -> bool {
+        // A file that another one imports counts as a solution if it passes any case at all.
+        self.entrant.importer.is_none()
+            && self.first_failure < case
+            // A solution that must fail in one particular way goes on until it has.
+            && self.shown_at.iter().all(|&shown_at| shown_at < case)
+            && self.losses.is_needless(case)
     }
 }

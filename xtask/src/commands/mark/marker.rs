@@ -13,7 +13,7 @@ use super::key::case_key;
 use super::overtime::Overtime;
 use super::pending::PendingRow;
 use crate::engine::evaluate::{Outcome, Tools};
-use crate::engine::problem::{Case, Problem};
+use crate::engine::problem::{Case, Problem, Stakes};
 use crate::engine::program::{build, Built};
 use crate::engine::run::Runner;
 use crate::present::console::Console;
@@ -37,11 +37,11 @@ struct Row<'a> {
     entrant: &'a Entrant<'a>,
     build: &'a Build,
     overtime: Overtime<'a>,
-    pending: Mutex<PendingRow>,
+    pending: Mutex<PendingRow<'a>>,
 }
 
-impl Row<'_> {
-    fn pending(&self) -> MutexGuard<'_, PendingRow> {
+impl<'a> Row<'a> {
+    fn pending(&self) -> MutexGuard<'_, PendingRow<'a>> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -53,7 +53,6 @@ struct Columns<'a> {
     keys: Vec<Option<String>>,
     /// The length of each case's input.
     lengths: Vec<u64>,
-    stops: Option<FailFast<'a>>,
 }
 
 impl Marker {
@@ -85,17 +84,19 @@ impl Marker {
         let keys: Vec<_> = cases.iter().map(|case| case_key(case, &self.tools).ok()).collect();
         let lengths: Vec<_> = cases.iter().map(|case| files::length(&case.input)).collect();
         let factor = if fail_fast { 1.0 } else { problem.timing().below_too_slow };
+        let names = cases.iter().map(|case| case.name.as_path());
+        let stakes = fail_fast.then(|| Stakes::new(&problem.scoring, names));
+        let stops = |entrant| Some(FailFast::new(cases, stakes.as_ref()?, entrant));
         let mut rows = Vec::new();
         for (entrant, build) in entrants.iter().zip(builds) {
-            let mut pending = PendingRow::new(self.recall(build, &keys));
+            let mut pending = PendingRow::new(self.recall(build, &keys), stops(entrant));
             pending.trim(&lengths);
             let overtime = Overtime::new(entrant, factor);
             rows.push(Row { entrant, build, overtime, pending: Mutex::new(pending) });
         }
         let runs: usize = rows.iter().map(|row| row.pending().count_waiting()).sum();
 
-        let stops = fail_fast.then_some(FailFast { cases, scoring: &problem.scoring });
-        let columns = Columns { cases, keys, lengths, stops };
+        let columns = Columns { cases, keys, lengths };
         let bar = progress("marking", runs);
         let work = |runner: &mut Runner, row: &&Row| self.run_row(runner, row, &columns, &bar);
         self.jobs.each(&self.turns(&rows), work, |_, ()| {})?;
@@ -103,8 +104,8 @@ impl Marker {
         let mut all_marks = Vec::new();
         for row in &rows {
             let mut marks = row.pending().take_marks();
-            if let Some(stops) = &columns.stops {
-                stops.hide_needless(row.entrant, &mut marks);
+            if let Some(stops) = stops(row.entrant) {
+                stops.hide_needless(&mut marks);
             }
             all_marks.push(marks);
         }
@@ -116,7 +117,7 @@ impl Marker {
     /// A core that joins another in a row may start a case that a failure then makes needless. So
     /// every row has one turn before any has a second. The solutions that are meant to be too slow
     /// come first, since a needless case of theirs costs a whole time limit.
-    fn turns<'a>(&self, rows: &'a [Row<'a>]) -> Vec<&'a Row<'a>> {
+    fn turns<'r, 'a>(&self, rows: &'r [Row<'a>]) -> Vec<&'r Row<'a>> {
         let is_too_slow = |row: &&Row| row.entrant.rules.iter().any(|it| it.must_be_too_slow());
         let (too_slow, others): (Vec<_>, Vec<_>) = rows.iter().partition(is_too_slow);
         let mut in_round = [too_slow, others].concat();
@@ -137,9 +138,8 @@ impl Marker {
         loop {
             let Some(index) = row.pending().take_case() else { return };
             let case = &columns.cases[index];
-            let is_needless =
-                |stops: &FailFast| stops.is_needless(row.entrant, index, &row.pending().failures);
-            let mark = if columns.stops.as_ref().is_some_and(is_needless) {
+            let is_needless = row.pending().stops.as_ref().is_some_and(|it| it.is_needless(index));
+            let mark = if is_needless {
                 Mark::not_run(case)
             } else {
                 self.run(runner, row.build, case, &row.overtime)

@@ -42,7 +42,7 @@ impl<'a> Marking<'a> {
     ) -> Result<Self> {
         settle(&mut data, &options.overrides);
         cases::require_answers(&mut data, |_| false);
-        faults.extend(data.faults.iter().cloned());
+        faults.extend(data.faults.iter().map(ToString::to_string));
         note_caveats(data.cases.iter().map(|case| &case.settings), false);
         let marker =
             Marker { tools: setup.tools(&data)?, jobs: options.jobs.get(), fresh: options.fresh };
@@ -100,7 +100,8 @@ impl<'a> Marking<'a> {
         let scoring = &problem.scoring;
         // The share of the cases that pass is not known unless all of them are run.
         let lacks_share = self.options.fail_fast && scoring.is_share_of_cases();
-        let has_all_cases = self.has_all_cases_of(problem);
+        // While one of a problem's cases cannot be judged, nobody gets a score for it.
+        let has_all_cases = !self.data.has_fault_in(problem);
         let mut assessor =
             Assessor { cases: &cases, has_all_cases, lacks_share, scoring, grader, findings };
         let mut rows = Vec::new();
@@ -131,13 +132,6 @@ impl<'a> Marking<'a> {
             rows.push(Row::new(zip.name.into(), marks));
         }
         Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })
-    }
-
-    /// While one of a problem's cases cannot be judged, nobody gets a score for it.
-    fn has_all_cases_of(&self, problem: &Problem) -> bool {
-        let folder = text::path(&problem.folder);
-        let is_about_it = |fault: &String| self.data.problems.len() == 1 || fault.contains(&folder);
-        !self.data.faults.iter().any(is_about_it)
     }
 
     /// Builds the solutions. It is an error if there are none.

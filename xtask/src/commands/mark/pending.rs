@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::fail_fast::FailFast;
 use crate::engine::evaluate::Verdict;
 use crate::present::sheet::Mark;
 
@@ -9,7 +10,7 @@ use crate::present::sheet::Mark;
 const IN_DETAIL: usize = 20;
 
 /// Cases are named by their indices.
-pub struct PendingRow {
+pub struct PendingRow<'a> {
     marks: Vec<Option<Mark>>,
     /// The cases whose marks were not known from an earlier run.
     unknown: Vec<usize>,
@@ -17,21 +18,25 @@ pub struct PendingRow {
     started: usize,
     finished: usize,
     /// The verdict on each case that the solution has failed so far.
-    pub failures: BTreeMap<usize, Verdict>,
+    failures: BTreeMap<usize, Verdict>,
+    pub stops: Option<FailFast<'a>>,
 }
 
-impl PendingRow {
+impl<'a> PendingRow<'a> {
     /// Starts from the marks that earlier runs have left.
-    pub fn new(marks: Vec<Option<Mark>>) -> Self {
+    pub fn new(marks: Vec<Option<Mark>>, mut stops: Option<FailFast<'a>>) -> Self {
         let (mut unknown, mut failures) = (Vec::new(), BTreeMap::new());
         for (case, mark) in marks.iter().enumerate() {
+            if let (Some(stops), Some(mark)) = (&mut stops, mark) {
+                stops.add(case, mark);
+            }
             match mark {
                 None => unknown.push(case),
                 Some(mark) if mark.failed() => drop(failures.insert(case, mark.verdict)),
                 Some(_) => {}
             }
         }
-        Self { marks, unknown, started: 0, finished: 0, failures }
+        Self { marks, unknown, started: 0, finished: 0, failures, stops }
     }
 
     pub fn count_waiting(&self) -> usize {
@@ -46,6 +51,9 @@ impl PendingRow {
     }
 
     pub fn add(&mut self, case: usize, mark: Mark) {
+        if let Some(stops) = &mut self.stops {
+            stops.add(case, &mark);
+        }
         if mark.failed() {
             self.failures.insert(case, mark.verdict);
         }

@@ -1,6 +1,7 @@
 //! The types that hold the problems and cases which were read from a folder, package or archive.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ pub struct Data {
     /// They are in natural order, unless their package's format has an order of its own.
     pub cases: Vec<Case>,
     /// What keeps selected files from being judged.
-    pub faults: Vec<String>,
+    pub faults: Vec<DataFault>,
     /// What the user should know, though it stops nothing.
     pub notes: Vec<String>,
     /// Selected files that are no part of a case.
@@ -33,6 +34,39 @@ impl Data {
 
     pub fn problem(&self, name: &str) -> Option<&Problem> {
         self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    /// Whether some case of `problem` cannot be judged. A fault that belongs to no problem in
+    /// particular, such as a stray input, counts where there is only one problem.
+    pub fn has_fault_in(&self, problem: &Problem) -> bool {
+        self.faults.iter().any(|fault| match &fault.problem {
+            Some(name) => *name == problem.name,
+            None => self.problems.len() == 1,
+        })
+    }
+}
+
+/// Something that keeps selected files from being judged.
+#[derive(Clone)]
+pub struct DataFault {
+    /// The name of the problem that it belongs to, or `None` if it belongs to none in particular.
+    problem: Option<String>,
+    message: String,
+}
+
+impl DataFault {
+    pub fn in_problem(name: &str, message: String) -> Self {
+        Self { problem: Some(name.into()), message }
+    }
+
+    pub fn outside_problems(message: String) -> Self {
+        Self { problem: None, message }
+    }
+}
+
+impl fmt::Display for DataFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
     }
 }
 

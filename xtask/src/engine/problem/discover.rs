@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::case::{Answer, STRESS, SUBMISSIONS};
-use super::data::Data;
+use super::data::{Data, DataFault};
 use super::data_source::{DataSource, Purpose};
 use super::filter::Filters;
 use super::format::{format_of, is_manifest, is_package};
@@ -110,7 +110,8 @@ impl CaseFinder<'_> {
         }
         if path.is_file() {
             if name == problem_toml::FILE_NAME || plain::looks_like_a_case(file_name) {
-                self.data.faults.push(format!("{shown}: belongs in a problem's folder"));
+                let message = format!("{shown}: belongs in a problem's folder");
+                self.data.faults.push(DataFault::outside_problems(message));
             } else {
                 self.data.others.push(path.into());
             }

@@ -31,13 +31,15 @@ mod scoring;
 pub mod settings;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
-pub use self::data::{Data, Problem, Timing, Validator};
+pub use self::data::{Data, DataFault, Problem, Timing, Validator};
 pub use self::data_source::{DataSource, Purpose};
 pub use self::discover::{Discovery, Mismatch, UNSOLVED};
 pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
 pub use self::plain::{is_named_as_a_case, looks_like_a_case};
 pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
-pub use self::scoring::{Award, CaseResult, Class, Grade, Results, Score, Scoring, Total};
+pub use self::scoring::{
+    Award, CaseResult, Class, Grade, Losses, Results, Score, Scoring, Stakes, Total,
+};
 pub use self::several::holds_problems;
 pub use self::surroundings::Surroundings;

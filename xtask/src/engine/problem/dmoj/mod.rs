@@ -15,7 +15,7 @@ use self::listed::{Entry, Test};
 use self::store::{path_inside, Store};
 use super::archive::{self, Budget};
 use super::case::{Answer, Case};
-use super::data::{Data, Package, Problem};
+use super::data::{Data, DataFault, Package, Problem};
 use super::expectation::Expectations;
 use super::filter::Filters;
 use super::problem_toml;
@@ -72,7 +72,10 @@ pub fn read(
                     Ok((input, answer)) => {
                         data.cases.push(Case::plain(name, case_name, input, answer, settings));
                     }
-                    Err(error) => data.faults.push(format!("{}: {error:#}", text::path(&ids[0]))),
+                    Err(error) => {
+                        let message = format!("{}: {error:#}", text::path(&ids[0]));
+                        data.faults.push(DataFault::in_problem(name, message));
+                    }
                 }
             }
         }

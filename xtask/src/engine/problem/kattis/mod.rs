@@ -22,7 +22,7 @@ use self::metadata::Metadata;
 use self::tree::{Folder, ListedCase};
 use self::unused::Unused;
 use super::case::{Answer, Case};
-use super::data::{Data, Package, Problem, StatedProgram, Validator};
+use super::data::{Data, DataFault, Package, Problem, StatedProgram, Validator};
 use super::expectation::Expectations;
 use super::filter::Filters;
 use super::scoring::Scoring;
@@ -61,7 +61,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
         if filters.select(&ids(name, listed.name)) {
             match reader.case(listed) {
                 Ok(case) => data.cases.push(case),
-                Err(fault) => data.faults.push(format!("{fault:#}")),
+                Err(fault) => data.faults.push(DataFault::in_problem(name, format!("{fault:#}"))),
             }
         }
     }

@@ -21,7 +21,7 @@ pub use self::listing::Listing;
 use self::pairing::{pair, Pairing};
 pub use self::unpaired::may_be_a_case;
 use super::case::{Answer, Case, STRESS};
-use super::data::{Data, Problem};
+use super::data::{Data, DataFault, Problem};
 use super::expectation::Expectations;
 use super::filter::Filters;
 use super::scoring::{Group, Scoring};
@@ -71,7 +71,7 @@ pub fn add_cases(data: &mut Data, problem: &str, listing: &Listing, filters: &mu
     for unreadable in &listing.unreadable {
         let id = reader.id(&unreadable.path);
         if filters.select(std::slice::from_ref(&id)) || filters.match_unread(&id) {
-            data.faults.push(unreadable.message.clone());
+            data.faults.push(DataFault::in_problem(problem, unreadable.message.clone()));
         }
     }
     for files in &pairing.cases {
@@ -100,7 +100,8 @@ impl Reader<'_> {
         if let Some(answer) = files.answers.first() {
             if let [a, b, ..] = self.pairing.inputs_claiming(answer) {
                 let [shown, a, b] = [answer, a, b].map(|path| self.shown(path));
-                data.faults.push(format!("{shown} pairs with both {a} and {b}; keep one"));
+                let message = format!("{shown} pairs with both {a} and {b}; keep one");
+                data.faults.push(DataFault::in_problem(self.problem, message));
                 return;
             }
             if let Some(rival) = &files.rival {
@@ -110,7 +111,9 @@ impl Reader<'_> {
         }
         match self.case(files) {
             Ok(case) => data.cases.push(case),
-            Err(fault) => data.faults.push(format!("{fault:#}")),
+            Err(fault) => {
+                data.faults.push(DataFault::in_problem(self.problem, format!("{fault:#}")))
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use roxmltree::Document;
 use self::testset::Test;
 use self::xml::{Element, FILE_NAME};
 use super::case::{Answer, Case};
-use super::data::{Data, Package, Problem};
+use super::data::{Data, DataFault, Package, Problem};
 use super::filter::Filters;
 use super::settings::{self, Settings};
 use super::{own_settings, problem_toml};
@@ -148,11 +148,12 @@ fn add_cases(
         data.cases.push(Case::plain(name, test.input.clone(), input, answer, settings));
     }
     if !absent.is_empty() {
-        data.faults.push(format!(
+        let message = format!(
             "{} lacks {}; a standard Polygon package leaves out what is generated, so get the \
              full one",
             text::path(folder),
             text::some_of(absent)
-        ));
+        );
+        data.faults.push(DataFault::in_problem(name, message));
     }
 }

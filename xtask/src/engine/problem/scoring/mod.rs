@@ -7,7 +7,6 @@ mod in_order;
 mod needless;
 mod results;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -16,6 +15,7 @@ pub use self::default_grader::{DefaultGrader, Grade};
 pub use self::graded::{Graded, GradedGroup, Grader, Grading, Objective, RunGrader};
 pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
 pub use self::in_order::{Step, StepCase};
+pub use self::needless::{Losses, Stakes};
 pub use self::results::{Award, CaseResult, Class, Results};
 
 #[derive(Clone, Copy)]
@@ -106,18 +106,6 @@ impl Scoring {
     /// Whether the score is our own share of the cases that pass, as the format gives none.
     pub fn is_share_of_cases(&self) -> bool {
         matches!(self, Self::Share | Self::Graded(Grading { objective: Objective::PassFail, .. }))
-    }
-
-    /// Whether `case` can no longer change what the format gives a solution that has a failure
-    /// already. The `failed` cases are those on which it has earned nothing.
-    pub fn is_needless(&self, case: &Path, failed: &BTreeSet<&Path>) -> bool {
-        match self {
-            Self::Share => true,
-            Self::Groups(top) => !needless::matters_to_group(top, case, failed),
-            Self::Graded(grading) => needless::comes_after_a_stop(&grading.top, case, failed),
-            Self::InOrder(steps) => needless::is_skipped_in_order(steps, case, failed),
-            Self::Refused(_) => false,
-        }
     }
 
     pub fn is_lower_better(&self) -> bool {
