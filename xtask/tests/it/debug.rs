@@ -122,11 +122,11 @@ fn slips_in_cpp_are_named() {
     let judge = "judge --data p --source 'my work/a b.cpp' --memory-limit 32 --debug";
     let report = scratch.json(judge, 1);
     let words = [
-        "out-of-bounds index 1, but container only holds 1 elements",
+        "an index past the end",
         "index 10 out of bounds",
         "signed integer overflow",
         "without returning a value",
-        "dangling",
+        "a read of memory that was freed",
         "stack overflow",
         "division by zero",
         "uncaught std::out_of_range",
@@ -328,4 +328,24 @@ int main(void) {
     assert_eq!(marks("--debug"), ["WA AC", "0.0 100.0"]);
     assert_eq!(marks("--fresh"), marks("--debug"));
     scratch.xtask("mark --data p in").says("results were known").lacks("with checks on");
+}
+
+#[test]
+fn the_checks_keep_the_complexity_of_the_librarys_structures() {
+    // Under GCC's debug mode, each of these three lines takes far longer than any time limit.
+    let source = r#"#include <algorithm>
+#include <cstdio>
+#include <queue>
+#include <ext/pb_ds/assoc_container.hpp>
+int main() {
+    __gnu_pbds::tree<int, int> tree;
+    std::priority_queue<int> queue;
+    std::vector<int> zeros(200000);
+    for (int i = 0; i < 20000; i++) tree[i] = i;
+    for (int i = 0; i < 200000; i++) queue.push(i);
+    for (int &zero : zeros) zero = *std::lower_bound(zeros.begin(), zeros.end(), 0);
+    printf("%d\n", (int)tree.size() + queue.top());
+}"#;
+    let scratch = Scratch::with(&[("a.cpp", source), ("p/1.in", ""), ("p/1.ans", "219999\n")]);
+    assert_eq!(scratch.verdicts("--data p --source a.cpp --debug"), "AC");
 }

@@ -192,3 +192,28 @@ fn what_we_do_not_follow_is_refused_by_name() {
     }
     problem("test_cases: [{in: lost}]").judge("cat", "").exits(2).says("has no file lost");
 }
+
+#[test]
+fn standard_error_may_hold_1_mib_whatever_the_output_limit_is() {
+    let scratch = problem("output_limit_length: 10\ntest_cases: [{PASS}]");
+    let noisy = |bytes: u32| format!("sh -c 'head -c {bytes} /dev/zero >&2; cat'");
+    scratch.judge(&noisy(1 << 20), "").exits(0);
+    scratch.write("p/init.yml", "test_cases: [{in: a, out: a}]");
+    let ran = scratch.judge(&noisy((1 << 20) + 1), "").exits(1);
+    ran.says("OLE").says("1 MiB on standard error");
+}
+
+#[test]
+fn python_is_not_pypy() {
+    let scratch = problem("test_cases: [{PASS}]");
+    scratch.write("who.py", "import sys\nprint(int(sys.implementation.name == 'cpython'))");
+    scratch.xtask("judge --data p --source who.py").exits(0).lacks("pypy");
+}
+
+#[test]
+fn clangs_languages_are_cpp() {
+    let checker = "checker: {name: bridged, args: {files: c.cpp, lang: CLPP17}}";
+    let scratch = problem(&format!("{checker}\ntest_cases: [{{FAIL}}]"));
+    scratch.write("p/c.cpp", "namespace any {}\nint main() {}");
+    assert_eq!(marked(&scratch, "cat.sh"), "AC = 1.0");
+}

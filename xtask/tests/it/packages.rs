@@ -309,3 +309,22 @@ fn a_polygon_package_gives_its_limits_files_checker_groups_and_solutions() {
     scratch.write("p/problem.xml", POLYGON.replace("<judging", "<judging run-count=\"2\""));
     scratch.judge("cat in.txt", "").exits(2).says("problem.xml:2:10").says("multi-pass");
 }
+
+#[test]
+fn a_solution_that_closes_its_output_gets_the_verdict_of_what_it_does_next() {
+    let scratch =
+        package(&format!("{NEW}type: interactive\nlimits: {{time_limit: 1}}"), &[("secret/1", "")]);
+    let talk = "echo the secret is 7 > $3/judgemessage.txt; read n; [ \"$n\" = 7 ] && exit 42
+                echo \"wrong guess: $n\" >> $3/judgemessage.txt; exit 43";
+    scratch.write("p/output_validator/talk.sh", talk);
+    for (script, verdict, reason) in [
+        ("exec >&-; sleep 0.3; exit 1", "RE", "exit status 1"),
+        ("exec >&-; sleep 20", "TLE", "asleep or blocked"),
+        ("echo 7; exec >&-; sleep 0.1", "AC", ""),
+        ("echo 8", "WA", "the interactor rejects it: wrong guess: 8"),
+    ] {
+        let case = &scratch.results(&format!("sh -c '{script}'"), "")[0];
+        assert_eq!(case["verdict"], verdict, "{script}");
+        assert!(case["reason"].as_str().unwrap_or_default().contains(reason), "{case}");
+    }
+}

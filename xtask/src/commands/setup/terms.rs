@@ -12,7 +12,7 @@ pub fn of_solution(path: &Path, problem: &Problem) -> Terms {
     // Many solutions read `input.txt` in place of standard input, if they find one.
     terms.is_left_behind = Some(is_named_as_a_case);
     if let Some(package) = &problem.package {
-        terms.is_for_a_package = true;
+        terms.is_for_a_package = package.prefers_pypy;
         terms.allowed = package.languages.clone();
         terms.include = package.include.clone();
         terms.included_constants = package.constants.clone();

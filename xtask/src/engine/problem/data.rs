@@ -96,6 +96,8 @@ pub struct Package {
     pub solutions: Option<Vec<PathBuf>>,
     /// The languages that solutions may be in, by Kattis's codes. If it is empty, all are allowed.
     pub languages: Vec<String>,
+    /// Whether Python solutions run with PyPy, where that is installed.
+    pub prefers_pypy: bool,
     pub stated: Vec<StatedProgram>,
     /// Kattis's `include/`, whose files are added to each solution.
     pub include: Option<PathBuf>,

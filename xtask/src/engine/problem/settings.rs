@@ -119,6 +119,7 @@ impl Default for Settings {
                 memory: 256 << 20,
                 stack: None,
                 output: 64 << 20,
+                stderr: None,
                 streams_share_output: false,
             },
             time_limit_is_open: false,

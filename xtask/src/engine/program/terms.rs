@@ -70,7 +70,7 @@ impl Terms {
             // A more exact code, such as `python3numpy` or `python.3`, means the language itself.
             (Some(_), Some(code)) if code != language.code() => return taken(language, AS_STATED),
             (Some(name), _) if self.is_for_a_package => {
-                (Some(language), all.with_code(name), "as on the contest's own judge")
+                (Some(language), all.with_code(name), "as on Kattis")
             }
             (None, Some(_)) => (all.replaced_by(language), Some(language), AS_STATED),
             _ => return (language.clone(), None),

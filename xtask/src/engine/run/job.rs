@@ -18,8 +18,10 @@ pub struct Limits {
     /// `None` for as many as `memory`.
     #[cfg_attr(windows, allow(dead_code, reason = "Windows sets it as a program is linked"))]
     pub stack: Option<u64>,
-    /// Bytes on each of the two output streams, and in each file of a job with a folder.
+    /// Bytes on standard output, and in each file of a job with a folder.
     pub output: u64,
+    /// Bytes on standard error. `None` for as many as `output`.
+    pub stderr: Option<u64>,
     /// Whether `output` limits the sum of the two streams, and not each alone.
     pub streams_share_output: bool,
 }
@@ -32,6 +34,7 @@ impl Limits {
         memory: 2 << 30,
         stack: None,
         output: 256 << 20,
+        stderr: None,
         streams_share_output: false,
     };
 

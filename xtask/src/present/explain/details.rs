@@ -1,7 +1,7 @@
 //! Says in full why a case failed.
 
 use super::excerpts::{end_of_stderr, is_short, titled};
-use super::summary::{headline, in_its_pass, own_case_file, percent, what_went_wrong};
+use super::summary::{headline, in_its_pass, is_a_log, own_case_file, percent, what_went_wrong};
 use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy};
 use crate::engine::program::Program;
 use crate::engine::run::{End, Exchange, Speaker};
@@ -18,6 +18,11 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         Reason::Differs { answer, rules, at } => {
             let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
             Difference { expected, actual, at: *at, rules: *rules }.diff(console)
+        }
+        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message)
+            if is_a_log(outcome) && !message.is_empty() =>
+        {
+            [vec![headline(outcome) + ":"], text::tail(message)].concat()
         }
         Reason::Rejected(_, message)
         | Reason::PartlyRight(_, _, message)

@@ -36,6 +36,9 @@ pub(super) fn what_went_wrong(outcome: &Outcome) -> String {
 /// The line of a program's own message that is most likely to say what went wrong.
 fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
     match &outcome.reason {
+        Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) if is_a_log(outcome) => {
+            solid_lines(message).last()
+        }
         Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
             solid_lines(message).next()
         }
@@ -48,6 +51,12 @@ fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
         }
         _ => None,
     }
+}
+
+/// A tool that follows a solution through a dialogue or several passes writes as it goes, so its
+/// verdict stands at the end of its message.
+pub(super) fn is_a_log(outcome: &Outcome) -> bool {
+    outcome.exchange.is_some() || outcome.pass.is_some()
 }
 
 fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -85,9 +94,12 @@ fn what_happened(outcome: &Outcome) -> String {
             format!("standard error lacks {}", quoted.join(" and "))
         }
         Reason::OutOfMemory => "its heap, which is as large as the memory limit, is full".into(),
-        Reason::Ended(End::OutputLimit) => {
-            ending(&End::OutputLimit, outcome.limits) + where_it_overflowed(outcome)
-        }
+        Reason::Ended(End::OutputLimit) => match outcome.limits.stderr {
+            Some(most) if outcome.stderr.len() as u64 > most => {
+                format!("over the limit of {} MiB on standard error", mib(most))
+            }
+            _ => ending(&End::OutputLimit, outcome.limits) + where_it_overflowed(outcome),
+        },
         Reason::Ended(end) => ending(end, outcome.limits),
         Reason::DoesNotCompile(_) => "it does not compile".into(),
         Reason::ToolFailed(role, fault, _) => format!("the {} {}", role.name(), tool_fault(fault)),

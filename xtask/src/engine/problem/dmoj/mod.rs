@@ -29,6 +29,8 @@ pub const MANIFEST: &str = "init.yml";
 
 /// DMOJ's output limit, in bytes, unless the problem sets another.
 const OUTPUT_LIMIT: u32 = 24 << 20;
+/// DMOJ allows this many bytes on standard error, whatever the output limit is.
+const STDERR_LIMIT: u64 = 1 << 20;
 
 pub fn is_package(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file()
@@ -140,6 +142,7 @@ fn settings_of(root: &Value, keys: &Keys, points: f64, folder: &Path) -> Result<
         Settings { compare: Some(Compare::Lines), full_marks: points, ..Settings::default() };
     let limits = &mut settings.limits;
     limits.output = keys.parse("output_limit_length", whole)?.unwrap_or(OUTPUT_LIMIT).into();
+    limits.stderr = Some(STDERR_LIMIT);
     limits.patience = keys.parse("wall_time_factor", patience)?.unwrap_or(limits.patience);
     settings.is_unbuffered = root.get("unbuffered").parse(truth)?.unwrap_or(false);
 

@@ -38,8 +38,9 @@ const BRIDGES: [(&str, Bridge); 4] = [
 ];
 
 /// How DMOJ's names of languages begin, and the extensions by which we know the same languages.
-const LANGUAGES: [(&str, &[&str]); 8] = [
+const LANGUAGES: [(&str, &[&str]); 9] = [
     ("CPP", &["cpp", "cc"]),
+    ("CLPP", &["cpp", "cc"]),
     ("CLANGX", &["cpp", "cc"]),
     ("C", &["c"]),
     ("PY3", &["py"]),

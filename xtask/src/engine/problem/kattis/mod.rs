@@ -152,6 +152,7 @@ impl Reader<'_> {
             validators: self.validators,
             solutions: None,
             languages: self.metadata.languages.clone(),
+            prefers_pypy: true,
             stated,
             include: Some(self.folder.join("include")).filter(|folder| folder.is_dir()),
             timing: self.metadata.timing,

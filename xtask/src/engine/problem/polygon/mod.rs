@@ -47,6 +47,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     let package = Package {
         validators: assets::validators(assets, &tests)?,
         solutions: Some(solutions.paths),
+        prefers_pypy: true,
         stated: assets::stated_programs(assets)?,
         ..Package::default()
     };

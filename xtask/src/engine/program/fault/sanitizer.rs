@@ -76,7 +76,7 @@ fn why_it_aborted(stderr: &[u8]) -> Option<(usize, String)> {
         let message = message.map(|it| format!(": {}", it.trim())).unwrap_or_default();
         return Some((start, format!("uncaught {kind}{message}")));
     }
-    // This is the debug mode of GCC's containers. Its report opens with the place in its header.
+    // This is the debug mode of GCC's containers, which a source may turn on for itself.
     if let Some((at, lines)) = lines_from(stderr, "In function:\n") {
         let error = lines.iter().skip_while(|line| !line.starts_with("Error: "));
         let words: Vec<_> = error.map(|it| it.trim()).take_while(|it| !it.is_empty()).collect();
@@ -88,6 +88,8 @@ fn why_it_aborted(stderr: &[u8]) -> Option<(usize, String)> {
     let what = assertion(&lines[0])?;
     // The library opens its condition with a straight quote, and the user's `assert` does not.
     match what.strip_prefix("Assertion '").and_then(|rest| rest.strip_suffix("' failed")) {
+        Some("__n < this->size()") => Some((start, "an index past the end of a container".into())),
+        Some("!this->empty()") => Some((start, "an element of an empty container".into())),
         Some(condition) => Some((start, format!("the library's check failed: {condition}"))),
         None => Some((start, what.into())),
     }

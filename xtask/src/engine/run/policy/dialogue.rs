@@ -123,13 +123,17 @@ impl<P: Platform> Dialogue<'_, '_, P> {
     ///
     /// If the other has not ended well, this waits until all is quiet. So a wrong guess is still
     /// judged when the solution crashes right after it.
+    ///
+    /// The interactor's input ends only when the solution has, as in problemtools and BAPCtools. A
+    /// solution that closes its output and then crashes or hangs gets the verdict for that.
     fn close_inputs(&mut self) {
         let is_quiet = self.quiet_looks >= QUIET_LOOKS;
         for to in Speaker::BOTH {
             let from = to.other() as usize;
             let has_said_all =
                 !self.sides[from].is_open[Stream::Output as usize] && !self.platform.has_unsent(to);
-            if has_said_all && (self.has_ended_well(from) || is_quiet) {
+            let may_be_told = to == Speaker::Solution || self.sides[SOLUTION].stop.is_some();
+            if has_said_all && may_be_told && (self.has_ended_well(from) || is_quiet) {
                 self.platform.close_input(to);
                 self.is_input_closed[to as usize] = true;
             }

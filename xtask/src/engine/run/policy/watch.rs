@@ -95,9 +95,9 @@ impl Watch {
     pub fn exceeded(&self) -> Option<End> {
         let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall() + self.excused;
         let [stdout, stderr] = self.printed;
-        let printed =
-            if self.limits.streams_share_output { stdout + stderr } else { stdout.max(stderr) };
-        if printed > self.limits.output {
+        let printed = if self.limits.streams_share_output { stdout + stderr } else { stdout };
+        if printed > self.limits.output || stderr > self.limits.stderr.unwrap_or(self.limits.output)
+        {
             Some(End::OutputLimit)
         } else if self.usage.peak > Some(self.limits.memory) {
             Some(End::MemoryLimit)

@@ -56,12 +56,13 @@ fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
     job.command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
     job.input.iter().try_for_each(|path| send(out, INPUT, path.as_os_str().as_bytes()))?;
     job.folder.iter().try_for_each(|path| send(out, FOLDER, path.as_os_str().as_bytes()))?;
-    let Limits { time, patience, memory, stack, output, streams_share_output } = job.limits;
+    let Limits { time, patience, memory, stack, output, stderr, streams_share_output } = job.limits;
     let (time, stack) = (time.as_micros() as u64, stack.unwrap_or(memory));
+    let stderr = stderr.unwrap_or(output);
     send_numbers(
         out,
         LIMITS,
-        &[time, patience.into(), memory, stack, output, streams_share_output.into()],
+        &[time, patience.into(), memory, stack, output, stderr, streams_share_output.into()],
     )
 }
 
@@ -89,13 +90,14 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<Received> {
             (INPUT, path) => input = Some(OsString::from_vec(path).into()),
             (FOLDER, path) => folder = Some(OsString::from_vec(path).into()),
             (LIMITS, limits) => {
-                let [time, patience, memory, stack, output, is_shared] = numbers(&limits)?;
+                let [time, patience, memory, stack, output, stderr, is_shared] = numbers(&limits)?;
                 let limits = Limits {
                     time: Duration::from_micros(time),
                     patience: patience as u32,
                     memory,
                     stack: Some(stack),
                     output,
+                    stderr: Some(stderr),
                     streams_share_output: is_shared == 1,
                 };
                 let (command, input, folder) = (take(&mut command), input.take(), folder.take());
