@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 
-use anyhow::{bail, Result};
+use anyhow::{anyhow, bail, ensure, Result};
 
 use crate::commands::home::Home;
-use crate::engine::problem::{Case, Data, DataFault, DataSource, Discovery, Mismatch, Purpose};
-use crate::engine::program::Built;
-use crate::support::text;
+use crate::engine::problem::{
+    is_named_as_a_case, Case, Data, DataFault, DataSource, Discovery, Mismatch, Purpose,
+};
+use crate::engine::program::{Built, Languages};
+use crate::support::{files, text};
 
-const NAME_A_SOLUTION: &str = "name a solution with --source or --cmd";
+const NAME_A_SOLUTION: &str = "name a solution: a source file, or a command with --cmd";
 
-/// Opens what `--data` names, or else the workspace's own folder of problems.
+/// Opens the place that [`Home::data_folder`] gives.
 pub fn open(data: Option<&Path>, purpose: Purpose, home: &Home) -> Result<DataSource> {
     DataSource::open(&home.data_folder(data)?, purpose, home.surroundings())
 }
@@ -26,7 +29,8 @@ pub fn select(source: &DataSource, filters: &[PathBuf], home: &Home) -> Result<D
 
 /// The cases that `filters` select, of which there may be none.
 pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> Result<Data> {
-    let Discovery { mut data, mismatches } = source.discover(filters)?;
+    let Discovery { mut data, mismatches } =
+        source.discover(filters).map_err(|error| with_real_names(error, source, filters))?;
     for mismatch in mismatches {
         match mismatch {
             Mismatch::NoBinary { source } => {
@@ -56,16 +60,110 @@ pub fn select_if_any(source: &DataSource, filters: &[PathBuf], home: &Home) -> R
     Ok(data)
 }
 
-/// Makes a fault of each case that expects nothing, unless `can_do_without` an answer.
-pub fn require_answers(data: &mut Data, can_do_without: impl Fn(&Case) -> bool) {
+/// Adds the list of problems to `error`, if one of the `filters` starts with the name of none.
+fn with_real_names(
+    error: anyhow::Error,
+    source: &DataSource,
+    filters: &[PathBuf],
+) -> anyhow::Error {
+    let problems = files::sub_folders(&source.folder).unwrap_or_default();
+    let is_misspelt = |filter: &PathBuf| {
+        let start = filter.iter().next();
+        !filter.exists() && !problems.iter().any(|problem| problem.file_name() == start)
+    };
+    if problems.is_empty() || !filters.iter().any(is_misspelt) {
+        return error;
+    }
+    let kind = if source.single_problem.is_some() { "folders" } else { "problems" };
+    anyhow!("{error:#}; the {kind} there are {}", names_of(&problems))
+}
+
+/// Fails if the user has named no solution, and the workspace has none for the cases in `data`.
+pub fn require_a_binary(data: Option<&Path>, home: &Home) -> Result<()> {
+    ensure!(home.is_in_a_workspace(), "{NAME_A_SOLUTION}");
+    let workspace = home.workspace()?;
+    let Some(data) = data else { return Ok(()) };
+    match open(Some(data), Purpose::Solution, home)?.single_problem {
+        Some(name) if !home.solves(&name) => bail!(
+            "no binary of the workspace ({}) solves {}; {NAME_A_SOLUTION}",
+            workspace.binary_names().join(", "),
+            text::path(data)
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Whether a `word` on the command line names a source file. A word that selects a case never does.
+pub fn is_source_word(word: &Path, data: Option<&Path>, home: &Home) -> Result<bool> {
+    // A file in an unknown language counts too, so that the error can say how to add the language.
+    let may_be_source = word.extension().is_some()
+        && !is_named_as_a_case(word)
+        && (word.is_file() || home.languages()?.of(word).is_some());
+    if !may_be_source {
+        return Ok(false);
+    }
+    let found = open(data, Purpose::Solution, home)
+        .and_then(|source| source.discover(slice::from_ref(&word.into())));
+    Ok(!found.is_ok_and(|found| !found.data.cases.is_empty()))
+}
+
+/// One folder may hold a whole round: `a.py` with `a_input0.txt`, and `b.py` with `b_input0.txt`.
+/// If some cases are named after `solution`, this leaves out those that are named after another
+/// source file beside them, unless one of the `filters` asks for them by name.
+pub fn leave_out_those_of_other_sources(
+    data: &mut Data,
+    solution: &Path,
+    filters: &[PathBuf],
+    languages: &Languages,
+) {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let own = stem(solution);
+    if !data.cases.iter().any(|case| is_named_after(case, &own)) {
+        return;
+    }
+    let mut stems_by_folder = BTreeMap::new();
+    let mut is_anothers = |case: &Case| {
+        let folder = case.input.parent().unwrap_or(Path::new("."));
+        let stems: &Vec<_> = stems_by_folder.entry(folder.to_owned()).or_insert_with(|| {
+            let beside = files::children(folder).unwrap_or_default();
+            beside.iter().filter(|it| languages.of(it).is_some()).map(|it| stem(it)).collect()
+        });
+        // `a_2_input0.txt` belongs to `a_2.py` sooner than to `a.py`.
+        let fitting = stems.iter().chain([&own]).filter(|stem| is_named_after(case, stem));
+        fitting.max_by_key(|stem| stem.len()).is_some_and(|stem| *stem != own)
+    };
+    let is_asked_for = |case: &Case| {
+        let names = [case.name.file_name(), case.input.file_name()];
+        filters.iter().any(|filter| names.contains(&filter.file_name()))
+    };
+    let before = data.cases.len();
+    data.cases.retain(|case| is_asked_for(case) || !is_anothers(case));
+    if data.cases.len() < before {
+        let left_out = text::counted(before - data.cases.len(), "case");
+        data.notes.push(format!("left out {left_out} named after other source files"));
+    }
+}
+
+/// Whether the name of the case's input starts with the whole word `stem`, which is in lower case.
+fn is_named_after(case: &Case, stem: &str) -> bool {
+    let name = case.input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.strip_prefix(stem).is_some_and(|rest| rest.starts_with(['_', '-', '.']))
+}
+
+/// Makes a fault of each case that expects nothing, unless `can_do_without` an answer. Returns the
+/// cases that it took out.
+pub fn require_answers(data: &mut Data, can_do_without: impl Fn(&Case) -> bool) -> Vec<Case> {
+    let mut unanswered = Vec::new();
     for case in std::mem::take(&mut data.cases) {
         match missing_answer(&case) {
             Some(fault) if !can_do_without(&case) => {
                 data.faults.push(DataFault::in_problem(&case.problem, fault));
+                unanswered.push(case);
             }
             _ => data.cases.push(case),
         }
     }
+    unanswered
 }
 
 /// The complaint about a case that expects nothing.

@@ -4,15 +4,19 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{bail, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::commands::cases;
+use crate::commands::home::Home;
+use crate::engine::problem::is_named_as_a_case;
 use crate::engine::problem::rules::{Compare, Tolerance};
 use crate::engine::problem::settings::{
     choice, file_name, mebibytes, not_negative, seconds, Convention, Settings, Tool,
 };
 use crate::support::parallel::Jobs;
 use crate::support::shell::{flag, quote, CommandLine};
-use crate::support::text;
+use crate::support::{files, text};
 
 #[derive(clap::Args, Default)]
 pub struct Selection {
@@ -20,7 +24,7 @@ pub struct Selection {
     #[arg(value_name = "FILTER")]
     pub filters: Vec<PathBuf>,
     /// Where the cases are: a folder, a package, a .zip or a .kpp [default: the workspace's
-    /// judge-data]
+    /// judge-data, or else the current folder]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
 }
@@ -43,8 +47,8 @@ pub struct SolutionFlags {
     /// Build and run this source file, or folder, in place of the workspace's binary
     #[arg(long, value_name = "FILE", conflicts_with = "cmd")]
     source: Option<PathBuf>,
-    /// Keep the files beside FILE from it, as `mark` does with a loose file
-    #[arg(long, requires = "source")]
+    /// Do not give the source file the other files in its folder, as `mark` does with a loose file
+    #[arg(long, conflicts_with = "cmd")]
     alone: bool,
     /// Run this command in place of the workspace's binary
     #[arg(long, value_name = "CMD")]
@@ -52,20 +56,40 @@ pub struct SolutionFlags {
 }
 
 impl SolutionFlags {
-    pub fn get(&self) -> Solution {
-        match (&self.source, &self.cmd) {
-            (Some(path), _) if self.alone => Solution::Alone(path.clone()),
-            (Some(path), _) => Solution::Source(path.clone()),
-            (None, Some(command)) => Solution::Command(command.clone()),
-            (None, None) => Solution::Binary,
+    /// Finds the solution, which a flag or one of the `words` may name, and returns the other words.
+    pub fn resolve(
+        &self,
+        words: &[PathBuf],
+        data: Option<&Path>,
+        home: &Home,
+    ) -> Result<(Solution, Vec<PathBuf>)> {
+        if let Some(command) = &self.cmd {
+            return Ok((Solution::Command(command.clone()), words.into()));
         }
+        let (mut sources, mut others) = (Vec::from_iter(self.source.clone()), Vec::new());
+        for word in words {
+            let is_source = self.source.is_none() && cases::is_source_word(word, data, home)?;
+            if is_source { &mut sources } else { &mut others }.push(word.clone());
+        }
+        let solution = match &sources[..] {
+            [] if self.alone => bail!("--alone needs a source file"),
+            [] => Solution::Binary,
+            [path] if self.alone => Solution::Alone(path.clone()),
+            [path] => Solution::Source(path.clone()),
+            [a, b, ..] => bail!(
+                "both {} and {} name a solution; name one, or use `mark` to judge several",
+                text::path(a),
+                text::path(b)
+            ),
+        };
+        Ok((solution, others))
     }
 }
 
 /// A solution, as a command line names it.
 #[derive(Clone)]
 pub enum Solution {
-    /// The workspace's own, which is named by naming no other.
+    /// The workspace's binary. It is judged when the command line names no solution.
     Binary,
     Command(CommandLine),
     Source(PathBuf),
@@ -83,15 +107,32 @@ impl Solution {
         }
     }
 
-    /// The flag that names it, after a space.
-    pub fn flag(&self) -> String {
+    /// The words that name it on a command line that reads the cases in `data`, each after a space.
+    pub fn words(&self, data: Option<&Path>) -> String {
+        let source = |path: &Path| {
+            if can_stand_without_flag(path, data) {
+                format!(" {}", quote(path))
+            } else {
+                flag("source", path)
+            }
+        };
         match self {
             Self::Binary => String::new(),
             Self::Command(command) => flag("cmd", &command.typed),
-            Self::Source(path) => flag("source", path),
-            Self::Alone(path) => flag("source", path) + " --alone",
+            Self::Source(path) => source(path),
+            Self::Alone(path) => source(path) + " --alone",
         }
     }
+}
+
+/// Whether `source` would be read as a source file with no `--source`, and not as a flag or a case.
+fn can_stand_without_flag(source: &Path, data: Option<&Path>) -> bool {
+    let in_data = data.unwrap_or(Path::new(".")).join(source);
+    let may_select_a_case = is_named_as_a_case(source)
+        || in_data.is_dir()
+        || ["in", "in.txt"].iter().any(|extension| files::named(&in_data, extension).exists());
+    let is_like_a_flag = source.to_string_lossy().starts_with('-');
+    source.is_file() && source.extension().is_some() && !may_select_a_case && !is_like_a_flag
 }
 
 /// The flags that override every `problem.toml` and package.
@@ -215,7 +256,7 @@ impl Rerun<'_> {
 
     fn with_flag(&self, filter: &Path, last_flag: &str) -> String {
         let data = self.data.map(|data| flag("data", data)).unwrap_or_default();
-        let flags = data + &self.solution.flag() + &self.overrides.flags() + last_flag;
+        let flags = self.solution.words(self.data) + &data + &self.overrides.flags() + last_flag;
         let command = self.command;
         if filter.to_string_lossy().starts_with('-') {
             format!("{command} judge{flags} -- {}", quote(filter))

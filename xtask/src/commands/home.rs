@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, Result};
+use anyhow::{bail, Result};
 
 use crate::commands::workspace::Workspace;
 use crate::engine::problem::Surroundings;
@@ -13,8 +13,8 @@ use crate::engine::program::Languages;
 const SHARED_LIBRARY: &str = "gridcore";
 
 pub struct Home {
-    /// The workspace, or the reason why there is none. Judging a solution on `--data` needs none.
-    workspace: Result<Workspace, String>,
+    /// This is `None` outside a workspace, and an error in one that cargo cannot read.
+    workspace: Option<Result<Workspace, String>>,
     /// The folder for builds, unpacked archives and results. All of it may be deleted between runs.
     pub cache: PathBuf,
     /// How the user starts this program.
@@ -23,13 +23,13 @@ pub struct Home {
 
 impl Home {
     pub fn find() -> Self {
-        let workspace = Workspace::find().map_err(|error| format!("{error:#}"));
+        let workspace = Workspace::around_here().map_err(|error| format!("{error:#}")).transpose();
         let is_started_in = |workspace: &&Workspace| {
             let target = workspace.scratch.parent().unwrap_or(Path::new(""));
             env::var_os("CARGO_MANIFEST_DIR").is_some()
                 || env::current_exe().is_ok_and(|own| own.starts_with(target))
         };
-        let (cache, command) = match workspace.as_ref().ok().filter(is_started_in) {
+        let (cache, command) = match workspace.iter().flatten().find(is_started_in) {
             Some(workspace) => (workspace.scratch.clone(), "cargo xtask"),
             None => (users_cache(), "xtask"),
         };
@@ -38,29 +38,36 @@ impl Home {
 
     pub fn of(workspace: &Workspace) -> Self {
         let cache = workspace.scratch.clone();
-        Self { workspace: Ok(workspace.clone()), cache, command: "cargo xtask" }
+        Self { workspace: Some(Ok(workspace.clone())), cache, command: "cargo xtask" }
+    }
+
+    pub fn is_in_a_workspace(&self) -> bool {
+        self.workspace.is_some()
     }
 
     pub fn workspace(&self) -> Result<&Workspace> {
-        self.workspace.as_ref().map_err(|why| {
-            anyhow!(
-                "found no workspace ({why}); without one, name the cases with --data, and a \
-                 solution with --source or --cmd"
-            )
-        })
+        match &self.workspace {
+            Some(Ok(workspace)) => Ok(workspace),
+            Some(Err(why)) => bail!("{why}"),
+            None => bail!(
+                "found no workspace; run this inside a Cargo workspace that has a judge-data folder"
+            ),
+        }
     }
 
-    /// What `--data` names, or else the workspace's own folder of problems.
+    /// Where the cases are: in what `--data` names, or else in the workspace's `judge-data`, or
+    /// else in the current folder.
     pub fn data_folder(&self, data: Option<&Path>) -> Result<PathBuf> {
         match data {
             Some(data) => Ok(data.into()),
-            None => Ok(self.workspace()?.data()),
+            None if self.is_in_a_workspace() => Ok(self.workspace()?.data()),
+            None => Ok(".".into()),
         }
     }
 
     /// What the engine must know to read a folder of cases.
     pub fn surroundings(&self) -> Surroundings {
-        let workspace = self.workspace.as_ref().ok();
+        let workspace = self.workspace().ok();
         Surroundings {
             cache: self.cache.clone(),
             own_data: workspace.map(Workspace::data),
@@ -70,7 +77,7 @@ impl Home {
 
     /// The table of languages, with the user's own changes.
     pub fn languages(&self) -> Result<Languages> {
-        let workspace = self.workspace.as_ref().ok();
+        let workspace = self.workspace().ok();
         let mut languages = Languages::load(workspace.map(|workspace| workspace.root.as_path()))?;
         let packages = workspace.into_iter().flat_map(|workspace| &workspace.packages);
         let mut libraries = packages.filter_map(|package| package.library.as_ref());
@@ -82,7 +89,7 @@ impl Home {
 
     /// Whether the workspace has a binary that solves `problem`.
     pub fn solves(&self, problem: &str) -> bool {
-        self.workspace.as_ref().is_ok_and(|workspace| workspace.package_of(problem).is_ok())
+        self.workspace().is_ok_and(|workspace| workspace.package_of(problem).is_ok())
     }
 }
 

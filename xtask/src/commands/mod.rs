@@ -14,6 +14,7 @@ mod verify;
 // What the verbs share.
 mod batch;
 mod cases;
+mod contest_file;
 mod crate_name;
 mod flags;
 mod home;

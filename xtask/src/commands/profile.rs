@@ -8,6 +8,24 @@ pub enum Profile {
 }
 
 impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Release => "release",
+            Self::Checked => "checked",
+        }
+    }
+
+    /// The flags with which rustc builds one file against the libraries of this profile.
+    pub fn rustc_flags(self) -> Vec<&'static str> {
+        let own: &[_] = match self {
+            Self::Release => &["-Cpanic=abort", "-Cstrip=debuginfo"],
+            Self::Checked => {
+                &["-Coverflow-checks", "-Cdebug-assertions", "-Cdebuginfo=line-tables-only"]
+            }
+        };
+        [&["-Copt-level=3", "-Ccodegen-units=1"], own].concat()
+    }
+
     /// The checked profile is given here in full, so that no workspace has to define it.
     pub fn flags(self) -> Vec<String> {
         const CHECKED: [&str; 7] = [
@@ -21,7 +39,8 @@ impl Profile {
             "panic='unwind'",
         ];
         match self {
-            Self::Release => vec!["--release".into()],
+            // With LTO, a library would hold no machine code for `contest.rs` to link with.
+            Self::Release => vec!["--release".into(), "--config=profile.release.lto=false".into()],
             Self::Checked => {
                 let settings = CHECKED.map(|it| format!("--config=profile.judge-debug.{it}"));
                 [&["--profile=judge-debug".into()], &settings[..]].concat()

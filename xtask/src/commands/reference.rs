@@ -1,17 +1,18 @@
 //! A program that is trusted with the answers, as in `stress`, `--shrink` and `--bless`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
 
 use crate::commands::flags::Solution;
 use crate::commands::setup::Setup;
-use crate::engine::evaluate::{evaluate, Outcome, Tools};
+use crate::engine::evaluate::{evaluate, threw_in_a_thread, Outcome, Reason, Tools};
 use crate::engine::problem::{Answer, Case, Problem};
 use crate::engine::program::{Built, Program};
 use crate::engine::run::{Limits, Runner};
+use crate::present::fault;
 use crate::support::scratch::Scratch;
-use crate::support::shell::quote;
+use crate::support::shell::{flag, quote};
 use crate::support::{files, text};
 
 /// The trusted solution, ready to run.
@@ -45,14 +46,40 @@ impl Answered {
         case: &Case,
         tools: &Tools,
     ) -> Result<Self> {
-        let file = Scratch::reserve(&tools.cache)?;
-        let mut unchecked = Case { answer: Answer::Missing(file.path().into()), ..case.clone() };
+        let mut unchecked = Case { answer: Answer::Missing(PathBuf::new()), ..case.clone() };
         unchecked.settings.limits = limits;
         unchecked.settings.checkers.clear();
-        let outcome = evaluate(runner, trusted, &unchecked, tools)?;
+        Self::with(evaluate(runner, trusted, &unchecked, tools)?, case, tools)
+    }
+
+    /// Takes the output of a run that has been made already.
+    pub fn with(outcome: Outcome, case: &Case, tools: &Tools) -> Result<Self> {
+        let file = Scratch::reserve(&tools.cache)?;
         files::put(file.path(), &outcome.output)?;
         let case = Case { answer: Answer::Stored(file.path().into()), ..case.clone() };
         Ok(Self { case, outcome, _file: file })
+    }
+
+    /// Says why the output of `trusted` is no answer, although it exited with status 0.
+    pub fn flaw(&self, trusted: &Built) -> Option<String> {
+        let Outcome { reason, stderr, stray_file, .. } = &self.outcome;
+        if !matches!(reason, Reason::Passed(_) | Reason::Differs { .. }) {
+            return None;
+        }
+        if let Some(fault) = trusted.program()?.fault(stderr) {
+            return Some(format!(
+                "the program failed, though it exited with 0: {}",
+                fault::headline(&fault)
+            ));
+        }
+        if threw_in_a_thread(stderr) {
+            return Some("one of the program's threads threw an exception".into());
+        }
+        let name = stray_file.as_ref()?;
+        Some(format!(
+            "the program wrote a file and printed nothing; if that is its output, add{}",
+            flag("output-file", name)
+        ))
     }
 
     /// Shows the answer to the case's checkers, as if a solution had printed it. An answer that

@@ -12,7 +12,7 @@ use crate::commands::setup::{settle, Setup};
 use crate::commands::validation::{is_checktestdata, unnamed_validators, validate, Findings};
 use crate::engine::evaluate::{Outcome, Tools};
 use crate::engine::problem::{Case, Data, Purpose};
-use crate::engine::program::Built;
+use crate::engine::program::{Built, LANGUAGES_FILE};
 use crate::engine::run::Runner;
 use crate::present::console::{Console, BAD, GOOD};
 use crate::present::explain;
@@ -82,9 +82,10 @@ fn orphans(data: &Data, setup: &Setup) -> Vec<String> {
     let mut faults = Vec::new();
     for path in &data.others {
         let is_note = path.extension().is_some_and(|extension| extension == "md");
+        let is_setting = path.ends_with(LANGUAGES_FILE);
         let is_source = setup.languages.of(path).is_some() || setup.languages.is_header(path);
         let is_tool = is_checktestdata(path) || tools.iter().any(|tool| path.starts_with(tool));
-        if !is_note && !is_source && !is_tool {
+        if !is_note && !is_setting && !is_source && !is_tool {
             faults.push(format!("{}: orphaned; it is no part of a case", text::path(path)));
         }
     }

@@ -11,6 +11,9 @@ use serde_json::Value;
 use crate::commands::profile::Profile;
 use crate::support::files;
 
+/// The folder that holds a workspace's cases.
+const DATA: &str = "judge-data";
+
 #[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
@@ -23,6 +26,7 @@ pub struct Workspace {
 #[derive(Clone)]
 pub struct Package {
     pub name: String,
+    pub edition: String,
     /// Each binary's name and root file.
     pub binaries: BTreeMap<String, PathBuf>,
     /// The library's name in code, and its root file.
@@ -42,14 +46,30 @@ pub struct Dependency {
     pub is_local: bool,
 }
 
+/// What one call of `cargo build` has made.
+pub struct CargoBuild {
+    pub profile: Profile,
+    /// Each problem's binary.
+    pub binaries: BTreeMap<String, PathBuf>,
+    /// The compiled form of each library, by the library's root file.
+    pub libraries: BTreeMap<PathBuf, PathBuf>,
+}
+
 impl Workspace {
-    pub fn find() -> Result<Self> {
-        // `cargo run` sets this too, which stays right when a checkout is moved.
-        let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-        ensure!(Path::new(&xtask).join("Cargo.toml").exists(), "its folder is not on this machine");
-        let output = stdout_of(
-            cargo("metadata", Path::new(&xtask)).args(["--no-deps", "--format-version=1"]),
-        )?;
+    /// The Cargo workspace around the current folder, if that has a `judge-data` folder.
+    pub fn around_here() -> Result<Option<Self>> {
+        let here = env::current_dir().unwrap_or_default();
+        // Looking for the two names first spares all other folders a call of cargo.
+        let has_both = |it: &&Path| it.join("Cargo.toml").is_file() && it.join(DATA).is_dir();
+        let Some(folder) = here.ancestors().find(has_both) else { return Ok(None) };
+        let workspace = Self::at(folder)
+            .with_context(|| format!("cannot read the workspace in {}", folder.display()))?;
+        Ok(Some(workspace).filter(|workspace| workspace.data().is_dir()))
+    }
+
+    fn at(folder: &Path) -> Result<Self> {
+        let output =
+            stdout_of(cargo("metadata", folder).args(["--no-deps", "--format-version=1"]))?;
         let metadata: Value = serde_json::from_str(&output)?;
         let packages = items(&metadata["packages"]).map(Package::from_json);
         Ok(Self {
@@ -60,7 +80,7 @@ impl Workspace {
     }
 
     pub fn data(&self) -> PathBuf {
-        self.root.join("judge-data")
+        self.root.join(DATA)
     }
 
     /// The package that has the binary `problem`.
@@ -79,13 +99,28 @@ impl Workspace {
         format!("'{name}' names no binary of the workspace, which has {names}")
     }
 
-    /// Builds the binaries of `problems` in one go, and says where each is.
-    /// One that does not compile is left out, after cargo has shown why. It is an error if all are.
+    /// The workspace's libraries that `package` may use, each with its name there and its root file.
+    pub fn libraries_for<'a>(&'a self, package: &'a Package) -> Vec<(&'a String, &'a PathBuf)> {
+        let mut libraries =
+            Vec::from_iter(package.library.as_ref().map(|(name, root)| (name, root)));
+        for need in package.needs.iter().filter(|need| need.is_local) {
+            let member = self.packages.iter().find(|member| member.name == need.package);
+            if let Some((name, root)) = member.and_then(|member| member.library.as_ref()) {
+                libraries.push((need.rename.as_ref().unwrap_or(name), root));
+            }
+        }
+        libraries
+    }
+
+    /// Builds the binaries of `problems` in one go. A binary that does not compile is left out,
+    /// after cargo has shown why. It is an error if none compiles.
     pub fn build<'a>(
         &self,
         profile: Profile,
         problems: impl IntoIterator<Item = &'a str>,
-    ) -> Result<BTreeMap<String, PathBuf>> {
+    ) -> Result<CargoBuild> {
+        let mut build =
+            CargoBuild { profile, binaries: BTreeMap::new(), libraries: BTreeMap::new() };
         let mut command = cargo("build", &self.root);
         command.args(profile.flags());
         command.args(["--keep-going", "--message-format=json-render-diagnostics"]);
@@ -98,19 +133,22 @@ impl Workspace {
             wanted.push(problem);
         }
         if wanted.is_empty() {
-            return Ok(BTreeMap::new());
+            return Ok(build);
         }
         let output = command.stderr(Stdio::inherit()).output().context("cannot run cargo")?;
-        let mut binaries = BTreeMap::new();
         for line in String::from_utf8_lossy(&output.stdout).lines() {
             let message: Value = serde_json::from_str(line).unwrap_or_default();
             let name = string(&message["target"]["name"]);
             if let Some(path) = message["executable"].as_str().filter(|_| wanted.contains(&name)) {
-                binaries.insert(name.into(), path.into());
+                build.binaries.insert(name.into(), path.into());
+            }
+            let library = items(&message["filenames"]).map(string).find(|it| it.ends_with(".rlib"));
+            if let Some(path) = library {
+                build.libraries.insert(string(&message["target"]["src_path"]).into(), path.into());
             }
         }
-        ensure!(!binaries.is_empty(), "the build failed: cargo ended with {}", output.status);
-        Ok(binaries)
+        ensure!(!build.binaries.is_empty(), "the build failed: cargo ended with {}", output.status);
+        Ok(build)
     }
 }
 
@@ -139,6 +177,7 @@ impl Package {
             .filter(|it| it["kind"].is_null() && it["optional"] == false);
         Self {
             name: string(&package["name"]).into(),
+            edition: string(&package["edition"]).into(),
             binaries: targets(&["bin"]).collect(),
             library: targets(&["lib", "rlib", "dylib"]).next(),
             needs: needs.map(Dependency::from_json).collect(),

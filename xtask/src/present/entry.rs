@@ -13,6 +13,8 @@ pub struct Entry {
     /// The solution, as the user would name it.
     pub command: String,
     pub verdict: Verdict,
+    /// Which program failed, if the case was judged with two.
+    pub failed: Option<Failed>,
     pub award: Option<Award>,
     pub usage: Usage,
     pub limits: Limits,
@@ -28,6 +30,25 @@ pub struct Entry {
     pub is_blessed: bool,
     /// Whether the verdict is that of the input's clean form.
     pub is_cleaned: bool,
+}
+
+/// Which of a crate's two programs failed a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Failed {
+    Binary,
+    ContestFile,
+    /// The report then shows the binary's run.
+    Both,
+}
+
+impl Failed {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Binary => "only the binary fails",
+            Self::ContestFile => "only contest.rs fails",
+            Self::Both => "the binary fails, and so does contest.rs",
+        }
+    }
 }
 
 impl Entry {

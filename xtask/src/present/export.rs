@@ -14,6 +14,9 @@ use crate::support::text::{markup, slashed};
 /// How the JSON of `judge` starts, and that of `mark`. A notebook or a case may start with `{` too.
 pub const JSON_STARTS: [&str; 2] = ["{\n  \"cases\": [", "{\"solutions\": ["];
 
+/// How the JUnit report starts. Any other XML file has the first line too.
+pub const JUNIT_START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites tests=";
+
 pub fn json(entries: &[Entry], faults: &[String]) -> String {
     let cases = entries.iter().map(|entry| {
         let mut case =

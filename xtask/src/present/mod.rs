@@ -10,4 +10,4 @@ pub mod fault;
 pub mod report;
 pub mod sheet;
 
-pub use self::entry::Entry;
+pub use self::entry::{Entry, Failed};

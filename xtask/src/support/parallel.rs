@@ -14,6 +14,13 @@ pub trait Worker: Sized + Send {
     fn start() -> Result<Self>;
 }
 
+/// For jobs that need nothing.
+impl Worker for () {
+    fn start() -> Result<Self> {
+        Ok(())
+    }
+}
+
 /// How many programs run at once. `None` for one on each core.
 #[derive(Clone, Copy, Default)]
 pub struct Jobs(pub Option<NonZeroUsize>);
@@ -125,12 +132,6 @@ mod tests {
     use anyhow::ensure;
 
     use super::*;
-
-    impl Worker for () {
-        fn start() -> Result<Self> {
-            Ok(())
-        }
-    }
 
     #[test]
     fn results_come_in_order_and_none_comes_after_an_error() {

@@ -174,8 +174,9 @@ fn a_loose_rust_file_may_use_the_workspaces_library() {
         println!(\"{}\", size.rows + size.cols); }";
     let scratch = Scratch::with(&[&SUMS[..], &[("a.rs", rust)]].concat());
     assert_eq!(scratch.verdicts("--data p --source a.rs"), "CE CE");
-    let mut judge = scratch.command("judge --data p --source a.rs");
-    judge.env("CARGO_MANIFEST_DIR", root().join("xtask")).env("CARGO", env!("CARGO"));
+    let mut judge = scratch.command("judge --data");
+    judge.args(["p", "a.rs"].map(|name| scratch.path(name)));
+    judge.current_dir(root()).env("CARGO", env!("CARGO"));
     Ran::from(judge.output().unwrap()).exits(0);
 }
 

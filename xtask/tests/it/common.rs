@@ -51,7 +51,10 @@ impl Scratch {
     /// A workspace of its own, whose one problem, `shout`, prints its input in capitals.
     pub fn workspace(files: &[(&str, &str)]) -> Self {
         let manifest = "[workspace]\n[package]\nname = \"shout\"\nedition = \"2021\"\n";
-        Self::with(&[&[("Cargo.toml", manifest), ("src/main.rs", SHOUT)], files].concat())
+        let own = [("Cargo.toml", manifest), ("src/main.rs", SHOUT)];
+        let scratch = Self::with(&[&own, files].concat());
+        fs::create_dir_all(scratch.path("judge-data")).unwrap();
+        scratch
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -88,6 +91,8 @@ impl Scratch {
 
     /// Runs `xtask` with a JSON report, and returns that.
     pub fn json(&self, args: &str, status: i32) -> Value {
+        // A run that judges nothing writes no report, and would leave the last one to be read.
+        let _ = fs::remove_file(self.path("report.json"));
         self.xtask(&format!("{args} --json report.json")).exits(status);
         serde_json::from_str(&self.read("report.json")).unwrap()
     }
@@ -95,6 +100,7 @@ impl Scratch {
     /// The verdicts of `judge` with these arguments, with spaces between them.
     #[track_caller]
     pub fn verdicts(&self, args: &str) -> String {
+        let _ = fs::remove_file(self.path("report.json"));
         let ran = self.xtask(&format!("judge {args} --json report.json"));
         let report: Value = serde_json::from_str(&self.read("report.json")).unwrap();
         let verdicts = column(&report["cases"], "verdict");

@@ -11,16 +11,17 @@ use std::process::Command;
 use crate::common::{binaries, root, Ran, Scratch};
 use walkdir::WalkDir;
 
-/// The examples write to a copy of the data, so `cargo xtask` has to be told where that is.
+/// `cargo xtask` stands for the judge that is under test.
 const PRELUDE: &str = r#"exec 2>&1
-cargo() {
-    shift
-    case "$*" in *--data*|*--contest*) "$XTASK" "$@";; *) "$XTASK" "$@" --data judge-data;; esac
-}"#;
+cargo() { shift; "$XTASK" "$@"; }"#;
 
-/// A folder with the samples, the settings and the examples, as they lie in the workspace.
+/// A workspace with links to the real crates. Its samples, settings and examples are copies, since
+/// the manual's commands write there.
 fn samples() -> Scratch {
     let scratch = Scratch::with(&[]);
+    for name in ["Cargo.toml", "Cargo.lock", "crates", "xtask"] {
+        std::os::unix::fs::symlink(root().join(name), scratch.path(name)).unwrap();
+    }
     let folders = ["judge-data", "docs/examples"].map(|folder| WalkDir::new(root().join(folder)));
     for entry in folders.into_iter().flatten() {
         let path = entry.unwrap().into_path();
@@ -52,13 +53,7 @@ fn run(line: &str, scratch: &Scratch) -> String {
         0 => format!("$ {command}\n{stdout}"),
         status => format!("$ {command}  # exits {status}\n{stdout}"),
     };
-    let output =
-        output.replace(" --data judge-data", "").replace(target.to_str().unwrap(), "target");
-    // The workspace's own data has no folder of its own for outputs.
-    match output.split_once("/output/data-") {
-        Some((before, after)) => format!("{before}/output{}", &after[8..]),
-        None => output,
-    }
+    output.replace(target.to_str().unwrap(), "target")
 }
 
 /// Without what changes from run to run: times, memory, the slowest case, and a folder's hash.

@@ -1,34 +1,11 @@
-//! Blessing, watching, stopping early, and the reports.
+//! `judge`: watching, stopping early, and what the terminal shows.
 
 #![cfg(unix)]
 
 use std::fs::File;
 use std::process::Child;
 
-use crate::common::{column, eventually, Ran, Scratch, SHELL, SUMS};
-
-#[test]
-fn bless_writes_only_what_is_missing_and_only_from_clean_runs() {
-    let scratch = Scratch::with(&[
-        ("p/new.in", "echo fresh"),
-        ("p/old.in", "echo changed"),
-        ("p/old.out", "kept\n"),
-        ("p/crash.in", "echo half; exit 3"),
-        ("p/slow.in", "echo half; sleep 600"),
-        ("p/slow.args", "-e"),
-        ("p/refused.in", "echo out; exit 1"),
-        ("p/refused.err", ""),
-    ]);
-    scratch
-        .judge("sh", "--bless --time-limit 0.3")
-        .exits(1)
-        .says("fresh")
-        .says("2 passed, 3 failed");
-    assert_eq!([scratch.read("p/new.ans"), scratch.read("p/old.out")], ["fresh\n", "kept\n"]);
-    scratch.judge("sh", "--bless=all old refused").exits(0).says("- 1 | kept");
-    assert_eq!(scratch.read("p/old.out"), "changed\n");
-    assert_eq!(std::fs::read_dir(scratch.path("p")).unwrap().count(), 9);
-}
+use crate::common::{column, eventually, Scratch, SHELL, SUMS};
 
 #[test]
 fn a_green_run_is_short_and_fail_fast_stops() {
@@ -40,47 +17,6 @@ fn a_green_run_is_short_and_fail_fast_stops() {
     assert_eq!(scratch.judge("cat", "").exits(0).stdout.lines().count(), 2);
     assert_eq!(scratch.judge("cat", "-v").exits(0).stdout.matches("AC  p/").count(), 9);
     scratch.judge("echo b", "--fail-fast").exits(1).says("0 passed, 1 failed, 8 skipped");
-}
-
-#[test]
-fn names_and_output_stay_text_in_every_report() {
-    let scratch = Scratch::with(&[("p/<\x1b\"&.ans", "a")]);
-    scratch.write("p/<\x1b\"&.in", b"]]></failure>\x1b[2J\0\xFF\xEF\xBF\xBF");
-    let ran = scratch.judge("tee /dev/stderr", "--junit r.xml --json r.json").exits(1);
-    assert!(!ran.stdout.contains(['\x1b', '\0']) && ran.rerun().contains(r"$'p/<\033"));
-    assert!(scratch.read("r.json").contains(r#""case": "<\u001b\"&""#));
-
-    let coloured = |variable| -> Ran {
-        let mut command = scratch.command("judge --data p --cmd cat --junit r.xml");
-        command.env("CLICOLOR_FORCE", "1").env(variable, "1").output().unwrap().into()
-    };
-    assert!(!coloured("NO_COLOR").stdout.contains('\x1b'));
-    let stdout = coloured("CLICOLOR").stdout;
-    assert!(stdout.contains("\x1b[31m") && !stdout.contains("\x1b[2J") && !stdout.contains('^'));
-    let xml = scratch.read("r.xml");
-    let document = roxmltree::Document::parse(&xml).unwrap();
-    let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
-    assert!(failure.text().unwrap().contains(r"+ 1 | ]]></failure>\u{1b}[2J\0\xff"));
-}
-
-#[test]
-fn reports_replace_only_reports_and_never_go_stale() {
-    let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", "a"), ("sol.sh", "echo a")]);
-    scratch.judge("sh sol.sh", "--json sol.sh").exits(2).says("is not a report");
-    scratch.judge("sh sol.sh", "--junit p/1.ans").exits(2).says("is not a report");
-    scratch.judge("sh sol.sh", "--json report").exits(0);
-    scratch.judge("./absent", "--json report").exits(2);
-    assert!(
-        scratch.read("report").contains("cannot start") && !scratch.read("report").contains("AC")
-    );
-}
-
-#[test]
-fn a_compiled_program_is_never_taken_for_an_answer() {
-    let scratch = Scratch::with(&[("p/a.in", "\u{FEFF}a"), ("p/a.out", "\x7FELF")]);
-    scratch.judge("cat", "--bless=all").exits(0);
-    assert_eq!([scratch.read("p/a.out"), scratch.read("p/a.ans")], ["\x7FELF", "\u{FEFF}a"]);
-    scratch.judge("cat", "").exits(0);
 }
 
 /// Ends a watcher even when its test fails.
@@ -201,33 +137,6 @@ fn two_solutions_keep_their_outputs_apart() {
         },
     );
     assert_eq!(saved.map(|path| scratch.read(&path)), ["c\n", "d\n", "a\n", "b\n"]);
-}
-
-#[test]
-fn a_fault_in_one_case_leaves_the_others_judged_and_reported() {
-    let scratch = Scratch::with(&[
-        ("p/1.in", "rm p/2.ans p/3.in; mkdir p/4.ans"),
-        ("p/1.ans", ""),
-        ("p/4.in", ""),
-    ]);
-    for name in ["2.in", "2.ans", "3.in", "3.ans", "5.in", "5.ans"] {
-        scratch.write(&format!("p/{name}"), "");
-    }
-    std::os::unix::fs::symlink("gone", scratch.path("p/link")).unwrap();
-    let report = scratch.json("judge --data p --cmd sh -j 1 --bless --junit r.xml", 2);
-    assert_eq!(column(&report["cases"], "case"), "1 5");
-    let faults = report["faults"].to_string();
-    for fault in
-        ["p/link: No such file", "read p/2.ans: No such", "read p/3.in: No such", "write p/4.ans"]
-    {
-        assert!(faults.contains(fault), "{faults}");
-    }
-    let xml = scratch.read("r.xml");
-    let document = roxmltree::Document::parse(&xml).unwrap();
-    let mut timed =
-        document.descendants().filter(|node| node.tag_name().name().starts_with("test"));
-    assert_eq!(timed.clone().count(), 9);
-    assert!(timed.all(|node| node.attribute("time").unwrap().parse::<f64>().is_ok()));
 }
 
 #[test]

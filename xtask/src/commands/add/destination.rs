@@ -23,7 +23,7 @@ impl<'a> Destination<'a> {
     pub fn new(data: Option<&Path>, home: &'a Home) -> Result<Self> {
         let root = home.data_folder(data)?;
         ensure!(!root.is_file(), "{} is a file; expected a folder of problems", text::path(&root));
-        let is_own_data = data.is_none() || home.surroundings().is_own_data(&root);
+        let is_own_data = home.surroundings().is_own_data(&root);
         Ok(Self { root, is_own_data, home })
     }
 

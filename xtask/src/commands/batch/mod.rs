@@ -4,7 +4,9 @@ mod bless;
 mod debug;
 mod links;
 mod request;
+mod solver;
 mod trial;
+mod unanswered;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +15,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use self::links::Links;
 pub use self::request::{Bless, Request};
+use self::solver::Solver;
 use self::trial::Trial;
 use crate::commands::cases;
 use crate::commands::flags::Solution;
@@ -35,15 +38,20 @@ pub struct Judged {
     /// What was judged, and with which programs, for a verb that goes on from a failure.
     pub data: Data,
     pub solutions: BTreeMap<String, Built>,
+    /// The `contest.rs` of each problem that has one apart from its binary.
+    pub contest_files: BTreeMap<String, Built>,
     pub tools: Tools,
 }
 
 /// Judges the cases. With `verbose`, it prints each as it goes.
 pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
-    let mut data = find_cases(request, home)?;
     let setup = Setup { with_checks: request.debug, ..Setup::new(home)? };
-    let solutions = build(&request.solution, &data, &setup)?;
+    let mut data = find_cases(request, &setup)?;
+    let (solutions, contest_files) = build(&request.solution, &data, &setup)?;
     cases::require_solutions(&mut data, &solutions);
+    let unanswered = cases::require_answers(&mut data, |case| {
+        request.bless.is_some() && case.answer_place().is_some()
+    });
     if request.debug {
         debug::introduce(solutions.values(), console)?;
     }
@@ -63,7 +71,9 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
         data.cases.len(),
         |runner, index| {
             let case = &data.cases[index];
-            let result = trial.run(runner, &solutions[&case.problem], case);
+            let solver =
+                Solver::for_case(case, &solutions[&case.problem], contest_files.get(&case.problem));
+            let result = trial.run(runner, solver, case);
             bar.inc(1);
             match result {
                 Err(error) if error.is::<CannotStart>() => Err(error),
@@ -90,7 +100,11 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
             Ok(())
         },
     )?;
-    Ok(Judged { entries, faults, skipped, data, solutions, tools })
+    bar.finish_and_clear();
+    if !has_stopped {
+        unanswered::show(&unanswered, &solutions, &trial)?;
+    }
+    Ok(Judged { entries, faults, skipped, data, solutions, contest_files, tools })
 }
 
 impl Judged {
@@ -116,8 +130,12 @@ impl Judged {
     }
 }
 
-fn find_cases(request: &Request, home: &Home) -> Result<Data> {
+fn find_cases(request: &Request, setup: &Setup) -> Result<Data> {
+    let home = setup.home;
     let is_binary = matches!(request.solution, Solution::Binary);
+    if is_binary {
+        cases::require_a_binary(request.selection.data.as_deref(), home)?;
+    }
     let purpose = if is_binary { Purpose::Binaries } else { Purpose::Solution };
     let source = cases::open(request.selection.data.as_deref(), purpose, home)?;
     ensure!(
@@ -125,6 +143,14 @@ fn find_cases(request: &Request, home: &Home) -> Result<Data> {
         "answers cannot be written into an archive; unpack it first"
     );
     let mut data = cases::select(&source, &request.selection.filters, home)?;
+    if let Solution::Source(path) | Solution::Alone(path) = &request.solution {
+        cases::leave_out_those_of_other_sources(
+            &mut data,
+            path,
+            &request.selection.filters,
+            &setup.languages,
+        );
+    }
     let open = data.cases.iter().find(|case| case.settings.time_limit_is_open);
     if let (Some(case), None) = (open, request.overrides.time_limit) {
         data.notes.push(format!(
@@ -134,21 +160,28 @@ fn find_cases(request: &Request, home: &Home) -> Result<Data> {
         ));
     }
     settle(&mut data, request.overrides);
-    cases::require_answers(&mut data, |case| {
-        request.bless.is_some() && case.answer_place().is_some()
-    });
     note_caveats(data.cases.iter().map(|case| &case.settings), is_binary);
     Ok(data)
 }
 
-/// The solution to each problem that has cases.
-fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<BTreeMap<String, Built>> {
+/// A program for each of some problems.
+type Programs = BTreeMap<String, Built>;
+
+/// The solution to each problem that has cases, and each `contest.rs` that is judged beside one.
+fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<(Programs, Programs)> {
     let names = data.names();
     if matches!(solution, Solution::Binary) {
-        return setup.binaries(names);
+        let build = setup.cargo_build(names)?;
+        return Ok((setup.binaries_in(&build)?, setup.contest_files(&build)?));
     }
-    let flag = if matches!(solution, Solution::Command(_)) { "--cmd" } else { "--source" };
-    ensure!(names.len() < 2, "{flag} needs exactly one problem; name one of {}", names.join(", "));
-    let problems = names.into_iter().filter_map(|name| data.problem(name));
-    problems.map(|problem| Ok((problem.name.clone(), setup.solution(solution, problem)?))).collect()
+    ensure!(
+        names.len() < 2,
+        "a solution needs exactly one problem; name one of {}",
+        names.join(", ")
+    );
+    let mut solutions = Programs::new();
+    for problem in names.into_iter().filter_map(|name| data.problem(name)) {
+        solutions.insert(problem.name.clone(), setup.solution(solution, problem)?);
+    }
+    Ok((solutions, Programs::new()))
 }

@@ -6,17 +6,18 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::bless::bless;
+use super::bless::{Blessed, Blessing};
 use super::links::Links;
 use super::request::Request;
+use super::solver::{Finding, Solver};
 use crate::commands::flags::{Rerun, Solution};
 use crate::commands::home::Home;
-use crate::engine::evaluate::{evaluate, Outcome, Reason, ToolFault, Tools, Verdict};
+use crate::engine::evaluate::{Outcome, Reason, ToolFault, Tools, Verdict};
 use crate::engine::problem::Case;
 use crate::engine::program::Built;
 use crate::engine::run::Runner;
 use crate::present::console::Console;
-use crate::present::{explain, Entry};
+use crate::present::{explain, Entry, Failed};
 use crate::support::hash::Hasher;
 use crate::support::{files, text};
 
@@ -29,26 +30,37 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    pub fn run(&self, runner: &mut Runner, solution: &Built, case: &Case) -> Result<Entry> {
-        let (mut outcome, written) = match self.request.bless {
-            Some(which) => bless(which, &self.links, runner, solution, case, self.tools)?,
-            None => (evaluate(runner, solution, case, self.tools)?, Vec::new()),
-        };
+    pub fn run(&self, runner: &mut Runner, solver: Solver, case: &Case) -> Result<Entry> {
+        let Blessed { finding, is_written: is_blessed, lines: about_blessing } =
+            match self.request.bless {
+                Some(which) => Blessing { which, links: &self.links, solver, tools: self.tools }
+                    .run(runner, case)?,
+                None => Blessed::unwritten(solver.judge(runner, case, self.tools)?, None),
+            };
+        let Finding { mut outcome, failed } = finding;
+        let solution = solver.shown(failed);
         if let Some(fault) = &mut outcome.fault {
             fault.name_files_by_path();
         }
-        let is_blessed = !written.is_empty();
         let has_failed = !is_blessed && !outcome.passed();
         let details = |console: &Console| explain::details(&outcome, solution.program(), console);
         // Saving a huge output takes as long as finding the words for it, so both go on at once.
-        let (before, plain_details, summary, after) = thread::scope(|scope| {
+        let (input, plain_details, mut summary, pointers) = thread::scope(|scope| {
             let pointers =
                 has_failed.then(|| scope.spawn(|| self.pointers(solution, case, &outcome)));
-            let before = if has_failed { input_that_matters(case, &outcome) } else { Vec::new() };
+            let input = if has_failed { input_that_matters(case, &outcome) } else { Vec::new() };
             let (plain_details, summary) = (details(&Console::plain()), explain::summary(&outcome));
-            let after = pointers.map_or(written, |saving| saving.join().unwrap_or_default());
-            (before, plain_details, summary, after)
+            let pointers = pointers.and_then(|saving| saving.join().ok()).unwrap_or_default();
+            (input, plain_details, summary, pointers)
         });
+        let (mut before, mut after) = (input, [about_blessing, pointers].concat());
+        if let Some(who) = failed.map(Failed::in_words) {
+            before.insert(0, who.into());
+            summary = format!("{who}: {summary}");
+        }
+        if self.request.verbose && outcome.passed() {
+            after.extend(explain::end_of_stderr(&outcome.stderr));
+        }
         let plain_lines = [&before[..], &plain_details, &after].concat();
         let lines = if self.console.has_colour {
             [before, details(self.console), after].concat()
@@ -60,6 +72,7 @@ impl Trial<'_> {
             name: case.name.clone(),
             command: self.command(solution, case),
             verdict: if is_blessed { Verdict::Accepted } else { outcome.verdict() },
+            failed,
             award: outcome.award(),
             usage: outcome.usage,
             limits: outcome.limits,
@@ -81,8 +94,8 @@ impl Trial<'_> {
         typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }
 
-    /// Saves what a failed run printed, and says where that is and how to run the case again.
-    fn pointers(&self, built: &Built, case: &Case, outcome: &Outcome) -> Vec<String> {
+    /// Saves what a run printed, and says where that is.
+    pub fn save_streams(&self, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = Vec::new();
         let streams =
             [("output", "stdout", &outcome.output), ("standard error", "stderr", &outcome.stderr)];
@@ -97,6 +110,12 @@ impl Trial<'_> {
                 Err(error) => text::visible(format!("{error:#}")),
             });
         }
+        lines
+    }
+
+    /// Saves what a failed run printed, and says where that is and how to run the case again.
+    fn pointers(&self, built: &Built, case: &Case, outcome: &Outcome) -> Vec<String> {
+        let mut lines = self.save_streams(case, outcome);
         if outcome.verdict() != Verdict::CompileError {
             let Request { selection, solution, overrides, .. } = self.request;
             let (command, data) = (self.home.command, selection.data.as_deref());

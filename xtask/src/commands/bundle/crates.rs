@@ -1,14 +1,15 @@
 //! Chooses the crates of a bundle: the solution, and each library that it names, directly or not.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{ensure, Context, Result};
 
 use super::inline::{inline, Docs};
 use super::references::References;
+use crate::commands::contest_file;
 use crate::commands::workspace::{Package, Workspace};
-use crate::support::{files, text};
+use crate::support::text;
 
 pub struct Crate {
     pub text: String,
@@ -30,8 +31,9 @@ pub struct Library {
 pub fn gather(problem: &str, workspace: &Workspace) -> Result<(Crate, Vec<Library>)> {
     let package = workspace.package_of(problem)?;
     let mut gatherer = Gatherer { workspace, libraries: Vec::new() };
-    let mut solution =
-        gatherer.load(&solution_file(&package.binaries[problem])?, package, Docs::Keep)?;
+    let binary_root = &package.binaries[problem];
+    let file = contest_file::beside(binary_root)?.unwrap_or_else(|| binary_root.clone());
+    let mut solution = gatherer.load(&file, package, Docs::Keep)?;
     if let Some((name, root)) = &package.library {
         if solution.references.names().contains(name.as_str()) {
             solution.libraries.insert(name.clone(), name.clone());
@@ -41,20 +43,6 @@ pub fn gather(problem: &str, workspace: &Workspace) -> Result<(Crate, Vec<Librar
         }
     }
     Ok((solution, gatherer.libraries))
-}
-
-/// The `contest.rs` beside a `main.rs`, if that is a program. Otherwise the binary's own root.
-fn solution_file(root: &Path) -> Result<PathBuf> {
-    let contest = root.with_file_name("contest.rs");
-    if !root.ends_with("main.rs") || !contest.is_file() {
-        return Ok(root.into());
-    }
-    let is_main =
-        |item: &_| matches!(item, syn::Item::Fn(function) if function.sig.ident == "main");
-    // A fault in its syntax is reported, with its place, when it is read as the solution.
-    let file = syn::parse_file(&files::read_text(&contest)?);
-    let is_module = file.is_ok_and(|file| !file.items.iter().any(is_main));
-    Ok(if is_module { root.into() } else { contest })
 }
 
 struct Gatherer<'a> {

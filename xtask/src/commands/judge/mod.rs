@@ -17,6 +17,7 @@ use crate::present::{export, Entry};
 use crate::support::files;
 
 #[derive(clap::Args)]
+#[command(override_usage = "cargo xtask judge [OPTIONS] [FILTER]... [SOURCE-FILE]")]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
@@ -24,7 +25,7 @@ pub struct Args {
     solution: SolutionFlags,
     #[command(flatten)]
     jobs: JobsFlag,
-    /// List every case, and show every failure in full
+    /// List every case with its standard error, and show every failure in full
     #[arg(short, long)]
     verbose: bool,
     /// Stop at the first failure
@@ -54,11 +55,13 @@ pub struct Args {
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     files::check_apart(&[&args.json, &args.junit])?;
-    files::check_report(args.json.as_deref(), "json", &export::JSON_STARTS)?;
-    files::check_report(args.junit.as_deref(), "xml", &["<?xml"])?;
+    files::check_report(args.json.as_deref(), &export::JSON_STARTS)?;
+    files::check_report(args.junit.as_deref(), &[export::JUNIT_START])?;
+    let Selection { filters: words, data } = &args.selection;
+    let (solution, filters) = args.solution.resolve(words, data.as_deref(), home)?;
     let request = &Request {
-        selection: &args.selection,
-        solution: args.solution.get(),
+        selection: &Selection { filters, data: data.clone() },
+        solution,
         overrides: &args.overrides,
         jobs: args.jobs.get(),
         verbose: args.verbose,
@@ -74,15 +77,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
 }
 
 fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) -> Result<bool> {
-    let judged = match batch::judge(request, home, console) {
-        Ok(judged) => judged,
-        Err(error) => {
-            // An earlier run's report must not pass for this one's. If writing fails too, the
-            // first error is still the one to tell.
-            let _ = write_reports(args, &[], &[format!("{error:#}")]);
-            return Err(error);
-        }
-    };
+    let judged = batch::judge(request, home, console)?;
     // Each of the two is done even if the other fails.
     let written = write_reports(args, &judged.entries, &judged.faults);
     let passed = judged.conclude(args.verbose, console);
@@ -92,6 +87,10 @@ fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) ->
 }
 
 fn write_reports(args: &Args, entries: &[Entry], faults: &[String]) -> Result<()> {
+    // A slip on the command line must not replace the results that a user has kept.
+    if entries.is_empty() {
+        return Ok(());
+    }
     if let Some(path) = &args.json {
         files::replace(path, export::json(entries, faults).as_bytes())?;
     }

@@ -15,6 +15,7 @@ use crate::engine::evaluate::Verdict;
 use crate::engine::problem::settings::seconds;
 use crate::engine::problem::{Case, Class, Problem, EXTRA, SUBMISSIONS};
 use crate::present::console::Console;
+use crate::present::Failed;
 use crate::support::{files, text};
 
 #[derive(clap::Args)]
@@ -39,18 +40,30 @@ impl ShrinkFlags {
         console: &Console,
     ) -> Result<()> {
         let Some(time) = self.shrink else { return Ok(()) };
-        let Some(case) = smallest_failure(judged) else { return Ok(()) };
+        let Some((case, failed)) = smallest_failure(judged) else { return Ok(()) };
         let label = case.label();
         let shrink_it = || {
             ensure!(case.complaints.is_none(), "it expects a refusal, and not an answer");
             ensure!(case.settings.has_one_output(), "its problem is interactive or multi-pass");
             let problem = judged.data.problem(&case.problem).context("found no problem")?;
             let setup = &Setup::new(home)?;
+            let (main, contest_file) =
+                (judged.solutions.get(&case.problem), judged.contest_files.get(&case.problem));
+            // If only one of a crate's two programs fails, the other knows the answers.
+            let (solution, other) = match failed {
+                Some(Failed::ContestFile) => (contest_file, main.map(|it| (it, "the binary"))),
+                Some(Failed::Binary) => (main, contest_file.map(|it| (it, "contest.rs"))),
+                Some(Failed::Both) | None => (main, None),
+            };
+            let reference = match other.filter(|_| self.reference.is_none()) {
+                Some((built, name)) => Reference { built: built.clone(), name: name.into() },
+                None => self.reference(&request.solution, problem, setup)?,
+            };
             let shrinker = Shrinker {
                 problem,
                 case,
-                solution: &judged.solutions[&case.problem],
-                reference: &self.reference(&request.solution, problem, setup)?,
+                solution: solution.context("found no solution")?,
+                reference: &reference,
                 tools: &judged.tools,
                 setup,
                 data: request.selection.data.as_deref(),
@@ -98,11 +111,12 @@ impl ShrinkFlags {
 }
 
 /// A case in `extra/` comes last, because the validator may well refuse its input.
-fn smallest_failure(judged: &Judged) -> Option<&Case> {
+fn smallest_failure(judged: &Judged) -> Option<(&Case, Option<Failed>)> {
     let no_help = [Verdict::Accepted, Verdict::CompileError, Verdict::JudgeError];
     let failed = judged.entries.iter().filter(|entry| !no_help.contains(&entry.verdict));
     let entry = failed.min_by_key(|entry| (entry.name.starts_with(EXTRA), entry.input_length))?;
-    judged.data.cases.iter().find(|case| case.problem == entry.problem && case.name == entry.name)
+    let is_its_case = |case: &&Case| case.problem == entry.problem && case.name == entry.name;
+    Some((judged.data.cases.iter().find(is_its_case)?, entry.failed))
 }
 
 /// The problem's own solutions that are expected to pass every case.

@@ -30,7 +30,7 @@ pub fn forever(
             complain(&error);
         }
 
-        // One of the command's files that changes in two runs in a row is its own work: `a.out`.
+        // A command may rebuild its own `a.out`. Stop watching a file that changes in two runs in a row.
         let mut changed = watched.snapshot_of_command();
         changed.retain(|path, stamp| judged.get(path) != Some(stamp));
         for (path, stamp) in &changed {

@@ -38,7 +38,7 @@ impl Watched {
         let workspace = home.workspace().ok();
         Self {
             workspace: workspace.map(|workspace| workspace.root.clone()),
-            data: request.selection.data.clone().or(workspace.map(|workspace| workspace.data())),
+            data: home.data_folder(request.selection.data.as_deref()).ok(),
             sources: sources(request, home),
             command_words: command_words(&request.solution),
         }

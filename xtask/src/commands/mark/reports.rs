@@ -37,9 +37,9 @@ pub struct Reports {
 impl Reports {
     pub fn check_paths(&self) -> Result<()> {
         files::check_apart(&[&self.json, &self.csv, &self.html, &self.feedback])?;
-        files::check_report(self.json.as_deref(), "json", &export::JSON_STARTS)?;
-        files::check_report(self.csv.as_deref(), "csv", &[CSV_START, STANDINGS_CSV_START])?;
-        files::check_report(self.html.as_deref(), "html", &[PAGE_START])
+        files::check_report(self.json.as_deref(), &export::JSON_STARTS)?;
+        files::check_report(self.csv.as_deref(), &[CSV_START, STANDINGS_CSV_START])?;
+        files::check_report(self.html.as_deref(), &[PAGE_START])
     }
 
     /// Writes all that can be written, and returns what could not. `data` is where the cases are.
@@ -47,12 +47,12 @@ impl Reports {
         let Marked { sheets, standings, faults } = marked;
         let standings = standings.as_ref();
         let mut results = Vec::new();
-        // This is written even with nothing marked, so that no script takes an earlier report for this run's.
-        if let Some(path) = &self.json {
-            results.push(files::replace(path, sheet::json(standings, sheets, faults).as_bytes()));
-        }
-        // But a slip on the command line must not wipe the marks that a person has kept.
+        // A slip on the command line must not wipe the marks that a person has kept.
         if !sheets.is_empty() || standings.is_some() {
+            if let Some(path) = &self.json {
+                results
+                    .push(files::replace(path, sheet::json(standings, sheets, faults).as_bytes()));
+            }
             if let Some(path) = &self.csv {
                 let csv = match standings {
                     Some(standings) => sheet::standings_csv(standings, sheets),

@@ -3,19 +3,22 @@
 pub mod terms;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::commands::contest_file::{self, Compiled};
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
 use crate::commands::profile::Profile;
+use crate::commands::workspace::CargoBuild;
 use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
 use crate::engine::program::{self, Built, Checks, Languages, OwnFiles, Source};
 use crate::engine::run::{self, Runner};
 use crate::present::console::Console;
+use crate::support::parallel::Jobs;
 use crate::support::text;
 
 pub struct Setup<'a> {
@@ -54,21 +57,58 @@ impl<'a> Setup<'a> {
         }
     }
 
-    /// The workspace's own solutions to `problems`.
+    /// The workspace's binaries for `problems`.
     pub fn binaries<'b>(
         &self,
         problems: impl IntoIterator<Item = &'b str>,
     ) -> Result<BTreeMap<String, Built>> {
-        let mut built = BTreeMap::new();
-        let workspace = self.home.workspace()?;
+        self.binaries_in(&self.cargo_build(problems)?)
+    }
+
+    pub fn cargo_build<'b>(
+        &self,
+        problems: impl IntoIterator<Item = &'b str>,
+    ) -> Result<CargoBuild> {
         let profile = if self.with_checks { Profile::Checked } else { Profile::Release };
-        for (problem, binary) in workspace.build(profile, problems)? {
-            let sources = workspace.package_of(&problem)?.sources_of(&problem);
-            let own_files = OwnFiles::in_place(sources, &workspace.root);
-            let checks = Checks { are_on: self.with_checks, ..self.languages.rust_checks() };
-            built.insert(problem, Built::binary(binary, own_files, checks));
+        self.home.workspace()?.build(profile, problems)
+    }
+
+    pub fn binaries_in(&self, build: &CargoBuild) -> Result<BTreeMap<String, Built>> {
+        let mut built = BTreeMap::new();
+        for (problem, binary) in &build.binaries {
+            built.insert(problem.clone(), self.workspace_program(problem, binary.clone())?);
         }
         Ok(built)
+    }
+
+    /// Builds the `contest.rs` of each problem in `build` where that file is not the binary.
+    pub fn contest_files(&self, build: &CargoBuild) -> Result<BTreeMap<String, Built>> {
+        let workspace = self.home.workspace()?;
+        let problems: Vec<_> = build.binaries.keys().collect();
+        let mut results = Vec::new();
+        Jobs::default().each(
+            &problems,
+            |(), problem| contest_file::compile(problem, build, workspace),
+            |problem, compiled| results.push((problem, compiled)),
+        )?;
+        let mut built = BTreeMap::new();
+        for (problem, compiled) in results {
+            let program = match compiled? {
+                Compiled::Absent => continue,
+                Compiled::Program(path) => self.workspace_program(problem, path)?,
+                Compiled::Failed(message) => Built::Failed(message),
+            };
+            built.insert(problem.to_string(), program);
+        }
+        Ok(built)
+    }
+
+    /// The program at `path`, which was compiled from the workspace's sources for `problem`.
+    fn workspace_program(&self, problem: &str, path: PathBuf) -> Result<Built> {
+        let workspace = self.home.workspace()?;
+        let sources = workspace.package_of(problem)?.sources_of(problem);
+        let checks = Checks { are_on: self.with_checks, ..self.languages.rust_checks() };
+        Ok(Built::binary(path, OwnFiles::in_place(sources, &workspace.root), checks))
     }
 
     /// Builds the checkers and interactors of `data`.
@@ -139,6 +179,13 @@ fn note_surprises(cases: &[Case], overrides: &Overrides) {
             "a checker or an interactor decides, so --compare, --tolerance and --ignore-case \
              do not",
         );
+    }
+    let tolerances = cases.iter().filter_map(|case| case.settings.tolerance);
+    if let Some(error) = tolerances.map(|it| it.relative).find(|&error| error >= 1.0) {
+        Console::note(&format!(
+            "a tolerance of {error} lets nearly any number pass; a small one has a minus sign, as \
+             1e-6 has"
+        ));
     }
     if cases.iter().any(checker_gets_no_answer) {
         Console::note("no answers are stored, so the checker is given an empty file for each");

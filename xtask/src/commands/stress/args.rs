@@ -8,8 +8,9 @@ use crate::engine::problem::settings::seconds;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem [default: the one in --data]
-    pub problem: Option<String>,
+    /// The problem [default: the one in --data, or in the current folder], and a source file to try
+    #[arg(value_name = "PROBLEM | FILE")]
+    pub words: Vec<PathBuf>,
     #[command(flatten)]
     pub solution: SolutionFlags,
     /// The solution whose answers are trusted: a source file or a command [default: the workspace's
@@ -26,7 +27,8 @@ pub struct Args {
     /// The first input's seed; the others count up from it [default: picked]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// Where the settings are read and a failure is saved [default: the workspace's judge-data]
+    /// Where the settings are read and a failure is saved [default: the workspace's judge-data, or
+    /// else the current folder]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
     #[command(flatten)]

@@ -11,7 +11,7 @@ mod save;
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 
 pub use self::args::Args;
 use self::attempt::{Attempts, Counterexample};
@@ -36,7 +36,10 @@ use crate::support::scratch::Scratch;
 use crate::support::text::{self, counted};
 
 pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
-    let name = args.problem.as_deref().map(|problem| problem.trim_end_matches('/'));
+    let (solution, names) = args.solution.resolve(&args.words, args.data.as_deref(), home)?;
+    ensure!(names.len() < 2, "name one problem, and not {}", cases::names_of(&names));
+    let name = names.first().map(|name| name.to_string_lossy());
+    let name = name.as_deref().map(|name| name.trim_end_matches('/'));
     let source = place::find(name, args.data.as_deref(), home)?;
     let mut data = cases::select_if_any(&source, &[], home)?;
     settle(&mut data, &args.overrides);
@@ -45,7 +48,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     for note in unnamed_validators(&data, &setup.languages) {
         Console::note(&note);
     }
-    let Roles { solution, reference } = roles::cast(args, problem, &data.cases, setup)?;
+    let Roles { solution, reference } = roles::cast(args, solution, problem, &data.cases, setup)?;
     let on_trial = describe(&solution, problem);
     note_caveats([&problem.settings].into_iter(), matches!(solution, Solution::Binary));
 
@@ -83,7 +86,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     }
 
     let reference = reference.as_ref();
-    let report = Report { args, home, problem, solution: &solution, reference, seed };
+    let report = Report { args, name, home, problem, solution: &solution, reference, seed };
     let lines = [
         explain::titled("input:", text::preview(&found.input)),
         explain::details(&found.outcome, built.program(), console),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, ensure, Result};
 use walkdir::WalkDir;
 
 use crate::commands::cases;
@@ -15,7 +15,7 @@ use crate::support::{files, text};
 pub fn find(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Result<DataSource> {
     match problem {
         Some(problem) => by_name(problem, data, home),
-        None => by_folder(data.context("name a problem, or its folder with --data")?, home),
+        None => by_folder(&home.data_folder(data)?, home),
     }
 }
 

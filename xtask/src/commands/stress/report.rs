@@ -16,6 +16,8 @@ use crate::support::text;
 
 pub struct Report<'a> {
     pub args: &'a Args,
+    /// The problem's name, if the user typed it.
+    pub name: Option<&'a str>,
     pub home: &'a Home,
     pub problem: &'a Problem,
     pub solution: &'a Solution,
@@ -64,13 +66,13 @@ impl Report<'_> {
     /// The same command, with the reference on trial and the solution trusted.
     fn swapped(&self, reference: &Solution) -> String {
         let mut command = format!("{} stress", self.home.command);
-        if let Some(problem) = &self.args.problem {
+        if let Some(problem) = self.name {
             command += &format!(" {}", quote(problem));
         }
+        command += &reference.words(self.args.data.as_deref());
         if let Some(data) = &self.args.data {
             command += &flag("data", data);
         }
-        command += &reference.flag();
         if let Some(typed) = self.solution.typed() {
             command += &flag("reference", typed);
         }

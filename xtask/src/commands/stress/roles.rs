@@ -15,8 +15,13 @@ pub struct Roles {
     pub reference: Option<Solution>,
 }
 
-pub fn cast(args: &Args, problem: &Problem, cases: &[Case], setup: &Setup) -> Result<Roles> {
-    let solution = args.solution.get();
+pub fn cast(
+    args: &Args,
+    solution: Solution,
+    problem: &Problem,
+    cases: &[Case],
+    setup: &Setup,
+) -> Result<Roles> {
     let is_binary = matches!(solution, Solution::Binary);
     let has_binary = setup.home.solves(&problem.name);
     let lacking = format!("no binary of the workspace solves '{}', so name", problem.name);

@@ -17,6 +17,7 @@ mod tools;
 use anyhow::Result;
 
 use self::attempt::attempt;
+pub use self::call::threw_in_a_thread;
 pub use self::clean::clean_form;
 pub use self::outcome::{Outcome, Reason, ToolFault, Untidy, Verdict};
 pub use self::tools::{tools_of, Tools};

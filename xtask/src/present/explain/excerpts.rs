@@ -13,6 +13,14 @@ pub fn input(path: &Path) -> Vec<String> {
     }
 }
 
+/// The start of an output, under a title.
+pub fn output(output: &[u8]) -> Vec<String> {
+    if output.is_empty() {
+        return vec!["the output is empty".into()];
+    }
+    titled("output:", text::preview(output))
+}
+
 /// Shows an input only if it is short enough to be shown whole.
 pub fn short_input(path: &Path) -> Vec<String> {
     // The length comes first, so that a large file is never read.

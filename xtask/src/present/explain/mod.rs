@@ -5,11 +5,11 @@ mod excerpts;
 mod summary;
 
 pub use self::details::details;
-pub use self::excerpts::{end_of_stderr, input, short_input, titled};
+pub use self::excerpts::{end_of_stderr, input, output, short_input, titled};
 pub use self::summary::{ending, summary};
 use crate::engine::evaluate::Verdict;
 use crate::engine::run::Usage;
-use crate::present::console::{Console, BAD, FAINT, GOOD};
+use crate::present::console::{Console, BAD, FAINT, GOOD, WARY};
 use crate::support::text::{mib, millis};
 
 /// A verdict, three columns wide.
@@ -26,7 +26,27 @@ pub fn block(
     lines: &[String],
     console: &Console,
 ) -> String {
-    let mut block = format!("{} {label}", code(verdict, console));
+    block_after(&code(verdict, console), label, usage, lines, console)
+}
+
+/// A [`block`] for a run whose output could be compared with nothing.
+pub fn block_without_verdict(
+    label: &str,
+    usage: Usage,
+    lines: &[String],
+    console: &Console,
+) -> String {
+    block_after(&console.paint(WARY.bold(), "?  "), label, usage, lines, console)
+}
+
+fn block_after(
+    code: &str,
+    label: &str,
+    usage: Usage,
+    lines: &[String],
+    console: &Console,
+) -> String {
+    let mut block = format!("{code} {label}");
     if usage.has_run() {
         let used = match usage.peak {
             Some(peak) => format!(" ({}, {:.1} MiB)", millis(usage.cpu), mib(peak)),

@@ -73,11 +73,9 @@ pub fn check_apart(paths: &[&Option<PathBuf>]) -> Result<()> {
     Ok(())
 }
 
-/// Refuses to write a report over a file such as `sol.py`, so that a slip cannot destroy a source.
-/// A name with the report's own `extension` is taken as meant.
-pub fn check_report(path: Option<&Path>, extension: &str, starts: &[&str]) -> Result<()> {
-    let doubtful = path.filter(|path| path.extension() != Some(extension.as_ref()));
-    doubtful.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
+/// Fails if a report at `path` would replace anything but an empty file or an earlier report.
+pub fn check_report(path: Option<&Path>, starts: &[&str]) -> Result<()> {
+    path.map_or(Ok(()), |path| check_replaceable(path, "report", starts))
 }
 
 /// Fails if writing to `path` would lose anything but an earlier file of the same `kind`. Such a

@@ -11,6 +11,7 @@ use crate::support::text;
 const LAYOUTS: &[(&str, &str)] = &[
     ("*.in", "*.ok"),
     ("*.in", "*.sol"),
+    ("*.input", "*.output"),
     ("*.in.txt", "*.out.txt"),
     ("*.in.txt", "*.ans.txt"),
     ("#", "#.a"),                       // Polygon, Codeforces
@@ -90,7 +91,7 @@ pub fn is_named_as_a_case(path: &Path) -> bool {
 /// The name of the case with this input.
 pub fn case_name(input: &Path) -> PathBuf {
     let mut name = input.to_owned();
-    for extension in ["txt", "in"] {
+    for extension in ["txt", "in", "input"] {
         if has_extension(&name, extension) {
             name.set_extension("");
         }
