@@ -95,17 +95,3 @@ pub fn draw(source: &Source, format: Format) -> ExitCode {
     });
     shell::finish(source, result)
 }
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    use super::*;
-
-    #[test]
-    fn no_subcommand_is_taken_for_a_file() {
-        let mut command = Cli::command();
-        command.build();
-        assert!(command.get_subcommands().map(|each| each.get_name()).eq(SUBCOMMANDS));
-    }
-}

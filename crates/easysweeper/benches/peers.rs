@@ -1,6 +1,6 @@
 //! The binary beside its peers. See `docs/performance.md`.
 
-#[path = "../tests/plain/mod.rs"]
+#[path = "../tests/it/plain.rs"]
 mod plain;
 #[path = "../../../xtask/benches/support/mod.rs"]
 mod support;

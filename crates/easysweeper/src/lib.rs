@@ -33,7 +33,7 @@
 //! ```
 
 // The layers, from the bottom up: `board`; `read`, `solve` and `draw`; `explain` and `generate`;
-// `commands`. Each imports only from those below it, which `tests/layers.rs` checks.
+// `commands`. Each imports only from those below it, which `tests/it/layers.rs` checks.
 mod board;
 mod commands;
 #[allow(dead_code)] // This is a program of its own, from which the bundle is made.
@@ -42,7 +42,7 @@ mod draw;
 mod explain;
 mod generate;
 #[cfg(test)]
-#[path = "../tests/plain/mod.rs"]
+#[path = "../tests/it/plain.rs"]
 mod plain;
 mod read;
 mod solve;
@@ -50,4 +50,4 @@ mod solve;
 pub use board::{BadMarks, Board, Doubt, Level, Marks, Notice, Options, Repairs};
 pub use commands::{explain, explain_svg, grade, parse, run, run_svg, solve, validate, Solution};
 pub use draw::puzzles_svg;
-pub use generate::{generate, Generator, NoBoardFound, Side};
+pub use generate::{Generator, NoBoardFound, Side};

@@ -96,6 +96,13 @@ mod tests {
     }
 
     #[test]
+    fn a_seed_keeps_its_meaning() {
+        let (mut rng, mut cards) = (Rng::new(1), [1, 2, 3, 4, 5]);
+        rng.shuffle(&mut cards);
+        assert_eq!((cards, rng.range(0..=999), rng.percent(50)), ([2, 1, 4, 5, 3], 444, false));
+    }
+
+    #[test]
     fn a_range_reaches_both_ends_and_no_further() {
         let mut rng = Rng::new(0);
         let seen: std::collections::BTreeSet<_> = (0..100).map(|_| rng.range(3..=6)).collect();

@@ -24,23 +24,6 @@ impl Source {
         Self(file.filter(|path| path.as_os_str() != "-"))
     }
 
-    /// The source of a run with no arguments, or with one that has a dot in it. It stays for the
-    /// crates that call it. [`shell::lone_file`](crate::shell::lone_file) takes any name.
-    /// O(arguments).
-    ///
-    /// ```
-    /// let source = gridcore::Source::from_plain_args().unwrap_or_default();
-    /// println!("solve {source}");
-    /// ```
-    pub fn from_plain_args() -> Option<Self> {
-        let mut args = std::env::args_os().skip(1);
-        let (file, more) = (args.next(), args.next());
-        // A bundle has no subcommands, and no parser that would pick up any other name.
-        let is_plain = |file: &str| (cfg!(bundle) || file.contains('.')) && !file.starts_with('-');
-        let plain = more.is_none() && file.iter().all(|file| file.to_str().is_some_and(is_plain));
-        plain.then(|| Self(file.map(Into::into)))
-    }
-
     /// Opens it for reading. It reads nothing yet, and adds no buffer.
     ///
     /// ```

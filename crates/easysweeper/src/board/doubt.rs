@@ -21,9 +21,6 @@ pub enum Doubt {
     },
     /// There are several solutions.
     Ambiguous,
-    /// The basic rules stopped short, and no others were tried. No function returns this; it is
-    /// kept for code that names it.
-    Unfinished,
     /// The search ran out of time.
     GaveUp,
     /// The search would need too much memory.
@@ -54,9 +51,6 @@ impl fmt::Display for Doubt {
             }
             Self::Ambiguous => {
                 f.write_str("has several solutions; '?' marks the cells that differ")
-            }
-            Self::Unfinished => {
-                f.write_str("needs more than the two basic rules; '?' marks what they leave open")
             }
             Self::GaveUp => f.write_str("ran out of time, so the search gave up (see --timeout)"),
             Self::TooLarge => write!(

@@ -230,17 +230,3 @@ fn generate(mut generator: Generator, count: usize, format: Format) -> ExitCode 
     }
     finish(&Source::default(), written.map(|()| none_found.is_none()))
 }
-
-#[cfg(test)]
-mod tests {
-    use clap::CommandFactory;
-
-    use super::*;
-
-    #[test]
-    fn the_listed_subcommands_are_those_of_the_parser() {
-        let mut parser = Cli::command();
-        parser.build();
-        assert!(parser.get_subcommands().map(|command| command.get_name()).eq(SUBCOMMANDS));
-    }
-}

@@ -9,7 +9,6 @@ mod layout;
 mod minimal;
 
 use std::fmt;
-use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
 use gridcore::{Rng, Size};
@@ -70,23 +69,6 @@ impl fmt::Display for NoBoardFound {
 }
 
 impl std::error::Error for NoBoardFound {}
-
-/// Writes the first `count` boards of a [`Generator`]. A [`NoBoardFound`] comes wrapped in an I/O
-/// error; use the generator itself to keep the two apart.
-pub fn generate(
-    seed: u64,
-    side: Option<Side>,
-    count: usize,
-    level: Level,
-    output: impl Write,
-) -> io::Result<()> {
-    let mut generator = Generator::new(seed, side, level);
-    let mut output = BufWriter::new(output);
-    for _ in 0..count {
-        write!(output, "{}", generator.next_board().map_err(io::Error::other)?)?;
-    }
-    output.flush()
-}
 
 /// A board of `level`, or `None` if this one turned out easier.
 fn attempt(size: Size, level: Level, rng: &mut Rng) -> Option<Board> {

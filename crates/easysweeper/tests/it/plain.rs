@@ -1,6 +1,6 @@
 //! Slow and obvious solvers on text. They share nothing with the library.
 
-#![allow(dead_code, reason = "each test file uses a part")]
+#![allow(dead_code, reason = "the unit tests and the benchmarks each use a part too")]
 
 /// Rows of `0`-`9` and `-`, or of `M`, `.` and `?`.
 pub type Text = Vec<Vec<u8>>;

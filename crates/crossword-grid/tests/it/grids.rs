@@ -1,12 +1,13 @@
 //! The library against the plain solver, on generated and on damaged input.
 
 #[allow(dead_code)] // It has a `main`.
-#[path = "../src/contest.rs"]
+#[path = "../../src/contest.rs"]
 mod contest;
-mod plain;
 
 use crossword_grid::Square;
 use gridcore::{Error, Grid, Rng, Scanner};
+
+use crate::plain;
 
 fn generate(seed: u64, side: usize) -> String {
     let mut input = Vec::new();
@@ -47,6 +48,7 @@ fn the_generator_reaches_the_corners() {
 
 #[test]
 fn a_seed_keeps_its_meaning() {
+    assert_eq!(generate(3, 5), "5\nb1 x3\nx1 b1 x1 b1 x1\nx2 b1 x2\n");
     assert_eq!(generate(1, 7), "7\nx7\nx3 b1 x3\nx1 b2 x1 b1 x1 b1\nx2 b1 x1 b1 x2\n");
 }
 

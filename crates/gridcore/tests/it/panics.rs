@@ -1,21 +1,36 @@
 //! A bad index names the caller's line, the position and the size.
-//!
-//! This is a program of its own, because all tests of a program share the panic hook.
 
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Mutex;
+use std::sync::Once;
 
 use gridcore::{Direction, Grid, Pos, Rect, Rng, Size};
+
+thread_local! {
+    /// It is `Some` while this thread expects a panic.
+    static REPORT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// All tests share the panic hook, so this one passes on the panics that are not expected.
+fn record_expected_panics() {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        REPORT.with(|report| match &mut *report.borrow_mut() {
+            Some(report) => *report = info.to_string(),
+            None => usual_hook(info),
+        })
+    }));
+}
 
 /// Checks that `mistake` panics on the line of this call, with `expected` in its message.
 #[track_caller]
 fn blames_caller<T>(expected: &str, mistake: impl FnOnce() -> T) {
-    static REPORT: Mutex<String> = Mutex::new(String::new());
-    panic::set_hook(Box::new(|info| *REPORT.lock().unwrap() = info.to_string()));
+    static HOOK: Once = Once::new();
+    HOOK.call_once(record_expected_panics);
+    REPORT.with(|report| report.replace(Some(String::new())));
     let result = panic::catch_unwind(AssertUnwindSafe(mistake));
-    drop(panic::take_hook());
+    let report = REPORT.with(RefCell::take).unwrap();
     assert!(result.is_err(), "no panic");
-    let report = REPORT.lock().unwrap().clone();
     let place = format!("{}:{}:", file!(), panic::Location::caller().line());
     assert!(report.contains(&place) && report.contains(expected), "{report}");
 }

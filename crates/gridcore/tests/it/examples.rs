@@ -1,17 +1,17 @@
-//! The three examples, against brute force on plain vectors.
+//! The examples, against brute force on plain vectors.
 
 #![allow(dead_code)] // Each example has a `main`.
 
-mod common;
-#[path = "../examples/harvest.rs"]
+#[path = "../../examples/harvest.rs"]
 mod harvest;
-#[path = "../examples/islands.rs"]
+#[path = "../../examples/islands.rs"]
 mod islands;
-#[path = "../examples/maze.rs"]
+#[path = "../../examples/maze.rs"]
 mod maze;
 
-use common::{any_maze, any_pos, any_size};
 use gridcore::{Error, Rng, Scanner, Size};
+
+use crate::common::{any_maze, any_pos, any_size};
 
 fn run(solve: fn(&mut Scanner, &mut Vec<u8>) -> Result<(), Error>, input: &str) -> String {
     let mut out = Vec::new();

@@ -1,14 +1,12 @@
 //! Replays explanations from their text, with the plain solver as the checker.
 
-mod common;
-mod plain;
-
 use std::cell::RefCell;
 
-use common::{generate, input, small_boards};
 use easysweeper::{Level, Marks, Notice, Options};
 use gridcore::Rng;
-use plain::{Place, Text};
+
+use crate::common::{self, generate, input, small_boards};
+use crate::plain::{self, Place, Text};
 
 /// The explanation, and the complaint if it failed.
 fn explain(board: &Text, marks: Option<&str>, steps: Option<usize>) -> (String, Option<String>) {

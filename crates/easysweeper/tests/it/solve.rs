@@ -1,14 +1,13 @@
 //! Answers, grades and clashes against brute force.
 
-mod common;
-mod plain;
-
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use common::{capture, input, small_boards, solve};
 use easysweeper::{Doubt, Level, Options};
 use gridcore::Rng;
+
+use crate::common::{self, capture, input, small_boards, solve};
+use crate::plain;
 
 /// The named clues cannot all hold, and any fewer can.
 fn check_clash(board: &plain::Text, doubt: Option<Doubt>) {

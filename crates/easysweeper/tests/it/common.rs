@@ -1,10 +1,8 @@
 //! Calling the library from tests.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-
 use std::cell::RefCell;
 
-use easysweeper::{Doubt, Level, Notice, Options};
+use easysweeper::{Doubt, Generator, Level, Notice, Options};
 use gridcore::Rng;
 
 use crate::plain::{self, Text};
@@ -33,10 +31,8 @@ pub fn solve(board: &Text, options: &Options) -> (String, Option<Doubt>) {
 }
 
 pub fn generate(seed: u64, side: usize, count: usize, level: Level) -> String {
-    let mut output = Vec::new();
-    easysweeper::generate(seed, Some(side.to_string().parse().unwrap()), count, level, &mut output)
-        .unwrap();
-    String::from_utf8(output).unwrap()
+    let mut generator = Generator::new(seed, Some(side.to_string().parse().unwrap()), level);
+    (0..count).map(|_| generator.next_board().unwrap().to_string()).collect()
 }
 
 /// Small boards of every kind: a third have a mistyped clue.

@@ -1,4 +1,4 @@
-//! What the binary says when its arguments are in the wrong place.
+//! The binary's command line.
 
 use std::process::Command;
 
@@ -17,5 +17,20 @@ fn a_second_file_is_refused_with_advice() {
         let said = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{arguments}");
         assert!(said.contains(advice) && output.stdout.is_empty(), "{arguments}: {said}");
+    }
+}
+
+/// A plain run skips the argument parser, so `main` has a list of the subcommands of its own.
+#[test]
+fn no_subcommand_is_taken_for_a_file() {
+    let run =
+        |argument| Command::new(env!("CARGO_BIN_EXE_easysweeper")).arg(argument).output().unwrap();
+    let help = String::from_utf8(run("--help").stdout).unwrap();
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let names: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"generate"), "{help}");
+    for name in names.into_iter().chain(["absent"]) {
+        let said = String::from_utf8(run(name).stderr).unwrap();
+        assert_eq!(said.contains("cannot read the input"), name == "absent", "{name}: {said}");
     }
 }

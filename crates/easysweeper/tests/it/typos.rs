@@ -1,15 +1,13 @@
 //! "Did you mean" against brute force.
 
-mod common;
-mod plain;
-
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use common::{generate, input, small_boards};
 use easysweeper::{Level, Notice, Options};
 use gridcore::Rng;
-use plain::Text;
+
+use crate::common::{generate, input, small_boards};
+use crate::plain::{self, Text};
 
 /// The lines of advice on `board`.
 fn advice(board: &Text) -> Vec<String> {

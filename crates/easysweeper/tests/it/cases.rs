@@ -1,12 +1,12 @@
 //! The stored answers are the plain solver's, so the judge does not hold the binary to itself.
 
-mod plain;
-
 use std::fs;
+
+use crate::plain;
 
 #[test]
 fn contest_answers_come_from_the_plain_solver() {
-    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/../../judge-data/crossword-grid");
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/../../judge-data/easysweeper");
     let files =
         ["sample", "secret"].map(|folder| fs::read_dir(format!("{data}/{folder}")).unwrap());
     let mut checked = 0;
@@ -16,8 +16,11 @@ fn contest_answers_come_from_the_plain_solver() {
         if let (true, Ok(input), Ok(answer)) =
             (path.extension() == Some("in".as_ref()), input, answer)
         {
+            let solve = |board: &plain::Text| plain::show(&plain::basic(board).unwrap());
+            let answers: Vec<_> = plain::boards(&input).iter().map(solve).collect();
             assert!(
-                plain::solve(&input)
+                answers
+                    .join("\n")
                     .lines()
                     .eq(answer.trim_start_matches('\u{FEFF}').trim_end().lines()),
                 "{}",

@@ -1,12 +1,11 @@
 //! Boards inside files that hold more: spreadsheets, programs and Markdown.
 
-mod common;
-mod plain;
-
 use std::cell::RefCell;
 use std::time::Duration;
 
 use easysweeper::{Level, Notice, Options};
+
+use crate::common;
 
 /// Boards of each level, as their rows.
 fn boards() -> impl Iterator<Item = Vec<String>> {

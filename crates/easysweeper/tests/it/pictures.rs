@@ -1,10 +1,8 @@
 //! Pictures are well-formed, and show what the text says.
 
-mod common;
-mod plain;
-
-use common::capture;
 use easysweeper::{Doubt, Level, Options};
+
+use crate::common::{self, capture};
 
 /// For each frame, its cells as letters (new ones are `N` and `n`, shared ones `s`), and its number of rings.
 fn frames(svg: &str) -> Vec<(String, usize)> {

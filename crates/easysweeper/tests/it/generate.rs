@@ -1,10 +1,9 @@
 //! Generated boards are what they are said to be, and `validate` holds files to the statement.
 
-mod common;
-mod plain;
-
-use common::generate;
 use easysweeper::{validate, Level};
+
+use crate::common::generate;
+use crate::plain;
 
 #[test]
 fn boards_are_of_exactly_their_level() {
@@ -41,6 +40,7 @@ fn every_contest_size_is_legal() {
 
 #[test]
 fn a_seed_keeps_its_meaning() {
+    assert_eq!(generate(3, 5, 1, Level::Hard), "---3-\n-8---\n--75-\n-76--\n4--5-\n");
     assert_eq!(generate(1, 5, 1, Level::Easy), "-2---\n0-4-4\n--3-5\n---76\n-1---\n");
     assert_eq!(generate(1, 6, 1, Level::Hard), "---2--\n-66--1\n6-643-\n-5-22-\n2-1-1-\n------\n");
 }

@@ -1,13 +1,13 @@
 //! The reader, on every spelling of a board and on arbitrary bytes.
 
-mod common;
-mod plain;
-
 use std::cell::Cell;
 use std::io::{self, Read};
 
 use easysweeper::{Level, Options};
 use gridcore::{Error, Rng};
+
+use crate::common;
+use crate::plain;
 
 fn run(input: impl Read, rect: bool) -> (String, Result<bool, Error>) {
     let (mut output, mut options) = (Vec::new(), Options::default());

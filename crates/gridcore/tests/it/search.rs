@@ -1,9 +1,8 @@
 //! The searches, against relaxing every move until nothing changes.
 
-mod common;
-
-use common::{any_maze, any_pos, any_size};
 use gridcore::{Direction, Grid, Offset, Pos, Rect, Rng, Size};
+
+use crate::common::{any_maze, any_pos, any_size};
 
 /// The price of going straight from one cell to another, if that is allowed.
 type Price<'a> = &'a dyn Fn(Pos, Pos) -> Option<u64>;
