@@ -1,6 +1,7 @@
 //! Grids for contest problems: read them, move on them, search them and print them.
 //!
-//! It uses std alone, builds with Rust 1.70, and knows no problem.
+//! It builds with Rust 1.70, and knows no problem. It needs only std, apart from the default
+//! feature `utf16`, with which [`Lines`] reads UTF-16.
 //!
 //! ```
 //! use gridcore::{Pos, Scanner};
@@ -30,7 +31,6 @@
 //! panics. One that names no panic has none, short of running out of memory. Bad input is never a
 //! panic, but an [`Error`] with a line and a column.
 
-mod decode;
 mod error;
 mod geometry;
 mod grid;

@@ -1,5 +1,8 @@
 use crate::{Diagnostic, Error};
 
+/// Stands in a line for bytes that did not decode.
+const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// A line of input that knows its number, so that it can point at its own faults.
 /// [`Lines`](crate::Lines) and [`strict_lines`](crate::strict_lines) make them.
 ///
@@ -51,7 +54,7 @@ impl Line {
     }
 
     /// An error at the start of `part`. Panics unless `part` is a slice of [`text`](Self::text).
-    /// O(line).
+    /// If the line has bytes that did not decode, the error also says that. O(line).
     ///
     /// ```
     /// let line = gridcore::strict_lines("abc\n".as_bytes(), 100)?.remove(0);
@@ -60,7 +63,11 @@ impl Line {
     /// ```
     pub fn error(&self, part: &str, message: impl AsRef<str>) -> Error {
         let at = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
-        Error::Input(Diagnostic::new(self.number, &self.text, at, message.as_ref()))
+        let mut message = message.as_ref().to_owned();
+        if self.text.contains(UNDECODED) {
+            message += ". This line is not valid UTF-8; if it is text, save the file as UTF-8";
+        }
+        Error::Input(Diagnostic::new(self.number, &self.text, at, &message))
     }
 
     /// An error in the line as a whole, shown where its text starts. O(line).
@@ -96,10 +103,13 @@ impl Line {
     pub fn is_title(&self, is_data: impl Fn(char) -> bool) -> bool {
         let foreign = |word: &str| word.chars().filter(|&c| !is_data(c)).count();
         let length = |word: &str| word.chars().count();
-        let is_ornament = |word: &&str| length(word) > 1 && !word.contains(char::is_alphanumeric);
+        // In a title, what did not decode is most likely a letter in an old encoding.
+        let is_letter = |c: char| c.is_alphabetic() || c == UNDECODED;
+        let is_ornament =
+            |word: &&str| length(word) > 1 && !word.contains(|c| is_letter(c) || c.is_numeric());
         let opens_as_text = self.words().find(|word| !is_ornament(word)).is_some_and(|word| {
             let letters = word.trim_end_matches(['.', ':']);
-            let is_word = length(letters) > 1 && letters.chars().all(char::is_alphabetic);
+            let is_word = length(letters) > 1 && letters.chars().all(is_letter);
             (is_word && foreign(letters) > 0) || (word.starts_with('#') && length(word) < 5)
         });
         let foreigners: usize = self.words().map(foreign).sum();
@@ -138,6 +148,8 @@ mod tests {
             "# my 2",
             "--- Board 1 ---",
             "No. 12",
+            "R\u{FFFD}tsel 2014-04-05",
+            "\u{FFFD}\u{FFFD} 2014-04-05",
             "#1",
         ] {
             assert!(is_title(title), "{title}");

@@ -1,12 +1,15 @@
 //! The line reader that every problem uses. It holds one line at a time, however long the input.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use crate::{decode, Diagnostic, Error, Line};
+use crate::{Diagnostic, Error, Line};
 
 /// Numbered lines of a file as people save it: LF, CRLF or CR; UTF-8, or UTF-16 with a byte order
 /// mark; with or without a final newline or a closing Ctrl-Z. A contest solution is better off with
 /// a [`Scanner`](crate::Scanner).
+///
+/// UTF-16 takes the feature `utf16`, which is on except in a bundle. Bytes that do not decode become
+/// [`char::REPLACEMENT_CHARACTER`], and an error in their line says to save the file as UTF-8.
 ///
 /// ```
 /// let mut lines = gridcore::Lines::new("a\r\nb\rc".as_bytes(), "N is at most 9")?;
@@ -18,7 +21,7 @@ use crate::{decode, Diagnostic, Error, Line};
 /// # Ok::<(), gridcore::Error>(())
 /// ```
 pub struct Lines<'a> {
-    input: Box<dyn BufRead + 'a>,
+    input: BufReader<Box<dyn Read + 'a>>,
     limits: &'a str,
     extra_bytes: fn(&[u8]) -> usize,
     unread: Vec<Line>,
@@ -26,7 +29,6 @@ pub struct Lines<'a> {
     /// Bytes read from the input and not yet used.
     at_hand: usize,
     after_cr: bool,
-    ended: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -43,14 +45,13 @@ impl<'a> Lines<'a> {
     /// ```
     pub fn new(input: impl Read + 'a, limits: &'a str) -> Result<Self, Error> {
         Ok(Self {
-            input: decode::as_utf8(input).map_err(Error::Read)?,
+            input: BufReader::with_capacity(1 << 15, decoded(Fused(Box::new(input)))),
             limits,
             extra_bytes: |_| 0,
             unread: Vec::new(),
             number: 0,
             at_hand: 0,
             after_cr: false,
-            ended: false,
         })
     }
 
@@ -186,9 +187,9 @@ impl<'a> Lines<'a> {
 
     /// The bytes at hand, past the LF of a CRLF. Empty only at the end of the input.
     fn fill(&mut self) -> Result<&[u8], Error> {
-        while !self.ended {
+        loop {
             match self.input.fill_buf() {
-                Ok([]) => self.ended = true,
+                Ok([]) => return Ok(&[]),
                 Ok(bytes @ [first, ..]) => {
                     self.at_hand = bytes.len();
                     if !(std::mem::take(&mut self.after_cr) && *first == b'\n') {
@@ -200,7 +201,6 @@ impl<'a> Lines<'a> {
                 Err(error) => return Err(Error::Read(error)),
             }
         }
-        Ok(&[])
     }
 
     fn consume(&mut self, bytes: usize) {
@@ -209,7 +209,7 @@ impl<'a> Lines<'a> {
     }
 
     fn number_line(&mut self, mut bytes: Vec<u8>) -> Line {
-        // On any line, because files get joined with `cat`.
+        // A Ctrl-Z or a byte order mark may be on any line, because files get joined with `cat`.
         while bytes.last() == Some(&0x1A) {
             bytes.pop();
         }
@@ -219,7 +219,32 @@ impl<'a> Lines<'a> {
             }
         }
         self.number += 1;
-        Line { number: self.number, text: decode::to_text(bytes) }
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Line { number: self.number, text }
+    }
+}
+
+/// Turns UTF-16 that starts with a byte order mark into UTF-8, and passes all else on as it is.
+fn decoded<'a>(input: Fused<'a>) -> Box<dyn Read + 'a> {
+    #[cfg(feature = "utf16")]
+    let input = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
+    Box::new(input)
+}
+
+/// An input that is not asked again once it has ended. A terminal would wait for a second Ctrl-D.
+struct Fused<'a>(Box<dyn Read + 'a>);
+
+impl Read for Fused<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(out)?;
+        if length == 0 && !out.is_empty() {
+            self.0 = Box::new(io::empty());
+        }
+        Ok(length)
     }
 }
 
@@ -267,7 +292,24 @@ mod tests {
     fn broken_encodings_stay_visible() {
         assert_eq!(all(&b"\xFF\xFEa\0b"[..]), ["a\u{FFFD}"]);
         assert_eq!(all(&b"\xFF\xFE\0\xDCa\0"[..]), ["\u{FFFD}a"]);
-        assert_eq!(all(&b"\x96\xA0\xE9\x81"[..]), ["\u{2013}\u{A0}é\u{FFFD}"]);
+        let mut lines = Lines::new(&b"\xC3\xA9\x96\x964"[..], "").unwrap();
+        let line = lines.next_line().unwrap().unwrap();
+        assert_eq!(line.text(), "é\u{FFFD}\u{FFFD}4");
+        assert!(line.whole_error("bad").to_string().contains("save the file as UTF-8"));
+    }
+
+    #[test]
+    fn the_end_of_the_input_is_asked_for_only_once() {
+        /// Has more to give after its end, as a terminal has.
+        struct Terminal(Vec<&'static [u8]>);
+        impl Read for Terminal {
+            fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+                self.0.remove(0).read(out)
+            }
+        }
+        assert!(all(Terminal(vec![b"", b"more"])).is_empty());
+        assert!(all(Terminal(vec![b"\xFF\xFE", b"", b"more"])).is_empty());
+        assert_eq!(all(Terminal(vec![b"a", b"", b"more"])), ["a"]);
     }
 
     #[test]

@@ -1,9 +1,12 @@
 //! Bytes from files and programs, as text that is safe to show.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 use unicode_width::UnicodeWidthStr;
 
@@ -157,17 +160,18 @@ pub fn path(path: &Path) -> String {
     visible(shown.as_os_str().as_encoded_bytes())
 }
 
-/// A file as an editor saved it, as UTF-8 with no byte order mark.
+/// A file as an editor saved it, as UTF-8 with no byte order mark. In broken UTF-16, U+FFFD takes
+/// the place of what does not decode.
 pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
-    let unit: fn([u8; 2]) -> u16 = match bytes[..] {
-        [0xEF, 0xBB, 0xBF, ..] => return bytes[3..].to_vec(),
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return bytes,
-    };
-    let units: Option<Vec<_>> =
-        bytes[2..].chunks(2).map(|pair| pair.try_into().ok().map(unit)).collect();
-    units.and_then(|units| String::from_utf16(&units).ok()).map_or(bytes, String::into_bytes)
+    // The decoder would only copy a file that has no mark, and a case may be very large.
+    if Encoding::for_bom(&bytes).is_none() {
+        return bytes;
+    }
+    let mut decoder =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&bytes[..]);
+    let mut text = Vec::new();
+    decoder.read_to_end(&mut text).expect("reading from memory cannot fail");
+    text
 }
 
 /// `bytes` with LF for each CRLF or CR, and with no newlines at the very end.

@@ -104,6 +104,13 @@ fn parse_gives_every_pattern_or_an_input_error() {
 }
 
 #[test]
+fn an_old_encoding_may_be_in_the_title_but_not_in_the_grid() {
+    assert_eq!(run(b"R\xE4tsel 1994\n3\nx1\nb3\n").unwrap(), plain::solve("3\nx1\nb3\n"));
+    let error = run(b"3\nb1\xA0x1\nb3\n").unwrap_err().to_string();
+    assert!(error.starts_with("2:1:") && error.contains("save the file as UTF-8"), "{error}");
+}
+
+#[test]
 fn a_pattern_of_any_shape_can_be_numbered() {
     use Square::{Black, Blank, Numbered};
     let pattern = Grid::from_text("..#\n...").unwrap().map(|&square| square == '#');

@@ -4,7 +4,7 @@ use gridcore::{Error, Line};
 
 use super::clean::is_clean;
 use super::labels;
-use super::style::{blank_advice, Style};
+use super::style::{blank_advice, Style, UNDECODED};
 use crate::board::NO_CLUE;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,20 +143,21 @@ pub(super) fn odd_one_out(widths: &[usize]) -> Option<(usize, usize)> {
 pub(super) struct Cells {
     pub bytes: Vec<u8>,
     style: Style,
-    /// The error for the board's first `x`. It is raised if the board also has another mark for no
-    /// clue, because the `x` is then more likely a typo or a mine.
-    first_x: Option<Error>,
+    /// The error for the board's first `x` or [`UNDECODED`]. It is raised if the board also has
+    /// another mark for no clue. An `x` is then more likely a typo or a mine, and a byte that did
+    /// not decode may be anything, such as a non-breaking space.
+    first_doubtful: Option<Error>,
     has_other_mark: bool,
 }
 
 impl Cells {
     pub fn new(style: Style) -> Self {
-        Self { bytes: Vec::new(), style, first_x: None, has_other_mark: false }
+        Self { bytes: Vec::new(), style, first_doubtful: None, has_other_mark: false }
     }
 
     /// Adds `row` if it is spelled as in the contest, which is quick. Returns whether it is.
     pub fn push_clean(&mut self, row: &str) -> bool {
-        let is_clean = self.first_x.is_none() && is_clean(row.as_bytes());
+        let is_clean = self.first_doubtful.is_none() && is_clean(row.as_bytes());
         if is_clean {
             self.has_other_mark = self.has_other_mark || row.as_bytes().contains(&NO_CLUE);
             self.bytes.extend_from_slice(row.as_bytes());
@@ -170,13 +171,13 @@ impl Cells {
             let cell = self.style.field(field).ok_or_else(|| self.style.bad_field(line, field))?;
             self.bytes.push(cell);
             match field.chars().next() {
-                Some(x @ ('x' | 'X')) if Some(x) != self.style.blank => {
-                    self.first_x.get_or_insert_with(|| mixed_marks(line, field, x));
+                Some(mark @ ('x' | 'X' | UNDECODED)) if Some(mark) != self.style.blank => {
+                    self.first_doubtful.get_or_insert_with(|| mixed_marks(line, field, mark));
                 }
                 Some(_) => self.has_other_mark |= cell == NO_CLUE,
                 None => {}
             }
-            if let Some(error) = self.first_x.take_if(|_| self.has_other_mark) {
+            if let Some(error) = self.first_doubtful.take_if(|_| self.has_other_mark) {
                 return Err(error);
             }
         }
@@ -184,7 +185,11 @@ impl Cells {
     }
 }
 
-fn mixed_marks(line: &Line, field: &str, x: char) -> Error {
-    let message = format!("'{x}' is not how the rest of this board spells a cell without a clue");
-    line.error(field, format!("{message}. {}", blank_advice(x)))
+fn mixed_marks(line: &Line, field: &str, mark: char) -> Error {
+    let mut message =
+        format!("'{mark}' is not how the rest of this board spells a cell without a clue");
+    if mark != UNDECODED {
+        message += &format!(". {}", blank_advice(mark));
+    }
+    line.error(field, message)
 }

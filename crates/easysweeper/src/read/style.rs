@@ -7,6 +7,10 @@ use crate::board::NO_CLUE;
 /// What programs write where a value is missing.
 const NO_CLUE_WORDS: [&str; 6] = ["null", "none", "nan", "na", "n/a", "#n/a"];
 
+/// Stands for bytes that did not decode, such as a dash in Windows-1252. They are never a digit, so
+/// in a row they are a cell without a clue.
+pub(super) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// What the user has said about the input.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -23,7 +27,7 @@ impl Style {
             '0'..='9' => Some(c as u8),
             // Full-width digits, from East Asian keyboards.
             '\u{FF10}'..='\u{FF19}' => Some(b'0' + (c as u32 - 0xFF10) as u8),
-            '.' | '?' | '_' | 'x' | 'X' => Some(NO_CLUE),
+            '.' | '?' | '_' | 'x' | 'X' | UNDECODED => Some(NO_CLUE),
             _ => (is_dash(c) || Some(c) == self.blank).then_some(NO_CLUE),
         }
     }

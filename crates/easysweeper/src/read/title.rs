@@ -8,7 +8,7 @@ use gridcore::{parse_count, Line};
 use super::form::Form;
 use super::input::Input;
 use super::row::{self, Spelling};
-use super::style::{is_dash, Style};
+use super::style::{is_dash, Style, UNDECODED};
 use super::{labels, prose};
 use crate::board::MAX_SIDE;
 
@@ -50,9 +50,9 @@ pub(super) fn take(input: &mut Input, progress: &mut Progress, style: Style) -> 
             let line =
                 (0..2 * MAX_SIDE).map_while(|_| input.next_line()).find(|it| !row::is_empty(it))?;
             let end = input.position();
-            let is_title = is_title(&line, style)
-                && (is_top || reads_as_text(&line, style))
-                && !input.look_ahead(|input| starts_table(input, &line, style));
+            let is_text = (is_title(&line, style) && (is_top || reads_as_text(&line, style)))
+                || input.look_ahead(|input| is_title_in_old_encoding(input, &line, style));
+            let is_title = is_text && !input.look_ahead(|input| starts_table(input, &line, style));
             let is_found = is_title || style.is_fence(&line) || states_size(input, &line, style);
             is_found.then_some((line, end))
         });
@@ -91,12 +91,26 @@ pub(super) fn is_dashes(line: &Line) -> bool {
 }
 
 /// Whether the next line, which is right below a title, underlines it.
-///
-/// `------` could also be a first row without clues. The rows of that width below it tell which:
-/// above five of them it completes a square, and above six, or none, it is left over.
 fn is_underline(input: &mut Input, style: Style) -> bool {
-    let Some(dashes) = input.next_if(is_dashes) else { return false };
-    let width = dashes.text().trim().chars().count();
+    input.next_if(is_dashes).is_some_and(|dashes| is_left_over(input, &dashes, style))
+}
+
+/// Whether `line`, just read, is a title whose letters did not decode. Since dashes in an old
+/// encoding do not decode either, such a title may look just like a row.
+fn is_title_in_old_encoding(input: &mut Input, line: &Line, style: Style) -> bool {
+    let is_data = |c| c != UNDECODED && style.cell(c).is_some();
+    line.text().contains(UNDECODED)
+        && !matches!(Form::of(line, style), Some(Form::GameId | Form::List))
+        && (line.is_title(is_data) || line.text().chars().all(|c| c == UNDECODED))
+        && (!row::is_row(line, style) || is_left_over(input, line, style))
+}
+
+/// Whether `line`, just read, is no part of the board below it, although it looks like a row.
+///
+/// `------` could be a first row without clues. The rows of that width below it tell: above five of
+/// them it completes a square, and above six, or none, it is left over.
+fn is_left_over(input: &mut Input, line: &Line, style: Style) -> bool {
+    let width = row::fields(line, style).len();
     let is_as_wide = |line: &Line| {
         Form::of(line, style) == Some(Form::Rows)
             && row::fields(line, style).len() == width

@@ -7,13 +7,14 @@ use super::style::{blank_advice, Style};
 pub(super) const FORMS: &str = "expected rows of clues 0-9 with '-' for none, CSV, a JSON or \
     Python list of rows, or a Mosaic game ID or a link that ends in one";
 
-/// The first characters of some kinds of file, and what to call each kind.
+/// The first characters of some kinds of file, and what to call each kind. Bytes that are no
+/// UTF-8 have become U+FFFD by now.
 const SIGNATURES: [(&str, &str); 14] = [
     ("PK\x03\x04", "a zip archive or a workbook, whose sheet has to be saved as CSV"),
-    ("ÐÏ\x11à", "an old Office file, whose sheet has to be saved as CSV"),
+    ("\u{FFFD}\u{FFFD}\x11", "an old Office file, whose sheet has to be saved as CSV"),
     ("%PDF", "a PDF file"),
     ("\u{FFFD}PNG", "a picture"),
-    ("ÿØÿ", "a picture"),
+    ("\u{FFFD}\u{FFFD}\u{FFFD}\u{FFFD}\0", "a picture"),
     ("GIF8", "a picture"),
     ("{\\rtf", "rich text, which has to be saved as plain text"),
     ("SAVEFILE:", "a saved game of Mosaic, whose game ID is under Game > Specific"),

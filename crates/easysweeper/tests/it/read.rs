@@ -222,6 +222,53 @@ fn other_input_is_told_what_it_looks_like() {
 }
 
 #[test]
+fn a_byte_that_does_not_decode_is_no_clue_or_a_letter_of_a_title() {
+    let clean = "---\n-4-\n--4\n";
+    let answer = plain::show(&plain::basic(&plain::parse(clean)).unwrap());
+    // In Windows-1252, 0x96 is a dash.
+    let dashes: &[u8] = b"\x96\x96\x96\n\x964\x96\n\x96\x964\n";
+    let table: &[u8] = b"\x96,\x96,\x96\n\x96,4,\x96\n\x96,\x96,4\n";
+    // These are in Windows-1252, Windows-1251 and GBK. One is as wide as the board.
+    let titles: [&[u8]; 6] = [
+        b"",
+        b"R\xE4tsel 12\n",
+        b"\xC7\xE0\xE4\xE0\xF7\xE0 1\n",
+        b"\xCF\xEE\xEB\n",
+        b"\xB5\xDA1\xCC\xE2\n",
+        b"\xA0\n",
+    ];
+    for title in titles {
+        for board in [clean.as_bytes(), dashes, table] {
+            let once = [title, board].concat();
+            let shown = once.escape_ascii();
+            assert_eq!(run(&once[..], false).0, answer, "{shown}");
+            let twice = [&once, &b"\n"[..], &once].concat();
+            assert_eq!(run(&twice[..], false).0, format!("{answer}\n{answer}"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn what_else_an_old_encoding_spoils_is_an_error_that_says_so() {
+    // In Windows-1252, 0xA0 is a non-breaking space, and 0x93 and 0x94 are quotation marks.
+    for input in [
+        &b"4--\xA0\n-4-\xA0\n---\xA0\n"[..],
+        b"4--\xA0\n-4-\n---\n",
+        b"4--\n-4-\n\xA0---\n",
+        b"4\xA0-\xA0-\n-\xA04\xA0-\n-\xA0-\xA0-\n",
+        b"4\x96-\n-4-\n---\n",
+        b"[\x934--\x94, \x93-4-\x94, \x93---\x94]\n",
+        b"4 \x961 \x961\n\x961 4 \x961\n\x961 \x961 \x961\n",
+    ] {
+        for rect in [false, true] {
+            let (output, result) = run(input, rect);
+            let said = result.map_or_else(|error| error.to_string(), |_| output);
+            assert!(said.contains("save the file as UTF-8"), "{}: {said}", input.escape_ascii());
+        }
+    }
+}
+
+#[test]
 fn a_contest_board_is_answered_before_more_is_read() {
     /// Fails, where a terminal would wait.
     struct Waits;

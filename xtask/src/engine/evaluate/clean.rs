@@ -51,8 +51,8 @@ fn clean(input: Vec<u8>) -> Option<(Vec<u8>, Untidy)> {
     if untidy == Untidy::default() {
         return None;
     }
-    let is_binary = memchr(0, &input).is_some()
-        || (has_byte_order_mark && std::str::from_utf8(&input).is_err());
+    let is_broken = || String::from_utf8_lossy(&input).contains(char::REPLACEMENT_CHARACTER);
+    let is_binary = memchr(0, &input).is_some() || (has_byte_order_mark && is_broken());
     if is_binary {
         return None;
     }
