@@ -21,6 +21,7 @@
 //! | Keep, find, turn and print cells | [`Grid`] |
 //! | Move from cell to cell | [`Size`], with [`Pos`], [`Direction`] and [`Offset`] |
 //! | Find shortest or cheapest paths | [`Grid::distances`], [`Grid::cheapest_paths`] |
+//! | Do so where a state is more than a cell | [`breadth_first`], [`cheapest_first`] |
 //! | Find connected regions | [`Grid::regions`] |
 //! | Add up rectangles | [`Grid::prefix_sums`], with [`Rect`] |
 //! | Write a generator or a validator | [`Rng`], [`strict_lines`] |
@@ -51,6 +52,7 @@ pub use line::{parse_count, Line};
 pub use lines::Lines;
 pub use random::Rng;
 pub use scanner::Scanner;
+pub use search::{breadth_first, cheapest_first, Explored};
 pub use search::{CheapestPaths, Distances, PrefixSums, Regions};
 pub use source::Source;
 pub use strict::strict_lines;

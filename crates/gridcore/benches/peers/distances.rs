@@ -2,22 +2,17 @@
 //! timed, with the memory that it takes and frees.
 
 use std::collections::VecDeque;
-use std::hint::black_box;
 
-use gridcore::{Direction, Grid, Pos, Rng, Size};
-use nix::sys::resource::{getrusage, UsageWho};
-use nix::sys::time::TimeValLike;
+use gridcore::{Grid, Pos, Size};
 
+use crate::mazes::{cpu_seconds, each_maze, START};
 use crate::support::{medians, report};
 
 const SIZE: Size = Size::new(4000, 4000);
-const START: Pos = Pos::new(0, 0);
 const UNREACHED: u32 = u32::MAX;
 
 pub fn compare() {
-    compare_on("corridors", &corridors());
-    compare_on("30% walls", &scattered_walls(30));
-    compare_on("no walls", &scattered_walls(0));
+    each_maze(SIZE, compare_on);
 }
 
 fn compare_on(name: &str, maze: &Grid<u8>) {
@@ -51,44 +46,4 @@ fn plain_search(maze: &[Vec<u8>]) -> Vec<Vec<u32>> {
         }
     }
     distances
-}
-
-fn cpu_seconds<T>(work: impl Fn() -> T) -> f64 {
-    let total = || {
-        let usage = getrusage(UsageWho::RUSAGE_SELF).unwrap();
-        (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
-    };
-    let before = total();
-    drop(black_box(work()));
-    total() - before
-}
-
-/// A maze with one way between any two rooms, dug by a random walk that backs out of dead ends.
-fn corridors() -> Grid<u8> {
-    let mut rng = Rng::new(1);
-    let mut maze = Grid::filled(SIZE, b'#');
-    maze[START] = b'.';
-    let mut walk = vec![START];
-    while let Some(&room) = walk.last() {
-        let mut directions = Direction::ALL;
-        rng.shuffle(&mut directions);
-        let undug = directions.into_iter().find_map(|direction| {
-            let door = SIZE.step(room, direction)?;
-            let next = SIZE.step(door, direction)?;
-            (maze[next] == b'#').then_some((door, next))
-        });
-        if let Some((door, next)) = undug {
-            (maze[door], maze[next]) = (b'.', b'.');
-            walk.push(next);
-        } else {
-            walk.pop();
-        }
-    }
-    maze
-}
-
-fn scattered_walls(percent: usize) -> Grid<u8> {
-    let mut rng = Rng::new(1);
-    let mut is_wall = |pos: Pos| pos.distance(START) > 10 && rng.percent(percent);
-    Grid::from_fn(SIZE, |pos| if is_wall(pos) { b'#' } else { b'.' })
 }

@@ -15,8 +15,8 @@ use crate::{Diagnostic, Error, Grid, Pos, Size};
 ///
 /// A bad word or an early end is an [`Error`] that names its line and column. No method panics, and
 /// each takes time in proportion to the text that it passes. The input streams, so a line may be of
-/// any length, and an interactive judge is never asked for more than the word at hand. One word, or
-/// one result of [`line`](Self::line) or [`rest`](Self::rest), may have up to 256 MiB. The text is
+/// any length, and an interactive judge is never asked for more than the word at hand. One word,
+/// one line, or the [`rest`](Self::rest), may have up to 256 MiB. The text is
 /// UTF-8, with or without a byte order mark.
 ///
 /// ```
@@ -32,7 +32,7 @@ pub struct Scanner<'a> {
     buffer: Vec<u8>,
     /// Where the last word starts.
     start: Mark,
-    /// The first byte that is still to be read.
+    /// The first byte that is still to be read. After a peek, it may lie before `start`.
     next: Mark,
 }
 
@@ -161,7 +161,8 @@ impl<'a> Scanner<'a> {
         self.take("a word", is_in_word)
     }
 
-    /// The text from the next word to the last word on its line.
+    /// The text from the next word to the last word on its line. To keep the outer spaces, use
+    /// [`whole_line`](Self::whole_line).
     ///
     /// ```
     /// # let mut input = gridcore::Scanner::new("1\n Ada Lovelace\r\n".as_bytes());
@@ -172,6 +173,27 @@ impl<'a> Scanner<'a> {
     /// ```
     pub fn line(&mut self) -> Result<&str, Error> {
         self.take("a line", |&byte| byte != b'\n').map(str::trim_end)
+    }
+
+    /// The next line with all its spaces, but without its line end. It may be empty.
+    ///
+    /// If a part of the current line has been read, this is the line below. It is then an error if
+    /// the current line has a word left.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("2\n  a b \r\n\n".as_bytes());
+    /// // The input is "2\n  a b \r\n\n".
+    /// assert_eq!(input.int::<u8>()?, 2);
+    /// assert_eq!(input.whole_line()?, "  a b ");
+    /// assert_eq!(input.whole_line()?, "");
+    /// assert!(input.whole_line().is_err());
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn whole_line(&mut self) -> Result<&str, Error> {
+        self.select_whole_line("a line")?;
+        let end = self.next.index;
+        self.pass_line_end();
+        self.text_to(end)
     }
 
     /// The next word, which is left to be read, or `None` at the end of the input.
@@ -187,8 +209,13 @@ impl<'a> Scanner<'a> {
     /// # Ok::<(), gridcore::Error>(())
     /// ```
     pub fn peek(&mut self) -> Result<Option<&str>, Error> {
-        self.select(is_in_word)?;
+        // The space before the word stays in the buffer, since `whole_line` may want it.
+        self.start = self.next;
+        self.pass(u8::is_ascii_whitespace)?;
+        let (word, gap) = (self.next, self.next.index - self.start.index);
+        self.pass(is_in_word)?;
         let end = std::mem::replace(&mut self.next, self.start).index;
+        self.start = Mark { index: self.next.index + gap, ..word };
         Ok(Some(self.text_to(end)?).filter(|word| !word.is_empty()))
     }
 
@@ -262,6 +289,51 @@ impl<'a> Scanner<'a> {
         Ok(Grid::from_vec(size, cells))
     }
 
+    /// A grid of characters, with one [`whole_line`](Self::whole_line) for each row. So a space is
+    /// a cell like any other, and each line must be exactly as long as a row.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new("2 3\n # \n   \n".as_bytes());
+    /// // The input is "2 3\n # \n   \n".
+    /// let size = input.size()?;
+    /// assert_eq!(input.grid_of_lines(size)?.cells(), [' ', '#', ' ', ' ', ' ', ' ']);
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid_of_lines(&mut self, size: Size) -> Result<Grid<char>, Error> {
+        self.grid_of_lines_with(size, Some)
+    }
+
+    /// As [`grid_of_lines`](Self::grid_of_lines), but `to_cell` converts each character, or refuses
+    /// it with `None`.
+    ///
+    /// ```
+    /// # let mut input = gridcore::Scanner::new(" #\n x\n".as_bytes());
+    /// // The input is " #\n x\n".
+    /// let is_wall = |c| " #".contains(c).then_some(c == '#');
+    /// let error = input.grid_of_lines_with(gridcore::Size::square(2), is_wall).unwrap_err();
+    /// assert_eq!(error.to_string(), "2:2: 'x' is not a cell");
+    /// # Ok::<(), gridcore::Error>(())
+    /// ```
+    pub fn grid_of_lines_with<T>(
+        &mut self,
+        size: Size,
+        to_cell: impl Fn(char) -> Option<T>,
+    ) -> Result<Grid<T>, Error> {
+        let row = format!("a row of {} cells", size.cols);
+        let mut cells = Vec::new();
+        for _ in 0..size.rows {
+            self.select_whole_line(&row)?;
+            let found = self.text_to(self.next.index)?.chars().count();
+            if found != size.cols {
+                self.start.column += found.min(size.cols);
+                return Err(self.error(format!("expected {row}, spaces included; found {found}")));
+            }
+            self.push_row(size.cols, &to_cell, &mut cells)?;
+            self.pass_line_end();
+        }
+        Ok(Grid::from_vec(size, cells))
+    }
+
     /// A grid of characters whose size is not stated. Each line is a row, and the grid ends at a
     /// blank line or at the end of the input. As in [`grid`](Self::grid), a row is one word.
     ///
@@ -301,11 +373,9 @@ impl<'a> Scanner<'a> {
             if self.select_on_this_line()? {
                 return Err(self.expected("the end of the line, since a row has no spaces"));
             }
-            // Only the end of the input, or the line's `\n`, can be next.
-            if self.next.index < self.buffer.len() {
-                self.next.move_past(b'\n');
-            }
+            self.pass_line_end();
             if !self.select_on_this_line()? {
+                self.pass_line_end();
                 return Ok(Grid::from_vec(Size::new(cells.len() / cols, cols), cells));
             }
         }
@@ -325,7 +395,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// All the text from the next word to the last word of the input, with its line ends as they
-    /// are. It is empty if no word is left.
+    /// are. It is empty if no word is left. To keep the outer spaces, as a grid needs, use
+    /// [`grid_of_lines`](Self::grid_of_lines) or [`whole_line`](Self::whole_line).
     ///
     /// ```
     /// # let mut input = gridcore::Scanner::new("#.\n.#\n\n<<^\nv>\n".as_bytes());
@@ -353,7 +424,7 @@ impl<'a> Scanner<'a> {
         Error::Input(Diagnostic::at(self.start.line, self.start.column, message.as_ref()))
     }
 
-    /// Adds the word that was just read to `cells`, as a row that must have `cols` cells.
+    /// Adds the text that was just read to `cells`, as a row that must have `cols` cells.
     fn push_row<T>(
         &mut self,
         cols: usize,
@@ -408,6 +479,35 @@ impl<'a> Scanner<'a> {
         Ok(has_word)
     }
 
+    /// Puts `start` and `next` around the next line that is wholly unread, without its line end.
+    fn select_whole_line(&mut self, what: &str) -> Result<(), Error> {
+        if self.next.column > 1 {
+            if self.select_on_this_line()? {
+                return Err(self.expected("the end of the line"));
+            }
+            self.pass_line_end();
+        }
+        self.start = self.next;
+        self.pass(|&byte| byte != b'\n')?;
+        if self.start.index == self.buffer.len() {
+            return Err(self.expected(what));
+        }
+        if self.buffer[self.start.index..self.next.index].ends_with(b"\r") {
+            self.next.index -= 1;
+            self.next.column -= 1;
+        }
+        Ok(())
+    }
+
+    /// Moves `next` past the LF or CRLF at which it stands. The end of the input has neither.
+    fn pass_line_end(&mut self) {
+        for byte in [b'\r', b'\n'] {
+            if self.buffer.get(self.next.index) == Some(&byte) {
+                self.next.move_past(byte);
+            }
+        }
+    }
+
     fn text_to(&self, end: usize) -> Result<&str, Error> {
         std::str::from_utf8(&self.buffer[self.start.index..end])
             .map_err(|_| self.error("expected UTF-8 text"))
@@ -446,7 +546,7 @@ impl<'a> Scanner<'a> {
         // Some editors start a file with this byte order mark.
         if (self.next.line, self.next.column) == (1, 1) && self.buffer.starts_with(b"\xEF\xBB\xBF")
         {
-            self.next.index = 3;
+            self.buffer.drain(..3);
         }
         Ok(true)
     }

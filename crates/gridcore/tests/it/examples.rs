@@ -8,6 +8,10 @@ mod harvest;
 mod islands;
 #[path = "../../examples/maze.rs"]
 mod maze;
+#[path = "../../examples/robot.rs"]
+mod robot;
+
+use std::collections::BTreeSet;
 
 use gridcore::{Error, Rng, Scanner, Size};
 
@@ -72,6 +76,51 @@ fn the_maze_is_left_by_a_shortest_way() {
         solved += 1;
     }
     assert!((100..350).contains(&solved), "{solved}");
+}
+
+/// The first second at which the robot can be at `exit`, by listing where it can be at each second.
+fn quickest(start: Place, exit: Place, open: &[Place]) -> usize {
+    let ways = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+    let mut seconds = vec![BTreeSet::from(ways.map(|way| (start, way)))];
+    loop {
+        let mut next = seconds[seconds.len() - 1].clone();
+        if next.iter().any(|&(at, _)| at == exit) {
+            return seconds.len() - 1;
+        }
+        let steps = next.clone().into_iter().map(|((r, c), way)| ((r + way.0, c + way.1), way));
+        next.extend(steps.filter(|(at, _)| open.contains(at)));
+        for &(at, (rows, cols)) in seconds.iter().rev().nth(4).into_iter().flatten() {
+            next.extend([(at, (cols, rows)), (at, (-cols, -rows))]);
+        }
+        seconds.push(next);
+    }
+}
+
+#[test]
+fn the_robot_takes_a_quickest_way() {
+    let rng = &mut Rng::new(7);
+    let mut solved = 0;
+    for _ in 0..100 {
+        let mut grid = any_maze(rng).map(|&cell| if cell == '.' { ' ' } else { cell });
+        let size = grid.size();
+        grid[any_pos(size, rng)] = 'E';
+        grid[any_pos(size, rng)] = 'S';
+        let input = format!("{} {}\n{grid}", size.rows, size.cols);
+        let output = run(robot::solve, &input);
+        let (start, open) = (places(&input, "S")[0], places(&input, "S E"));
+        let reached = floods(start, &open).pop().unwrap();
+        let Some(exit) = places(&input, "E").pop().filter(|exit| reached.contains(exit)) else {
+            assert_eq!(output, "no way out\n", "{input}");
+            continue;
+        };
+        let seconds = quickest(start, exit, &open);
+        assert_eq!(output.replace('.', " "), format!("{seconds}\n{grid}"), "{input}");
+        let dotted = places(&output, "S.E");
+        assert!(floods(start, &dotted).pop().unwrap().contains(&exit), "{output}");
+        assert_eq!(quickest(start, exit, &dotted), seconds, "{output}");
+        solved += 1;
+    }
+    assert!((25..90).contains(&solved), "{solved}");
 }
 
 #[test]

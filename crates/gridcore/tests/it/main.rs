@@ -8,3 +8,4 @@ mod manual;
 mod panics;
 mod scanner;
 mod search;
+mod states;

@@ -56,7 +56,8 @@ fn the_doc_examples_work() {
 /// output. Each of the other blocks is a few statements that assert something.
 #[test]
 fn the_page_shows_code_that_works() {
-    let examples = [include_str!("../../examples/maze.rs")];
+    let examples =
+        [include_str!("../../examples/maze.rs"), include_str!("../../examples/robot.rs")];
     let (programs, snippets): (Vec<_>, Vec<_>) =
         blocks("rust").into_iter().partition(|block| block.contains("fn main"));
     let texts = blocks("text");

@@ -97,6 +97,24 @@ fn each_fault_is_located() {
         ),
         (fault(b"ab\n\xFF", |s| s.grid_to_blank_line()), "2:1: expected UTF-8 text"),
         (fault(b"\n a\xFF", |s| s.rest().map(drop)), "2:2: expected UTF-8 text"),
+        (
+            fault(b" \n", |s| s.grid_of_lines(two)),
+            "1:2: expected a row of 2 cells, spaces included; found 1",
+        ),
+        (
+            fault(b"  \r\nab \r\n", |s| s.grid_of_lines(two)),
+            "2:3: expected a row of 2 cells, spaces included; found 3",
+        ),
+        (
+            fault(b"  \n", |s| s.grid_of_lines(two)),
+            "2:1: expected a row of 2 cells; found the end of the input",
+        ),
+        (
+            fault(b"2 2 ab\ncd\nef", |s| s.size().and_then(|size| s.grid_of_lines(size))),
+            "1:5: expected the end of the line; found 'ab'",
+        ),
+        (fault(b" \xFF", |s| s.whole_line().map(drop)), "1:1: expected UTF-8 text"),
+        (fault(b"\n  x", |s| s.peek().map(drop).and(Err::<(), _>(s.error("odd")))), "2:3: odd"),
         (fault(b"9999999999 9999999999", |s| s.size()), "1:12: no grid can be this large"),
         (fault(b"1 0", |s| s.pos_from(1, two)), "1:3: expected a number from 1 to 2; found '0'"),
         (fault(b"-1 0", |s| s.pos_from(0, two)), "1:1: expected a number from 0 to 1; found '-1'"),
@@ -153,6 +171,50 @@ fn grids_of_unstated_size_end_at_a_blank_line_wherever_a_read_ends() {
 }
 
 #[test]
+fn grids_keep_their_spaces_wherever_a_read_ends_and_whatever_was_peeked_at() {
+    let rng = &mut Rng::new(6);
+    for _ in 0..300 {
+        let line_end = ["\n", "\r\n"][rng.range(0..=1)];
+        let (mut text, mut grids) = (String::new(), Vec::new());
+        for _ in 0..rng.range(1..=3) {
+            let size = Size::new(rng.range(1..=4), rng.range(1..=4));
+            let grid = Grid::from_fn(size, |_| [' ', ' ', '\t', '#', 'é'][rng.range(0..=4)]);
+            text += &format!("{} {}{}\n{grid}", size.rows, size.cols, " ".repeat(rng.range(0..=1)));
+            grids.push(grid);
+        }
+        text.truncate(text.len() - rng.range(0..=1));
+        let saved = ["", "\u{FEFF}"][rng.range(0..=1)].to_owned() + &text.replace('\n', line_end);
+        for most in [3, 4, usize::MAX] {
+            let mut input = Scanner::new(Trickle(saved.as_bytes(), most));
+            for grid in &grids {
+                let size = input.size().unwrap();
+                if rng.percent(50) {
+                    input.peek().unwrap();
+                }
+                assert_eq!(&input.grid_of_lines(size).unwrap(), grid, "{saved:?}");
+            }
+            let mut input = Scanner::new(Trickle(saved.as_bytes(), most));
+            for line in text.lines() {
+                if rng.percent(50) {
+                    input.peek().unwrap();
+                }
+                assert_eq!(input.whole_line().unwrap(), line, "{saved:?}");
+            }
+            assert!(input.whole_line().is_err(), "{saved:?}");
+        }
+    }
+}
+
+#[test]
+fn the_blank_line_that_ends_a_grid_is_read_with_it() {
+    for text in ["#\n\n a\n", "#\r\n\r\n a\r\n"] {
+        let mut input = Scanner::new(text.as_bytes());
+        input.grid_to_blank_line().unwrap();
+        assert_eq!(input.whole_line().unwrap(), " a", "{text:?}");
+    }
+}
+
+#[test]
 fn a_grid_with_no_columns_reads_nothing() {
     let mut input = Scanner::new("next".as_bytes());
     assert_eq!(input.grid(Size::new(3, 0)).unwrap().size(), Size::new(3, 0));
@@ -167,10 +229,11 @@ fn an_interactive_judge_is_asked_for_no_more_than_the_word_at_hand() {
             Err(io::ErrorKind::WouldBlock.into())
         }
     }
-    let mut input = Scanner::new("7 yes\na b\n#.\n\n".as_bytes().chain(Waiting));
+    let mut input = Scanner::new("7 yes\na b\n#.\n\n c \n".as_bytes().chain(Waiting));
     assert_eq!(input.int::<u8>().unwrap(), 7);
     assert_eq!(input.word().unwrap(), "yes");
     assert_eq!(input.line().unwrap(), "a b");
     assert_eq!(input.grid_to_blank_line().unwrap().cells(), ['#', '.']);
+    assert_eq!(input.whole_line().unwrap(), " c ");
     assert!(matches!(input.int_in(0..=1), Err(Error::Read(_))));
 }
