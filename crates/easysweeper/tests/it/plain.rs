@@ -35,23 +35,32 @@ pub fn clues(board: &Text) -> Vec<Place> {
     places(board).into_iter().filter(|&(r, c)| board[r][c] != b'-').collect()
 }
 
-/// The cells of `kind` in the block around a place.
-pub fn around(cells: &Text, (r, c): Place, kind: u8) -> Vec<Place> {
-    let mut found = Vec::with_capacity(9);
+/// Calls `visit` for each place in the block around a place, with what `cells` has there.
+fn each_around(cells: &Text, (r, c): Place, mut visit: impl FnMut(Place, u8)) {
     for y in [r.wrapping_sub(1), r, r + 1] {
         for x in [c.wrapping_sub(1), c, c + 1] {
-            if y < cells.len() && x < cells[y].len() && cells[y][x] == kind {
-                found.push((y, x));
+            if y < cells.len() && x < cells[y].len() {
+                visit((y, x), cells[y][x]);
             }
         }
     }
+}
+
+/// The cells of `kind` in the block around a place.
+pub fn around(cells: &Text, place: Place, kind: u8) -> Vec<Place> {
+    let mut found = Vec::new();
+    each_around(cells, place, |at, cell| found.extend((cell == kind).then_some(at)));
     found
 }
 
-/// The mines that a clue lacks, and its open cells.
-fn lacks(board: &Text, cells: &Text, clue: Place) -> (i32, Vec<Place>) {
-    let need = i32::from(board[clue.0][clue.1] - b'0') - around(cells, clue, b'M').len() as i32;
-    (need, around(cells, clue, b'?'))
+/// How many mines a clue lacks, and how many open cells it has.
+fn lacks(board: &Text, cells: &Text, clue: Place) -> (i32, i32) {
+    let (mut need, mut open) = (i32::from(board[clue.0][clue.1] - b'0'), 0);
+    each_around(cells, clue, |_, cell| {
+        need -= i32::from(cell == b'M');
+        open += i32::from(cell == b'?');
+    });
+    (need, open)
 }
 
 /// Sweeps the two basic rules over the board until nothing changes. `None` on a contradiction.
@@ -61,9 +70,11 @@ pub fn basic(board: &Text) -> Option<Text> {
         let before = waiting.len();
         waiting.retain(|&clue| {
             let (need, open) = lacks(board, &cells, clue);
-            let acts = need == 0 || need == open.len() as i32;
-            for &(r, c) in open.iter().filter(|_| acts) {
-                cells[r][c] = if need == 0 { b'.' } else { b'M' };
+            let acts = need == 0 || need == open;
+            if acts {
+                for (r, c) in around(&cells, clue, b'?') {
+                    cells[r][c] = if need == 0 { b'.' } else { b'M' };
+                }
             }
             !acts
         });
@@ -76,7 +87,7 @@ pub fn basic(board: &Text) -> Option<Text> {
 
 fn can_hold(board: &Text, cells: &Text, clues: &[Place]) -> bool {
     let mut states = clues.iter().map(|&clue| lacks(board, cells, clue));
-    states.all(|(need, open)| 0 <= need && need <= open.len() as i32)
+    states.all(|(need, open)| 0 <= need && need <= open)
 }
 
 /// Whether the open `cells` can be filled so that all `clues` hold, by trying every way.
@@ -85,10 +96,11 @@ pub fn is_possible(board: &Text, cells: &mut Text, clues: &[Place]) -> bool {
         return false;
     }
     // Any order is right. Taking the clue with the least choice first is quicker.
-    let live =
-        clues.iter().map(|&clue| lacks(board, cells, clue)).filter(|(_, open)| !open.is_empty());
-    let tightest = live.min_by_key(|(need, open)| need * (open.len() as i32 - need));
-    let Some((r, c)) = tightest.map(|(_, open)| open[0]) else { return true };
+    let states = clues.iter().map(|&clue| (clue, lacks(board, cells, clue)));
+    let live = states.filter(|&(_, (_, open))| open > 0);
+    let tightest = live.min_by_key(|&(_, (need, open))| need * (open - need));
+    let Some((clue, _)) = tightest else { return true };
+    let (r, c) = around(cells, clue, b'?')[0];
     let found = [b'M', b'.'].into_iter().any(|guess| {
         cells[r][c] = guess;
         is_possible(board, cells, clues)

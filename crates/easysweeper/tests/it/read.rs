@@ -228,12 +228,12 @@ fn a_byte_that_does_not_decode_is_no_clue_or_a_letter_of_a_title() {
     // In Windows-1252, 0x96 is a dash.
     let dashes: &[u8] = b"\x96\x96\x96\n\x964\x96\n\x96\x964\n";
     let table: &[u8] = b"\x96,\x96,\x96\n\x96,4,\x96\n\x96,\x96,4\n";
-    // These are in Windows-1252, Windows-1251 and GBK. One is as wide as the board.
+    // These are in Windows-1252, Windows-1251 and GBK.
     let titles: [&[u8]; 6] = [
         b"",
         b"R\xE4tsel 12\n",
         b"\xC7\xE0\xE4\xE0\xF7\xE0 1\n",
-        b"\xCF\xEE\xEB\n",
+        b"\xC7\xE0\xE4\xE0\xF7\xE0\n",
         b"\xB5\xDA1\xCC\xE2\n",
         b"\xA0\n",
     ];
@@ -246,6 +246,8 @@ fn a_byte_that_does_not_decode_is_no_clue_or_a_letter_of_a_title() {
             assert_eq!(run(&twice[..], false).0, format!("{answer}\n{answer}"), "{shown}");
         }
     }
+    // This title is as wide as the board, so only the number of rows below it tells what it is.
+    assert_eq!(run(b"\xCF\xEE\xEB\n".chain(dashes), false).0, answer);
 }
 
 #[test]
