@@ -11,6 +11,9 @@ pub fn empty_workspace() -> Scratch {
     let manifest = fs::read_to_string(root().join("Cargo.toml")).unwrap();
     // Profiles name packages that this copy lacks, and optimising would only slow the test.
     let manifest = manifest.split("[profile.").next().unwrap().replace(", \"xtask\"", "");
+    // Building gridcore's decoder of UTF-16 would only slow it too.
+    let path = r#"path = "crates/gridcore""#;
+    let manifest = manifest.replace(path, &format!("{path}, default-features = false"));
     scratch.write("Cargo.toml", manifest + "[profile.release]\nopt-level = 0\n");
     scratch.write("Cargo.lock", fs::read(root().join("Cargo.lock")).unwrap());
     copy(&root().join("crates/gridcore"), &scratch, "crates/gridcore");

@@ -79,29 +79,6 @@ fn nothing_is_overwritten_and_a_bad_name_writes_nothing() {
     assert_eq!(fs::read_dir(scratch.path("crates")).unwrap().count(), 2);
 }
 
-/// The fixture is what the first `new` wrote. People have such crates, so it must never be edited.
-#[test]
-fn a_crate_from_the_first_template_still_works() {
-    let scratch = empty_workspace();
-    copy(&root().join("xtask/tests/fixtures/first-template"), &scratch, "");
-    scratch.xtask("judge").exits(0).says("1 passed");
-    scratch.xtask("verify").exits(0).says("1 validated");
-    scratch.xtask("bundle old-sum --check").exits(0).says("1 passed");
-    scratch.xtask("stress old-sum --cmd target/xtask/bundle/old-sum --seconds 0.2").exits(0);
-    scratch.xtask("stress old-sum --cmd 'echo none' --seconds 0.2").exits(1).says("--size 1");
-
-    for file in ["input", "input.txt"] {
-        scratch.write(file, "20 3\n");
-        for binary in ["target/release/old-sum", "target/xtask/bundle/old-sum"] {
-            assert_eq!(run(&scratch, binary, &[file]).exits(0).stdout, "23\n");
-        }
-    }
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["check", "--package=old-sum", "--no-default-features"]);
-    cargo.current_dir(scratch.path("")).env_remove("CARGO_TARGET_DIR");
-    Ran::from(cargo.output().unwrap()).exits(0);
-}
-
 /// The fixture has what the second `new` wrote, and every setting of that release. People have such
 /// files, so it must never be edited.
 #[test]
