@@ -217,3 +217,36 @@ fn clangs_languages_are_cpp() {
     scratch.write("p/c.cpp", "namespace any {}\nint main() {}");
     assert_eq!(marked(&scratch, "cat.sh"), "AC = 1.0");
 }
+
+#[test]
+fn a_bridged_programs_status_counts_even_after_a_traceback() {
+    for key in ["checker: {name: bridged, args: {files: t.py}}", "interactive: {files: t.py}"] {
+        let scratch = problem(&format!("{key}\ntest_cases: [{{PASS}}, {{FAIL}}]"));
+        scratch.write("p/t.py", "import sys\nassert open(sys.argv[-1]).read() == '1\\n'");
+        assert_eq!(marked(&scratch, "cat.sh"), "AC WA = 1.0", "{key}");
+    }
+}
+
+#[test]
+fn yaml_is_read_as_pyyaml_reads_it() {
+    for (init, expected) in [
+        ("test_cases:\n- {\n  PASS, points: 15\n}\n- batched: [\n  {PASS}\n  ]", "AC AC = 16.0"),
+        ("test_cases: [\n{PASS}\n]", "AC = 1.0"),
+        ("test_cases:\n- &c {PASS, points: 15}\n- {points: 5, <<: *c}", "AC AC = 20.0"),
+        ("test_cases:\n- &c {PASS}\n- &d {FAIL, points: 7}\n- <<: [*c, *d]", "AC WA AC = 8.0"),
+        ("output_limit_length: 50_000_000\ntest_cases: [{PASS, points: 1_0}]", "AC = 10.0"),
+        ("points: 2\ntest_cases: [{PASS}]\npoints: 3", "AC = 3.0"),
+        ("test_cases: [{PASS}]\nhints: |\n  unicode", "AC = 1.0"),
+    ] {
+        assert_eq!(marked(&problem(init), "cat.sh"), expected, "{init}");
+    }
+    for (init, complaint) in [
+        ("test_cases:\n- {<<: 5}", "init.yml:2:4: expected keys and values to merge"),
+        ("hints: [!a, b]", "init.yml:1:9: found character that cannot start"),
+        ("test_cases:\n- *lost", "init.yml:2:3: found undefined alias"),
+        ("test_cases: &all [*all]", "init.yml:1:13: it nests too deep"),
+        ("test_cases:\n\t- {PASS}", "init.yml:2:1: found character that cannot start"),
+    ] {
+        problem(init).judge("cat", "").exits(2).says(complaint);
+    }
+}

@@ -216,3 +216,53 @@ fn a_broken_link_spoils_an_archive_only_if_it_may_be_a_case() {
         }
     }
 }
+
+/// A zip of two empty files, `STEM.in` and `STEM.ans`. `unicode` is the stem for the extra field
+/// 0x7075, and the stem from which that field's checksum is made.
+fn zip_of_case(stem: &[u8], unicode: Option<(&str, &[u8])>) -> Vec<u8> {
+    let placeholder = "#".repeat(stem.len());
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for ending in [".in", ".ans"] {
+        let name = format!("{placeholder}{ending}");
+        let mut file = archive.new_file(&name);
+        if let Some((own, checked)) = unicode {
+            let checksum = rawzip::crc32(&[checked, ending.as_bytes()].concat()).to_le_bytes();
+            let field = [&[1], &checksum[..], own.as_bytes(), ending.as_bytes()].concat();
+            let id = rawzip::extra_fields::ExtraFieldId::new(0x7075);
+            file = file.extra_field(id, &field, rawzip::Header::default()).unwrap();
+        }
+        let (mut entry, config) = file.start().unwrap();
+        let (_, descriptor) = config.wrap(&mut entry).finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    patched(bytes, placeholder.as_bytes(), stem)
+}
+
+#[test]
+fn a_name_in_another_code_page_is_taken_from_its_unicode_field_and_never_split() {
+    // This is 能登 in Shift-JIS. Its second byte is that of a backslash.
+    let stem = b"\x94\\\x93o";
+    for (unicode, name) in [
+        (Some(("能登", &stem[..])), "能登"),
+        (Some(("能登", &b"an older name"[..])), "ö_ôo"),
+        (None, "ö_ôo"),
+    ] {
+        let scratch = Scratch::with(&[]);
+        scratch.write("p.zip", zip_of_case(stem, unicode));
+        assert_eq!(column(&scratch.json("judge --data p.zip --cmd cat", 0)["cases"], "case"), name);
+    }
+}
+
+#[test]
+fn a_folder_in_an_archive_may_be_marked_only_by_its_dos_attribute() {
+    let mut bytes = zip(&[("p", ""), ("p/1.in", "a"), ("p/1.ans", "a")]);
+    // In the first entry of the central directory, set the system to DOS and the folder's bit.
+    let entry = bytes.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    bytes[entry + 5] = 0;
+    bytes[entry + 38..entry + 42].copy_from_slice(&[0x10, 0, 0, 0]);
+    let scratch = Scratch::with(&[]);
+    scratch.write("p.zip", bytes);
+    assert_eq!(scratch.verdicts("--data p.zip --cmd cat"), "AC");
+}

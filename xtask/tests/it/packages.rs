@@ -328,3 +328,69 @@ fn a_solution_that_closes_its_output_gets_the_verdict_of_what_it_does_next() {
         assert!(case["reason"].as_str().unwrap_or_default().contains(reason), "{case}");
     }
 }
+
+#[test]
+fn a_score_file_where_version_2025_09_forbids_one_is_a_judge_error() {
+    let scratch = package(&format!("{NEW}type: scoring"), &GROUPS[..3]);
+    scratch.write("p/data/secret/a/test_group.yaml", "max_score: 10");
+    scratch.write("p/data/secret/b/test_group.yaml", "max_score: 90\nscore_aggregation: sum");
+    // The cases are a sample, one in a pass-fail group, and one in a group that sums.
+    for (files, status, verdicts) in [
+        ("score.txt", 42, "AC JE AC"),
+        ("score_multiplier.txt", 42, "AC JE AC"),
+        ("score.txt score_multiplier.txt", 42, "JE JE JE"),
+        ("score.txt", 43, "WA JE JE"),
+        ("", 43, "WA WA WA"),
+    ] {
+        let validator = format!("for f in {files}; do echo 0.25 > $3$f; done; exit {status}");
+        scratch.write("p/output_validator/v.sh", validator);
+        assert_eq!(scratch.verdicts("--data p --cmd cat"), verdicts, "{files}");
+    }
+}
+
+/// `POLYGON` with `from` replaced. `a.sh` passes all tests, `b.sh` fails 3, and `c.sh` fails 1.
+fn polygon_with(from: &str, to: &str) -> Scratch {
+    let scratch = Scratch::with(&[
+        SHELL,
+        ("p/problem.xml", &POLYGON.replace(from, to)),
+        ("p/files/check.sh", "cmp -s $1 $2"),
+        ("p/solutions/a.sh", "cat in.txt"),
+        ("p/solutions/b.sh", "tr 3 4 < in.txt"),
+        ("p/solutions/c.sh", "tr 1 4 < in.txt"),
+    ]);
+    for test in 1..=3 {
+        scratch.write(&format!("p/tests/0{test}"), format!("{test}\n"));
+        scratch.write(&format!("p/tests/0{test}.a"), "");
+    }
+    scratch
+}
+
+#[test]
+fn polygons_extra_tags_hold_for_their_group_or_test_set() {
+    let source = r#"<source path="solutions/b.sh"/>"#;
+    for (attributes, status, words) in [
+        (r#"group="1" tag="accepted""#, 0, "all as expected"),
+        (r#"group="2" tag="accepted""#, 1, "tests/03 is WA"),
+        (r#"group="1" tag="wrong-answer""#, 1, "no case is WA"),
+        (r#"group="2" tag="do-not-run""#, 1, "no case is WA"),
+        (r#"group="9" tag="accepted""#, 0, "is about no test"),
+        (r#"testset="tests" tag="accepted""#, 1, "tests/03 is WA"),
+        (r#"testset="pretests" tag="accepted""#, 0, "b.sh"),
+    ] {
+        let tagged = format!("{source}<extra-tags><extra-tag {attributes}/></extra-tags>");
+        polygon_with(source, &tagged).xtask("mark --data p").exits(status).says(words);
+    }
+}
+
+#[test]
+fn polygons_scorer_and_points_without_a_full_score_are_refused_by_name() {
+    let scratch = polygon_with("<validators>", "<scorer/><validators>");
+    scratch.xtask("mark --data p").exits(2).says("a scorer is not supported");
+
+    let scratch = polygon_with(r#"points="20""#, r#"points="0.0""#);
+    for points in [0, 10] {
+        scratch.write("p/files/check.sh", format!("echo points {points} >&2; exit 7"));
+        let ran = scratch.judge("true", "tests/01").exits(2);
+        ran.says("JE").says("gave points on a test that is worth none");
+    }
+}

@@ -31,6 +31,8 @@ fn each_of_testlibs_replies_has_its_verdict() {
         ("200 partially correct (200)", "AC"),
         ("201 partially correct (201)", "JE"),
         ("0 ok points 0.5", "AC"),
+        ("8 unexpected eof", "WA"),
+        ("8 partially correct (8)", "PA"),
     ]
     .into_iter()
     .unzip();

@@ -42,6 +42,7 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
         interactor,
         convention,
         full_marks,
+        score_files,
         is_unbuffered,
         most_passes,
         tool_time,
@@ -56,7 +57,7 @@ fn add_settings(hasher: &mut Hasher, settings: &Settings, tools: &Tools) {
     hasher.add(format!("{limits:?} {compare:?} {ignore_case} {tolerance:?}"));
     hasher.add(format!("{convention:?} {most_passes} {tool_time:?}"));
     hasher.add(format!("{input_file:?} {output_file:?}"));
-    hasher.add(format!("{built_in:?} {full_marks} {is_unbuffered}"));
+    hasher.add(format!("{built_in:?} {full_marks} {score_files:?} {is_unbuffered}"));
     for checker in checkers {
         add_tool(hasher.add("checker"), checker, tools);
     }

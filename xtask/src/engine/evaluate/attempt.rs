@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::bridge::unbuffered;
 use super::built_in;
-use super::call::{cannot_start, threw_in_a_thread, Call, Workplace};
+use super::call::{cannot_start, Call, Workplace};
 use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
 use super::solution::SolutionRun;
 use super::tools::Tools;
@@ -153,8 +153,8 @@ impl Pass<'_> {
             dialogue.solution.end == End::WallGuard && dialogue.interactor.end == End::WallGuard;
         // An interactor that throws in a thread may still exit as if all were well. The solution
         // then fails for want of input, which is not its own failure.
-        let interactor_threw = dialogue.interactor.end == End::Exit(0)
-            && threw_in_a_thread(&dialogue.interactor.stderr);
+        let interactor_threw =
+            dialogue.interactor.end == End::Exit(0) && call.has_thrown(&dialogue.interactor);
         let interactor_decides =
             dialogue.interactor_failed_first || interactor_hangs || interactor_threw;
         let mut reason = match solution.check_end(&dialogue.solution) {

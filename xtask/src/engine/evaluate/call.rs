@@ -11,7 +11,7 @@ use super::bridge::{unbuffered, with_paths};
 use super::compare;
 use super::outcome::{Reason, Role, ToolFault};
 use super::reply::{self, Reply, GIVES_POINTS};
-use crate::engine::problem::settings::{Bridge, Convention, Tool};
+use crate::engine::problem::settings::{Bridge, Convention, ScoreFiles, Tool};
 use crate::engine::problem::{Award, Case};
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{CannotStart, End, Job, Run};
@@ -27,6 +27,10 @@ const EXCEPTIONS: [&str; 2] = ["Traceback (most recent call last)", "Node.js v"]
 /// The rest of the program goes on, and may exit with any status.
 const EXCEPTIONS_IN_THREADS: [&str; 3] =
     ["Exception in thread ", "Exception ignored in thread started by", "thread '<unnamed>'"];
+
+/// A Kattis tool gives a score in one of these files.
+const POINTS_FILE: &str = "score.txt";
+const SHARE_FILE: &str = "score_multiplier.txt";
 
 /// A scratch folder for the files that a tool and the judge hand to each other. Kattis calls it
 /// the feedback folder.
@@ -68,6 +72,7 @@ pub struct Call<'a> {
     role: Role,
     convention: Convention,
     full_marks: f64,
+    score_files: ScoreFiles,
     program: &'a Program,
     instance: Instance,
     workplace: &'a Workplace,
@@ -121,6 +126,7 @@ impl<'a> Call<'a> {
             role,
             convention,
             full_marks,
+            score_files: case.settings.score_files,
             program,
             instance,
             workplace,
@@ -143,13 +149,13 @@ impl<'a> Call<'a> {
     pub fn verdict(&self, run: Run) -> Reason {
         let failed = |fault| Reason::ToolFailed(self.role, fault, self.message(&run, true));
         let reply = match run.end {
-            End::Exit(_) if threw_in_a_thread(&run.stderr) => return failed(ToolFault::Threw),
-            End::Exit(1) if has_line_starting(&run.stderr, &EXCEPTIONS) => {
-                return failed(ToolFault::Threw)
-            }
+            _ if self.has_thrown(&run) => return failed(ToolFault::Threw),
             End::Exit(status) => reply::read(self.convention, status, &run, self.full_marks),
             _ => Reply::Meaningless,
         };
+        if let Some(why) = self.misplaced_score(&reply) {
+            return failed(ToolFault::BadPoints(why.into()));
+        }
         match reply {
             Reply::Right => self.award().map_or_else(failed, Reason::Passed),
             Reply::Wrong => Reason::Rejected(self.role, self.message(&run, false)),
@@ -157,6 +163,30 @@ impl<'a> Call<'a> {
             Reply::Share(share) => Reason::PartlyRight(self.role, share, self.message(&run, false)),
             Reply::BadPoints(why) => failed(ToolFault::BadPoints(why)),
             Reply::Meaningless => failed(ToolFault::Ended(run.end.clone(), self.job.limits)),
+        }
+    }
+
+    /// Whether the tool has died of an exception, so that its exit status is no verdict.
+    pub fn has_thrown(&self, run: &Run) -> bool {
+        let says = |starts: &[&str]| has_line_starting(&run.stderr, starts);
+        match (self.convention, &run.end) {
+            // DMOJ reads only the status, and its checkers may reject an output by an `assert`.
+            (Convention::Dmoj(_), _) => false,
+            (_, End::Exit(1)) => says(&EXCEPTIONS) || says(&EXCEPTIONS_IN_THREADS),
+            (_, End::Exit(_)) => says(&EXCEPTIONS_IN_THREADS),
+            _ => false,
+        }
+    }
+
+    /// Says how the tool has given a score where Kattis's format calls that a judge error.
+    fn misplaced_score(&self, reply: &Reply) -> Option<&'static str> {
+        let written = [POINTS_FILE, SHARE_FILE].into_iter().filter_map(|name| self.feedback(name));
+        match (written.count(), self.score_files, reply) {
+            (0, ..) | (_, _, Reply::Meaningless) => None,
+            (2, ..) => Some("wrote both score.txt and score_multiplier.txt"),
+            (_, ScoreFiles::Never, _) => Some("wrote a score for a case in a pass-fail group"),
+            (_, ScoreFiles::IfAccepted, Reply::Wrong) => Some("rejects it, and yet wrote a score"),
+            _ => None,
         }
     }
 
@@ -189,8 +219,8 @@ impl<'a> Call<'a> {
     }
 
     fn award(&self) -> Result<Option<Award>, ToolFault> {
-        let points = self.number_in("score.txt", f64::MIN..=f64::MAX)?;
-        let share = self.number_in("score_multiplier.txt", 0.0..=1.0)?;
+        let points = self.number_in(POINTS_FILE, f64::MIN..=f64::MAX)?;
+        let share = self.number_in(SHARE_FILE, 0.0..=1.0)?;
         Ok(points.map(Award::Points).or(share.map(Award::Share)))
     }
 
@@ -216,10 +246,6 @@ fn answer_or_empty_file(case: &Case, workplace: &Workplace) -> Result<PathBuf> {
     let empty = workplace.file("no-answer");
     files::put(&empty, b"")?;
     Ok(empty)
-}
-
-pub fn threw_in_a_thread(stderr: &[u8]) -> bool {
-    has_line_starting(stderr, &EXCEPTIONS_IN_THREADS)
 }
 
 fn has_line_starting(text: &[u8], starts: &[&str]) -> bool {

@@ -8,7 +8,11 @@ use crate::support::text;
 /// testlib's `quitp(X)` exits with this status, and prints `points X`.
 pub const GIVES_POINTS: i32 = 7;
 
-/// testlib's manual says that `_pc(N)` goes from 0 to this.
+/// A tool that is built with `ENABLE_UNEXPECTED_EOF` exits with this when the output ends early.
+const UNEXPECTED_EOF: i32 = 8;
+
+/// `_pc(N)` goes from 0 to this, says the guide "Checkers with testlib.h" on Codeforces. testlib
+/// itself sets no bound.
 const MOST_OF_PC: f64 = 200.0;
 
 /// A checker that adds up its points may miss the full marks by this much.
@@ -47,7 +51,11 @@ fn testlib(status: i32, stderr: &[u8], full_marks: f64) -> Reply {
     }
     match status {
         0 => Reply::Right,
-        1 | 2 => Reply::Wrong,
+        1 | 2 | UNEXPECTED_EOF => Reply::Wrong,
+        // Without a full score, 0 points would be a pass and any other number would be too many.
+        GIVES_POINTS if full_marks == 0.0 => Reply::BadPoints(
+            "gave points on a test that is worth none; points that only a checker sets are not supported".into(),
+        ),
         GIVES_POINTS => {
             let first_word = |rest: &str| number(rest.split_whitespace().next()?.as_bytes());
             match lines_after("points ", stderr).find_map(first_word) {

@@ -37,6 +37,16 @@ impl Convention {
     pub const NAMED: &[(&str, Self)] = &[("testlib", Self::Testlib), ("kattis", Self::Kattis)];
 }
 
+/// When a Kattis tool may write `score.txt` or `score_multiplier.txt`. It may never write both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScoreFiles {
+    #[default]
+    Always,
+    IfAccepted,
+    /// The case lies in a `pass-fail` group.
+    Never,
+}
+
 /// The choice that `table` has under `name`.
 pub fn choice<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
     table.iter().find(|(own, _)| *own == name).map(|&(_, choice)| choice)
@@ -96,6 +106,7 @@ pub struct Settings {
     pub convention: Convention,
     /// The `X` with which a testlib tool's `points X` says that the case is wholly right.
     pub full_marks: f64,
+    pub score_files: ScoreFiles,
     /// Whether the solution's output reaches the interactor at once, even if it never flushes.
     pub is_unbuffered: bool,
     /// How often a solution may be run on one case. It is more than 1 in a multi-pass problem,
@@ -132,6 +143,7 @@ impl Default for Settings {
             validator: None,
             convention: Convention::default(),
             full_marks: 1.0,
+            score_files: ScoreFiles::default(),
             is_unbuffered: false,
             most_passes: 1,
             tool_time: None,

@@ -1,19 +1,31 @@
 //! The values of a YAML file, with errors that name the file and the key.
+//!
+//! DMOJ and problemtools read their files with PyYAML, so real packages use what that allows: merge
+//! keys (`<<: *anchor`), repeated keys, and numbers such as `50_000_000`.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::Path;
+use std::rc::Rc;
+use std::slice;
 
-use anyhow::{anyhow, ensure, Error, Result};
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::{Yaml, YamlLoader};
+use anyhow::{anyhow, Error, Result};
+use libyaml_safer::{Document, Mark, NodeData, NodePair, Parser, ScalarStyle};
 
 use crate::support::{files, text};
 
 #[derive(Clone)]
 pub struct Value {
-    yaml: Yaml,
+    node: Node,
     /// The file, and the keys that lead here.
     place: String,
+}
+
+#[derive(Clone)]
+enum Node {
+    Unset,
+    Text(String),
+    List(Rc<[Node]>),
+    Map(Rc<[(String, Node)]>),
 }
 
 impl Value {
@@ -21,29 +33,32 @@ impl Value {
     pub fn load(path: &Path, constants: &[(String, String)]) -> Result<Self> {
         let place = text::path(path);
         if !path.exists() {
-            return Ok(Self { yaml: Yaml::Null, place });
+            return Ok(Self { node: Node::Unset, place });
         }
         let mut source = files::read_text(path)?;
         for (from, to) in constants {
             source = source.replace(from, to);
         }
-        ensure!(is_modest(&source), "{place}: it nests too deep, or its aliases expand too far");
-        let documents = YamlLoader::load_from_str(&source).map_err(|error| {
-            let at = error.marker();
-            anyhow!("{place}:{}:{}: {}", at.line(), at.col() + 1, error.info())
+        let node = parse(&source).map_err(|SyntaxError { at, why }| match at {
+            Some(at) => anyhow!("{place}:{}:{}: {why}", at.line + 1, at.column + 1),
+            None => anyhow!("{place}: {why}"),
         })?;
-        let value = Self { yaml: documents.into_iter().next().unwrap_or(Yaml::Null), place };
+        let value = Self { node, place };
         // This fails unless the file holds keys and values.
         value.entries()?;
         Ok(value)
     }
 
     pub fn get(&self, key: &str) -> Self {
-        self.inner(key, &self.yaml[key])
+        let entry = match &self.node {
+            Node::Map(entries) => entries.iter().find(|(own, _)| own == key),
+            _ => None,
+        };
+        self.inner(key, entry.map_or(&Node::Unset, |(_, node)| node))
     }
 
-    fn inner(&self, key: &str, yaml: &Yaml) -> Self {
-        Self { yaml: yaml.clone(), place: format!("{}: {key}", self.place) }
+    fn inner(&self, key: &str, node: &Node) -> Self {
+        Self { node: node.clone(), place: format!("{}: {key}", self.place) }
     }
 
     /// The first of `keys` that is set, or else the last. The drafts of the format renamed some.
@@ -64,14 +79,14 @@ impl Value {
     }
 
     pub fn is_set(&self) -> bool {
-        !self.yaml.is_null() && !self.yaml.is_badvalue()
+        !matches!(self.node, Node::Unset)
     }
 
     pub fn is_map(&self) -> bool {
-        self.yaml.is_hash()
+        matches!(self.node, Node::Map(_))
     }
 
-    /// A remark on it, which says where it stands.
+    /// Puts the file and the key of this value before `remark`.
     pub fn note(&self, remark: &str) -> String {
         format!("{}: {remark}", self.place)
     }
@@ -81,38 +96,35 @@ impl Value {
     }
 
     pub fn entries(&self) -> Result<Vec<(String, Self)>> {
-        if !self.is_set() {
-            return Ok(Vec::new());
-        }
-        let map = self.yaml.as_hash().ok_or_else(|| self.error("expected keys and values"))?;
-        let mut entries = Vec::new();
-        for (key, yaml) in map {
-            if let Some(key) = scalar(key) {
-                let value = self.inner(&key, yaml);
-                entries.push((key, value));
+        match &self.node {
+            Node::Unset => Ok(Vec::new()),
+            Node::Map(entries) => {
+                Ok(entries.iter().map(|(key, node)| (key.clone(), self.inner(key, node))).collect())
             }
+            _ => Err(self.error("expected keys and values")),
         }
-        Ok(entries)
     }
 
     pub fn is_list(&self) -> bool {
-        self.yaml.is_array()
+        matches!(self.node, Node::List(_))
     }
 
     /// The members of a list. In messages, they count from 1.
     pub fn items(&self) -> Result<Vec<Self>> {
-        if !self.is_set() {
-            return Ok(Vec::new());
+        let item = |(node, number)| self.inner(&format!("item {number}"), node);
+        match &self.node {
+            Node::Unset => Ok(Vec::new()),
+            Node::List(nodes) => Ok(nodes.iter().zip(1..).map(item).collect()),
+            _ => Err(self.error("expected a list")),
         }
-        let list = self.yaml.as_vec().ok_or_else(|| self.error("expected a list"))?;
-        Ok(list.iter().zip(1..).map(|(yaml, n)| self.inner(&format!("item {n}"), yaml)).collect())
     }
 
-    /// A word or a number, as it is written.
+    /// A word or a number.
     pub fn text(&self) -> Result<Option<String>> {
-        match scalar(&self.yaml) {
-            None if self.is_set() => Err(self.error("expected a word or a number")),
-            text => Ok(text),
+        match &self.node {
+            Node::Unset => Ok(None),
+            Node::Text(text) => Ok(Some(text.clone())),
+            _ => Err(self.error("expected a word or a number")),
         }
     }
 
@@ -127,52 +139,121 @@ impl Value {
 
     /// A list, or the words of a text.
     pub fn words(&self) -> Result<Vec<String>> {
-        if let Some(list) = self.yaml.as_vec() {
-            let words: Option<Vec<_>> = list.iter().map(scalar).collect();
-            return words.ok_or_else(|| self.error("expected a list of words"));
+        if let Node::List(nodes) = &self.node {
+            let word = |node: &Node| match node {
+                Node::Text(word) => Ok(word.clone()),
+                _ => Err(self.error("expected a list of words")),
+            };
+            return nodes.iter().map(word).collect();
         }
         let text = self.text()?.unwrap_or_default();
         Ok(text.split_whitespace().map(String::from).collect())
     }
 }
 
-fn scalar(yaml: &Yaml) -> Option<String> {
-    match yaml {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(truth) => Some(truth.to_string()),
-        _ => None,
+struct SyntaxError {
+    at: Option<Mark>,
+    why: &'static str,
+}
+
+fn parse(source: &str) -> Result<Node, SyntaxError> {
+    // The parser panics on a tag that runs into a comma, as in `[!a, b]`. No value may start with
+    // `@`, so a trial with that in place of `!` turns just those tags into syntax errors.
+    let defused =
+        |word: &str| if word.contains(',') { word.replace('!', "@") } else { word.into() };
+    load_document(&source.split_inclusive([' ', '\n']).map(defused).collect::<String>())?;
+    let document = load_document(source)?;
+    if document.nodes.is_empty() {
+        return Ok(Node::Unset);
+    }
+    Expander { document: &document, values: 0 }.node(1, 0)
+}
+
+fn load_document(source: &str) -> Result<Document, SyntaxError> {
+    // The parser also panics on some files whose last line has no end.
+    let source = format!("{source}\n");
+    let mut parser = Parser::new();
+    parser.set_input(source.as_bytes());
+    Document::load(&mut parser)
+        .map_err(|error| SyntaxError { at: error.problem_mark(), why: error.problem() })
+}
+
+/// Copies a document into a tree, in which each alias is replaced by what it stands for.
+struct Expander<'a> {
+    document: &'a Document,
+    /// How many values the tree has so far.
+    values: usize,
+}
+
+impl<'a> Expander<'a> {
+    /// A few lines of aliases could otherwise take all memory, or stand for themselves.
+    const DEEPEST: usize = 50;
+    const MOST_VALUES: usize = 100_000;
+
+    fn node(&mut self, number: i32, depth: usize) -> Result<Node, SyntaxError> {
+        self.values += 1;
+        if depth > Self::DEEPEST || self.values > Self::MOST_VALUES {
+            return Err(self.error(number, "it nests too deep, or its aliases expand too far"));
+        }
+        Ok(match &self.parsed(number).data {
+            NodeData::NoNode => Node::Unset,
+            NodeData::Scalar { value, style: ScalarStyle::Plain } => unquoted(value),
+            NodeData::Scalar { value, .. } => Node::Text(value.clone()),
+            NodeData::Sequence { items, .. } => {
+                let nodes = items.iter().map(|&item| self.node(item, depth + 1));
+                Node::List(nodes.collect::<Result<_, _>>()?)
+            }
+            NodeData::Mapping { pairs, .. } => self.map(pairs, depth)?,
+        })
+    }
+
+    /// Of two equal keys, the later one counts. A map's own keys override those that it merges in,
+    /// and of several merged maps, the first one counts.
+    fn map(&mut self, pairs: &[NodePair], depth: usize) -> Result<Node, SyntaxError> {
+        let (mut merged, mut own) = (Vec::new(), Vec::new());
+        for pair in pairs {
+            let NodeData::Scalar { value: key, .. } = &self.parsed(pair.key).data else {
+                return Err(self.error(pair.key, "expected a word as the key"));
+            };
+            let node = self.node(pair.value, depth + 1)?;
+            if key != "<<" {
+                own.push((key.clone(), node));
+                continue;
+            }
+            let maps = if let Node::List(maps) = &node { maps } else { slice::from_ref(&node) };
+            for map in maps.iter().rev() {
+                let Node::Map(entries) = map else {
+                    return Err(self.error(pair.key, "expected keys and values to merge"));
+                };
+                merged.extend_from_slice(entries);
+            }
+        }
+        let mut entries: Vec<_> = merged.into_iter().chain(own).rev().collect();
+        let mut seen = HashSet::new();
+        entries.retain(|(key, _)| seen.insert(key.clone()));
+        Ok(Node::Map(entries.into_iter().rev().collect()))
+    }
+
+    /// The parser numbers its nodes from 1.
+    fn parsed(&self, number: i32) -> &'a libyaml_safer::Node {
+        &self.document.nodes[number as usize - 1]
+    }
+
+    fn error(&self, number: i32, why: &'static str) -> SyntaxError {
+        SyntaxError { at: Some(self.parsed(number).start_mark), why }
     }
 }
 
-/// The loader recurses, and copies what an alias stands for, so a few lines could take all memory.
-fn is_modest(source: &str) -> bool {
-    const DEEPEST: usize = 50;
-    const MOST_VALUES: usize = 100_000;
-    let mut parser = Parser::new_from_str(source);
-    let mut values = 0;
-    // For each list or map that is open, its anchor and how many values came before it.
-    let mut open = Vec::new();
-    let mut size_of_anchor = HashMap::new();
-    // A syntax error is left for the loader to report.
-    while let Ok((event, _)) = parser.next_token() {
-        match event {
-            Event::StreamEnd => break,
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push((anchor, values))
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                if let Some((anchor, before)) = open.pop() {
-                    size_of_anchor.insert(anchor, values - before);
-                }
-            }
-            Event::Alias(anchor) => values += size_of_anchor.get(&anchor).unwrap_or(&0),
-            _ => {}
-        }
-        values += 1;
-        if open.len() > DEEPEST || values > MOST_VALUES {
-            return false;
-        }
+/// Gives the special words and the numbers of YAML the spelling that Rust parses.
+fn unquoted(word: &str) -> Node {
+    let digits = word.replace('_', "");
+    let is_decimal = word.starts_with(|first: char| first.is_ascii_digit())
+        && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let hexadecimal = digits.strip_prefix("0x").and_then(|rest| u64::from_str_radix(rest, 16).ok());
+    match word {
+        "" | "~" | "null" | "Null" | "NULL" => Node::Unset,
+        "True" | "TRUE" | "False" | "FALSE" => Node::Text(word.to_ascii_lowercase()),
+        _ if is_decimal => Node::Text(digits),
+        _ => Node::Text(hexadecimal.map_or(word.into(), |number| number.to_string())),
     }
-    true
 }

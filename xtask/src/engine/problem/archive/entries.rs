@@ -3,13 +3,21 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{
+    CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord,
+};
 
 use crate::support::names::is_forbidden_on_windows;
 use crate::support::text;
 
 pub const MOST_ENTRIES: usize = 50_000;
 const MOST_GIB: u64 = 4;
+
+/// The bits of a Unix mode that hold a file's type, and their value for a folder. The reader turns
+/// DOS attributes into such a mode.
+const FILE_TYPE: u32 = 0o170_000;
+const FOLDER: u32 = 0o040_000;
 
 /// How much has been unpacked so far. Archives that share a budget share the limits too.
 #[derive(Clone, Copy, Default)]
@@ -49,8 +57,7 @@ pub fn list(
     let mut entries = Vec::new();
     let mut records = zip.entries(buffer);
     while let Some(record) = records.next_entry()? {
-        // Some Windows programs write their own separator.
-        let name = decode(record.file_path().as_bytes()).replace('\\', "/");
+        let name = name_of(&record);
         // Some programs write an entry for the top folder itself, which leads nowhere else.
         if name == "/" {
             continue;
@@ -74,7 +81,7 @@ pub fn list(
         );
         entries.push(Entry {
             path,
-            is_folder: name.ends_with('/'),
+            is_folder: name.ends_with('/') || record.mode().value() & FILE_TYPE == FOLDER,
             place: record.wayfinder(),
             is_deflated,
             is_link: record.mode().is_symlink(),
@@ -84,15 +91,44 @@ pub fn list(
     Ok(entries)
 }
 
-/// A name that is not UTF-8 is in code page 437, as the zip specification says.
-fn decode(name: &[u8]) -> String {
+/// The name of an entry, with `/` between its parts. Some Windows programs write `\` there.
+fn name_of(record: &ZipFileHeaderRecord) -> String {
+    let stored = record.file_path().as_bytes();
+    match std::str::from_utf8(unicode_path(record).unwrap_or(stored)) {
+        Ok(name) => name.replace('\\', "/"),
+        Err(_) => from_code_page(stored),
+    }
+}
+
+/// The name in UTF-8, which a program may add beside one in its own code page. The field holds its
+/// version, a checksum of the other name, and then the name (APPNOTE 4.6.9). A wrong checksum means
+/// that the entry was renamed later, so the field is out of date.
+fn unicode_path<'a>(record: &'a ZipFileHeaderRecord) -> Option<&'a [u8]> {
+    let (_, field) =
+        record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
+    let checksum = rawzip::crc32(record.file_path().as_bytes()).to_le_bytes();
+    field.strip_prefix(&[1])?.strip_prefix(&checksum).filter(|name| !name.is_empty())
+}
+
+/// Reads a name as code page 437, as the zip specification says.
+///
+/// Windows really uses the code page of its user. In Shift-JIS, GBK and Big5, the second byte of a
+/// character may be that of `\`, so a `\` right after a byte above 127 separates nothing.
+fn from_code_page(name: &[u8]) -> String {
     const UPPER_HALF: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
                               └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{A0}";
-    let decode_byte = |&byte: &u8| match byte.checked_sub(128) {
-        Some(index) => UPPER_HALF.chars().nth(index.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
-        None => char::from(byte),
-    };
-    String::from_utf8(name.into()).unwrap_or_else(|_| name.iter().map(decode_byte).collect())
+    let mut decoded = String::new();
+    let mut previous = 0;
+    for &byte in name {
+        decoded.extend(match byte {
+            b'\\' if previous >= 128 => Some('_'),
+            b'\\' => Some('/'),
+            0..128 => Some(char::from(byte)),
+            _ => UPPER_HALF.chars().nth(usize::from(byte - 128)),
+        });
+        previous = byte;
+    }
+    decoded
 }
 
 /// `C:` is a drive where the archive may have been made. On Windows, `C:x` lies on that drive too.

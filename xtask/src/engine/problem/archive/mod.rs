@@ -45,7 +45,12 @@ fn find_or_extract(archive: &Path, cache: &Path, budget: &mut Budget) -> Result<
     let zip = ZipArchive::from_file(file, &mut buffer).context("it is no zip archive")?;
     // The list comes first, so that a refusal costs next to nothing.
     let entries = list(&zip, &mut buffer, budget)?;
-    let hash = Hasher::default().add_file(archive)?.finish();
+    let mut hasher = Hasher::default();
+    // The names count too, since another version of the judge may read them in another way.
+    for entry in &entries {
+        hasher.add_path(&entry.path);
+    }
+    let hash = hasher.add_file(archive)?.finish();
     let folder = cache.join("unpacked").join(&hash[..16]);
     if !folder.is_dir() {
         let scratch = Scratch::new(cache)?;

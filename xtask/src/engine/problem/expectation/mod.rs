@@ -6,7 +6,7 @@ mod rule;
 use std::path::Path;
 
 use self::rule::ANY;
-pub use self::rule::{Performance, Rule};
+pub use self::rule::{Cases, Performance, Rule};
 use super::scoring::Class::{self, Accepted, Crash, TooSlow, Wrong};
 
 /// Each row has a sub-folder of `submissions/`, the verdicts that it permits on a case, and the

@@ -1,6 +1,7 @@
 //! One demand on some solutions, and how a solution can break it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use super::pattern;
 use crate::engine::problem::scoring::Class::{
@@ -18,8 +19,7 @@ pub struct Rule {
     pub name: String,
     /// A pattern for the solutions that it is about, by their paths below `submissions/`.
     pub solutions: String,
-    /// A pattern for the cases that it is about, or `None` for all.
-    pub cases: Option<String>,
+    pub cases: Cases,
     /// Every case must get one of these verdicts.
     pub permitted: Vec<Class>,
     /// Some case must get one of these verdicts.
@@ -32,6 +32,15 @@ pub struct Rule {
     pub is_partial: bool,
     /// Whether a time limit may be worked out from the solutions.
     pub is_for_timing: bool,
+}
+
+/// The cases that a rule is about.
+#[derive(Clone)]
+pub enum Cases {
+    All,
+    /// Those that fit this pattern, or lie in a folder that does.
+    Matching(String),
+    Named(BTreeSet<PathBuf>),
 }
 
 /// How one solution did.
@@ -55,7 +64,7 @@ impl Rule {
         Self {
             name: solutions.into(),
             solutions: solutions.into(),
-            cases: None,
+            cases: Cases::All,
             permitted: ANY.into(),
             required: ANY.into(),
             verdicts: None,
@@ -66,7 +75,11 @@ impl Rule {
     }
 
     pub fn covers(&self, case: &Path) -> bool {
-        self.cases.as_ref().is_none_or(|cases| pattern::matches(cases, case))
+        match &self.cases {
+            Cases::All => true,
+            Cases::Matching(cases) => pattern::matches(cases, case),
+            Cases::Named(names) => names.contains(case),
+        }
     }
 
     /// Whether the solutions must finish in time, so that the limit must leave room for them.
@@ -121,13 +134,16 @@ impl Rule {
             return None;
         }
         let codes: Vec<_> = self.required.iter().map(|class| class.code()).collect();
-        let place = self.cases.as_ref().map_or(String::new(), |cases| format!(" of {cases}"));
+        let place = match &self.cases {
+            Cases::Matching(cases) => format!(" of {cases}"),
+            Cases::All | Cases::Named(_) => String::new(),
+        };
         Some(format!("no case{} is {}", text::visible(place), codes.join(" or ")))
     }
 
     fn breach_by_score(&self, total: &Total) -> Option<String> {
         let score = total.score?;
-        if let Some(cases) = &self.cases {
+        if let Cases::Matching(cases) = &self.cases {
             return self.breach_by_groups(cases, total);
         }
         // A grader's verdict tells whether the solution earned anything, even with a score of 0.

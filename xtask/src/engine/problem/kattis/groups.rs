@@ -7,7 +7,7 @@ use anyhow::{bail, Result};
 
 use super::tree::Folder;
 use crate::engine::problem::scoring::{Combine, Group, ScoredCase, Scoring};
-use crate::engine::problem::settings::not_negative;
+use crate::engine::problem::settings::{not_negative, ScoreFiles};
 use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
@@ -23,6 +23,20 @@ pub fn scoring(data: &Folder) -> Result<Scoring> {
     let sample = data.folder("sample").map(Folder::case_names).unwrap_or_default();
     let mut earlier = Earlier::from([("sample".into(), sample)]);
     Ok(Scoring::Groups(group(secret, &mut earlier)?))
+}
+
+/// When the validator may give a score, for each case that lies in a scored group.
+pub fn score_files(scoring: &Scoring) -> BTreeMap<&Path, ScoreFiles> {
+    let Scoring::Groups(top) = scoring else { return BTreeMap::new() };
+    let mut rules = BTreeMap::new();
+    for group in top.with_inner_groups() {
+        let rule = match group.combine {
+            Combine::AllOrNothing => ScoreFiles::Never,
+            Combine::Sum | Combine::Min => ScoreFiles::IfAccepted,
+        };
+        rules.extend(group.cases.iter().map(|case| (case.name.as_path(), rule)));
+    }
+    rules
 }
 
 fn check_has_no_static_score(folder: &Folder) -> Result<()> {

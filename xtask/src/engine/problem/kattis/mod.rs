@@ -56,11 +56,26 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     let unused = Unused::in_package(&metadata, &tree)?;
     let mut reader = Reader { name, folder, metadata: &metadata, validators, unused };
 
+    let mut marking_notes = Vec::new();
+    // Only `mark` needs these rules, so `judge` still works when they have a fault.
+    let marking =
+        reader.rules_for_marking(&tree, &mut marking_notes).unwrap_or_else(|error| ForMarking {
+            scoring: Scoring::Refused(format!("{error:#}")),
+            expectations: Expectations::default(),
+            stated: Vec::new(),
+        });
+    let score_files = groups::score_files(&marking.scoring);
+
     // The cases keep the format's order, so that the first failure is the contest's too.
     for listed in tree.cases() {
-        if filters.select(&ids(name, listed.name)) {
+        let listed_name = listed.name;
+        if filters.select(&ids(name, listed_name)) {
             match reader.case(listed) {
-                Ok(case) => data.cases.push(case),
+                Ok(mut case) => {
+                    case.settings.score_files =
+                        score_files.get(listed_name).copied().unwrap_or_default();
+                    data.cases.push(case);
+                }
                 Err(fault) => data.faults.push(DataFault::in_problem(name, format!("{fault:#}"))),
             }
         }
@@ -76,7 +91,8 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     data.notes.extend(reader.unused.notes());
     data.notes.extend(domjudge::unused_keys(folder)?);
     data.notes.extend(own_settings::unused(folder, "data"));
-    data.problems.push(reader.problem(&tree, &mut data.notes)?);
+    data.notes.extend(marking_notes);
+    data.problems.push(reader.problem(&tree, marking)?);
     Ok(())
 }
 
@@ -133,19 +149,10 @@ impl Reader<'_> {
         Ok(settings)
     }
 
-    fn problem(self, tree: &Folder, notes: &mut Vec<String>) -> Result<Problem> {
+    fn problem(self, tree: &Folder, marking: ForMarking) -> Result<Problem> {
         let secret = tree.folder("secret").unwrap_or(tree);
         let settings = self.settings(&secret.inherited(OUTPUT_ARGS))?;
-        let ForMarking { scoring, expectations, stated } = match self.rules_for_marking(tree, notes)
-        {
-            Ok(rules) => rules,
-            // Only `mark` needs these rules, so `judge` still works when they have a fault.
-            Err(error) => ForMarking {
-                scoring: Scoring::Refused(format!("{error:#}")),
-                expectations: Expectations::default(),
-                stated: Vec::new(),
-            },
-        };
+        let ForMarking { scoring, expectations, stated } = marking;
         let self_tests = SELF_TESTS.iter().map(|name| self.folder.join("data").join(name));
         let package = Package {
             constants: self.metadata.constants.clone(),

@@ -7,7 +7,7 @@ use anyhow::{ensure, Result};
 use super::expected_results;
 use crate::engine::problem::case::SUBMISSIONS;
 use crate::engine::problem::data::StatedProgram;
-use crate::engine::problem::expectation::{pattern, Expectations, Rule};
+use crate::engine::problem::expectation::{pattern, Cases, Expectations, Rule};
 use crate::engine::problem::scoring::Class;
 use crate::engine::problem::yaml::Value;
 use crate::support::files;
@@ -88,7 +88,8 @@ fn add_rule_for_cases(
             all.notes.push(not_followed(&value));
         }
     }
-    all.rules.extend(amended(Rule { cases: Some(cases), ..Rule::about(solutions) }, keys)?);
+    all.rules
+        .extend(amended(Rule { cases: Cases::Matching(cases), ..Rule::about(solutions) }, keys)?);
     Ok(())
 }
 

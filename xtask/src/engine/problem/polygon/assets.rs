@@ -1,6 +1,6 @@
 //! The programs in `<assets>`: the checker, the interactor, validators and solutions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,10 +8,12 @@ use anyhow::Result;
 use super::testset::Test;
 use super::xml::Element;
 use crate::engine::problem::data::{StatedProgram, Validator};
-use crate::engine::problem::expectation::{Expectations, Rule};
+use crate::engine::problem::expectation::{Cases, Expectations, Rule};
 use crate::engine::problem::scoring::Class;
 use crate::engine::problem::settings::{Convention, Tool};
 use crate::support::text;
+
+const DO_NOT_RUN: &str = "do-not-run";
 
 /// The checker or the interactor, if there is one.
 pub fn tool(assets: Element, tag: &str) -> Result<Option<Tool>> {
@@ -59,24 +61,60 @@ pub struct Solutions {
     pub expectations: Expectations,
 }
 
-pub fn solutions(assets: Element, folder: &Path) -> Result<Solutions> {
+pub fn solutions(
+    assets: Element,
+    testset: Element,
+    tests: &[Test],
+    folder: &Path,
+) -> Result<Solutions> {
     let mut solutions = Solutions::default();
     for solution in assets.listed("solutions", "solution") {
         let path = solution.source()?;
-        let tag = solution.attribute("tag").unwrap_or_default();
-        if tag == "do-not-run" {
+        let mut tags = vec![solution];
+        // Only one set of tests is run, so a tag for another set says nothing here.
+        tags.extend(solution.listed("extra-tags", "extra-tag").into_iter().filter(|extra| {
+            extra.attribute("testset").is_none_or(|name| Some(name) == testset.attribute("name"))
+        }));
+        let is_left_out = |tag: &Element| {
+            tag.attribute("tag") == Some(DO_NOT_RUN) && tag.attribute("group").is_none()
+        };
+        if tags.iter().any(is_left_out) {
             continue;
         }
-        if let Some(mut rule) = rule_of(tag) {
-            rule.solutions = text::slashed(path.strip_prefix(folder).unwrap_or(&path));
-            solutions.expectations.rules.push(rule);
-        } else if !tag.is_empty() {
-            let note = solution.error(&format!("has the tag '{tag}', which is not followed"));
-            solutions.expectations.notes.push(note.to_string());
-        }
+        let name = text::slashed(path.strip_prefix(folder).unwrap_or(&path));
+        add_rules(&mut solutions.expectations, &name, &tags, tests);
         solutions.paths.push(path);
     }
     Ok(solutions)
+}
+
+/// Adds a rule for each of one solution's `tags`. A tag that names a group is about its tests.
+fn add_rules(all: &mut Expectations, solution: &str, tags: &[Element], tests: &[Test]) {
+    // We run every test, but nothing is expected of those that Polygon would leave out.
+    let unrun = tags.iter().filter(|element| element.attribute("tag") == Some(DO_NOT_RUN));
+    let unrun: Vec<_> = unrun.map(|element| element.attribute("group")).collect();
+    for element in tags {
+        let Some(tag) = element.attribute("tag").filter(|tag| *tag != DO_NOT_RUN) else { continue };
+        let Some(mut rule) = rule_of(tag) else {
+            let note = element.error(&format!("has the tag '{tag}', which is not followed"));
+            all.notes.push(note.to_string());
+            continue;
+        };
+        let group = element.attribute("group");
+        let is_covered = |test: &&Test| {
+            group.is_none_or(|name| test.group == Some(name)) && !unrun.contains(&test.group)
+        };
+        let names: BTreeSet<_> =
+            tests.iter().filter(is_covered).map(|it| it.input.clone()).collect();
+        if names.is_empty() {
+            all.notes.push(element.error("is about no test, so it is not followed").to_string());
+            continue;
+        }
+        if let Some(group) = group {
+            rule.name = format!("{} on group {}", rule.name, text::visible(group));
+        }
+        all.rules.push(Rule { solutions: solution.into(), cases: Cases::Named(names), ..rule });
+    }
 }
 
 /// Most tags mean the same as one of Kattis's folders.

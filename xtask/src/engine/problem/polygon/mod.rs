@@ -43,7 +43,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     let mut settings = settings_of(assets, judging, testset)?;
     problem_toml::apply(&mut settings, folder)?;
     let tests = testset::tests(testset)?;
-    let solutions = assets::solutions(assets, folder)?;
+    let solutions = assets::solutions(assets, testset, &tests, folder)?;
     let package = Package {
         validators: assets::validators(assets, &tests)?,
         solutions: Some(solutions.paths),
@@ -69,6 +69,9 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
 fn check_supported(root: Element, judging: Element) -> Result<()> {
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         bail!(judging.error("has a run-count: multi-pass problems are not supported"));
+    }
+    if let Some(scorer) = root.descendant("scorer") {
+        bail!(scorer.error("works out the score: a scorer is not supported"));
     }
     for files in root.children("files") {
         for file in files.listed("resources", "file") {

@@ -30,6 +30,12 @@ impl<'a> Element<'a> {
         self.children(tag).first().copied()
     }
 
+    /// The first element of this name, at any depth.
+    pub fn descendant(self, tag: &str) -> Option<Self> {
+        let node = self.node.descendants().find(|node| node.has_tag_name(tag))?;
+        Some(Self { node, ..self })
+    }
+
     pub fn child(self, tag: &str) -> Result<Self> {
         self.optional_child(tag).ok_or_else(|| self.error(&format!("has no <{tag}>")))
     }

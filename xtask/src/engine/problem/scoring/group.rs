@@ -59,7 +59,7 @@ impl Group {
     }
 
     /// This group, and the groups in it at any depth.
-    pub(super) fn with_inner_groups(&self) -> Vec<&Self> {
+    pub fn with_inner_groups(&self) -> Vec<&Self> {
         let mut all = vec![self];
         all.extend(self.groups.iter().flat_map(Self::with_inner_groups));
         all
