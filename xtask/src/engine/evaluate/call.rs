@@ -168,12 +168,11 @@ impl<'a> Call<'a> {
 
     /// Whether the tool has died of an exception, so that its exit status is no verdict.
     pub fn has_thrown(&self, run: &Run) -> bool {
-        let says = |starts: &[&str]| has_line_starting(&run.stderr, starts);
         match (self.convention, &run.end) {
             // DMOJ reads only the status, and its checkers may reject an output by an `assert`.
             (Convention::Dmoj(_), _) => false,
-            (_, End::Exit(1)) => says(&EXCEPTIONS) || says(&EXCEPTIONS_IN_THREADS),
-            (_, End::Exit(_)) => says(&EXCEPTIONS_IN_THREADS),
+            (_, End::Exit(1)) if has_line_starting(&run.stderr, &EXCEPTIONS) => true,
+            (_, End::Exit(_)) => threw_in_a_thread(&run.stderr),
             _ => false,
         }
     }
@@ -246,6 +245,10 @@ fn answer_or_empty_file(case: &Case, workplace: &Workplace) -> Result<PathBuf> {
     let empty = workplace.file("no-answer");
     files::put(&empty, b"")?;
     Ok(empty)
+}
+
+pub fn threw_in_a_thread(stderr: &[u8]) -> bool {
+    has_line_starting(stderr, &EXCEPTIONS_IN_THREADS)
 }
 
 fn has_line_starting(text: &[u8], starts: &[&str]) -> bool {
