@@ -10,19 +10,15 @@ mod support;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::commands::Task;
 use crate::engine::run;
 use crate::present::console::{self, Console};
 use crate::support::{scratch, text};
 
 fn main() -> ExitCode {
     run::serve_if_helper();
-    let outcome = match Task::try_parse() {
-        Ok(task) => {
-            run::clean_up_on_signal(scratch::remove_all).and_then(|()| commands::dispatch(task))
-        }
+    let outcome = match commands::parse() {
+        Ok(arguments) => run::clean_up_on_signal(scratch::remove_all)
+            .and_then(|()| commands::dispatch(&arguments)),
         // The complaint quotes the arguments, which may hold anything.
         Err(usage) if usage.use_stderr() => {
             let lines: Vec<_> = usage.to_string().lines().map(text::visible).collect();

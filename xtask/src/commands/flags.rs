@@ -8,6 +8,7 @@ use anyhow::{bail, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::commands::cases;
+use crate::commands::confine;
 use crate::commands::home::Home;
 use crate::engine::problem::is_named_as_a_case;
 use crate::engine::problem::rules::{Compare, Tolerance};
@@ -231,6 +232,7 @@ impl Overrides {
             self.output_file.as_ref().map(|name| flag("output-file", name)),
             self.time_limit.map(|time| format!(" --time-limit {}", time.as_secs_f64())),
             self.memory_limit.map(|bytes| format!(" --memory-limit {}", text::mib(bytes))),
+            confine::is_declined().then(|| " --unconfined".into()),
         ];
         flags.into_iter().flatten().collect()
     }

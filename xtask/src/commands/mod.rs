@@ -14,6 +14,7 @@ mod verify;
 // What the verbs share.
 mod batch;
 mod cases;
+mod confine;
 mod contest_file;
 mod crate_name;
 mod flags;
@@ -26,7 +27,7 @@ mod validation;
 mod workspace;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use self::home::Home;
 use crate::present::console::Console;
@@ -36,9 +37,10 @@ use crate::support::cache;
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
+    arg = confine::flag(),
     after_help = "Exit status: 0 if all is well, 1 if a check failed, 2 if it could not check."
 )]
-pub enum Task {
+enum Task {
     /// Run a solution on the cases, and show why it fails
     Judge(judge::Args),
     /// Judge a folder of solutions, and print one table
@@ -55,9 +57,16 @@ pub enum Task {
     Add(add::Args),
 }
 
+/// Reads the command line. The error may also be a request for help.
+pub fn parse() -> Result<ArgMatches, clap::Error> {
+    Task::command().try_get_matches()
+}
+
 /// Does what the command line asks for, and returns whether all checks passed.
-pub fn dispatch(task: Task) -> Result<bool> {
+pub fn dispatch(arguments: &ArgMatches) -> Result<bool> {
+    let task = Task::from_arg_matches(arguments)?;
     let (home, console) = (&Home::find(), &Console::stdout());
+    confine::set_up(arguments, home);
     // This comes first, while no entry of the cache is in use yet.
     cache::trim(&home.cache);
     match task {

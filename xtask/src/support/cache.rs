@@ -4,13 +4,15 @@
 //! was last used.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use crate::support::files;
 use crate::support::scratch::Scratch;
+use crate::support::{files, text};
 
 /// The sub-folders whose entries can be made again.
 const SHELVES: [&str; 8] =
@@ -55,11 +57,18 @@ pub fn trim(cache: &Path) {
         bytes += entry.bytes;
         let is_abandoned = entry.path.extension().is_some_and(|extension| extension == DRAFT);
         if entry.age >= HOUR && (bytes > MOST_BYTES || is_abandoned) {
-            // It is moved away first, so that no run finds half of it.
-            if let Ok(bin) = Scratch::reserve(cache) {
-                let _ = fs::rename(&entry.path, bin.path());
-            }
+            let _ = discard(&entry.path, cache);
         }
+    }
+}
+
+/// Removes an entry. It is moved away first, so that no run finds half of it.
+pub fn discard(entry: &Path, cache: &Path) -> Result<()> {
+    let bin = Scratch::reserve(cache)?;
+    match fs::rename(entry, bin.path()) {
+        // Another judge may have been quicker.
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        moved => moved.with_context(|| format!("cannot remove {}", text::path(entry))),
     }
 }
 

@@ -1,12 +1,14 @@
 //! Private copies of stored files and folders, so that a program can never change an original.
 //!
 //! File modes would not be enough, since root ignores them. Nor would a read-only handle, since
-//! Linux lets a program open `/dev/stdin` again for writing.
+//! Linux lets a program open `/dev/stdin` again for writing. Confinement is not there on every
+//! system, and a copy also keeps the name and the place of a case from the program.
 //!
 //! Copying a large input for every solution would be slow. So a copy that comes back unchanged is
 //! kept, and is lent to the next run. No two runs ever hold one copy at the same time.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,7 +19,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::support::scratch::Scratch;
-use crate::support::text;
+use crate::support::{files, text};
 
 /// A smaller file is copied again in less time than it takes to check and keep it.
 const SMALLEST_KEPT_FILE: u64 = 1 << 16;
@@ -30,6 +32,65 @@ const DATE_OF_COPIES: Duration = Duration::from_secs(1_000_000_000);
 
 /// The copies that no run holds at the moment, oldest first.
 static IDLE: Mutex<VecDeque<Replica>> = Mutex::new(VecDeque::new());
+
+/// Copies all that the folder `from` holds into the scratch folder `to`, which need not exist.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    copy_tree(from, to, |_| true, |_| Ok(()))
+}
+
+/// The same, but leaves out what editors and file managers have hidden there.
+pub fn copy_visible(from: &Path, to: &Path) -> Result<()> {
+    copy_tree(from, to, |name| !files::is_hidden(name), |_| Ok(()))
+}
+
+/// Copies a folder, with the entries whose names are wanted. Calls `copied` with the path
+/// of each new file and folder.
+fn copy_tree(
+    from: &Path,
+    to: &Path,
+    is_wanted: fn(&OsStr) -> bool,
+    mut copied: impl FnMut(PathBuf) -> io::Result<()>,
+) -> Result<()> {
+    let mut copy_entries = || -> Result<()> {
+        for entry in WalkDir::new(from).follow_links(true) {
+            let (path, is_folder) = match entry {
+                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
+                // An editor's lock is a hidden link that leads nowhere.
+                Err(error)
+                    if error.path().and_then(Path::file_name).is_some_and(|it| !is_wanted(it)) =>
+                {
+                    continue
+                }
+                Err(error) => return Err(error.into()),
+            };
+            let inner = path.strip_prefix(from)?;
+            if !inner.iter().all(is_wanted) {
+                continue;
+            }
+            let copy = to.join(inner);
+            if is_folder {
+                fs::create_dir_all(&copy)?;
+            } else {
+                copy_file(&path, &copy)?;
+            }
+            copied(copy)?;
+        }
+        Ok(())
+    };
+    copy_entries().with_context(|| format!("cannot copy {}", text::path(from)))
+}
+
+/// The copy can be written even if the original cannot, and a program keeps its right to run.
+fn copy_file(from: &Path, to: &Path) -> io::Result<u64> {
+    let mut original = File::open(from)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+        options.mode(original.metadata()?.mode() & 0o777 | 0o600);
+    }
+    io::copy(&mut original, &mut options.write(true).create(true).truncate(true).open(to)?)
+}
 
 /// A copy that one run may use as it likes. Dropping this gives the copy back.
 pub struct PrivateCopy {
@@ -62,7 +123,7 @@ impl PrivateCopy {
 impl Drop for PrivateCopy {
     fn drop(&mut self) {
         let Some(replica) = self.replica.take() else { return };
-        if replica.is_worth_keeping() && replica.restore().unwrap_or(false) {
+        if !replica.entries.is_empty() && replica.restore().unwrap_or(false) {
             let mut idle = idle();
             idle.push_back(replica);
             while idle.len() > MOST_KEPT_COPIES
@@ -116,6 +177,7 @@ struct Replica {
     original: PathBuf,
     original_stamp: Stamp,
     place: Scratch,
+    /// This is empty for a file that is too small to be worth keeping.
     entries: BTreeMap<PathBuf, Stamp>,
     bytes: u64,
 }
@@ -129,43 +191,31 @@ impl Replica {
             entries: BTreeMap::new(),
             bytes: 0,
         };
-        replica.fill().with_context(|| format!("cannot copy {}", text::path(original)))?;
+        let top = replica.place.path().to_owned();
+        if replica.original_stamp.is_folder {
+            copy_tree(original, &top, |_| true, |copy| replica.note(copy))?;
+        } else {
+            let copied = copy_file(original, &top);
+            let bytes = copied.with_context(|| format!("cannot copy {}", text::path(original)))?;
+            if bytes >= SMALLEST_KEPT_FILE {
+                replica.note(top)?;
+            }
+        }
         Ok(replica)
     }
 
-    fn fill(&mut self) -> Result<()> {
-        let top = self.place.path().to_owned();
-        if !self.original_stamp.is_folder {
-            return self.add_file(&self.original.clone(), top);
+    /// Remembers what a new file or folder of the copy looks like.
+    fn note(&mut self, copy: PathBuf) -> io::Result<()> {
+        if copy.is_file() {
+            // Windows sets a date only through a handle that may write. On Unix, such a handle
+            // would keep a program from starting.
+            let file = File::options().read(true).write(cfg!(windows)).open(&copy)?;
+            file.set_modified(SystemTime::UNIX_EPOCH + DATE_OF_COPIES)?;
+            self.bytes += files::length(&copy);
         }
-        for entry in WalkDir::new(&self.original).follow_links(true) {
-            let entry = entry?;
-            let copy = top.join(entry.path().strip_prefix(&self.original)?);
-            if entry.file_type().is_dir() {
-                fs::create_dir(&copy)?;
-                self.entries.insert(copy.clone(), Stamp::of(&fs::metadata(&copy)?));
-            } else {
-                self.add_file(entry.path(), copy)?;
-            }
-        }
+        let stamp = Stamp::of(&fs::metadata(&copy)?);
+        self.entries.insert(copy, stamp);
         Ok(())
-    }
-
-    fn add_file(&mut self, original: &Path, copy: PathBuf) -> Result<()> {
-        let (mut from, mut to) = (File::open(original)?, File::create(&copy)?);
-        self.bytes += io::copy(&mut from, &mut to)?;
-        if self.is_worth_keeping() {
-            // A program in a folder must keep its right to run.
-            #[cfg(unix)]
-            to.set_permissions(from.metadata()?.permissions())?;
-            to.set_modified(SystemTime::UNIX_EPOCH + DATE_OF_COPIES)?;
-            self.entries.insert(copy, Stamp::of(&to.metadata()?));
-        }
-        Ok(())
-    }
-
-    fn is_worth_keeping(&self) -> bool {
-        self.original_stamp.is_folder || self.bytes >= SMALLEST_KEPT_FILE
     }
 
     /// Removes what a run has added. Returns whether the copy is then as it was when new.

@@ -138,7 +138,8 @@ fn the_precompiled_header_is_used_only_where_it_changes_nothing() {
     let is_used = |start: &str, status| {
         let main = "extern \"C\" int puts(const char *); int main() { assert(N); puts(\"3\"); }";
         scratch.write("work/a.cpp", format!("{start}\n{main}"));
-        with_path(&scratch, "bin", "judge 1 --data p --source work/a.cpp").exits(status);
+        with_path(&scratch, "bin", "judge 1 --data p --source work/a.cpp --unconfined")
+            .exits(status);
         scratch.read("log").starts_with("! ")
     };
     assert!(!is_used("#include <assert.h>\n#define N 1", 0));

@@ -74,7 +74,7 @@ fn the_time_limit_is_worked_out_on_only_the_cases_that_bound_it() {
     submit(&scratch, "accepted/s", "");
     submit(&scratch, "other/s", &format!("a) echo run >> {}; echo a;;", log.display()));
     expect(&scratch, "other: {sample: {use_for_time_limit: lower}}");
-    scratch.xtask("mark --data p").exits(0);
+    scratch.xtask("mark --data p --unconfined").exits(0);
     assert_eq!(scratch.read("runs"), "run\n");
 }
 

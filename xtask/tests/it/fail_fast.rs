@@ -90,7 +90,7 @@ fn a_dmoj_problem_stops_where_its_own_judge_would() {
 fn a_case_that_is_left_out_is_not_started() {
     let scratch = problem("", &[]);
     scratch.write("logs.sh", format!("cat >> '{}'", scratch.path("log").display()));
-    let ran = scratch.xtask("mark --data p logs.sh --fail-fast -j1").exits(0);
+    let ran = scratch.xtask("mark --data p logs.sh --fail-fast -j1 --unconfined").exits(0);
     ran.says("W----").says("4 of 5 runs left out");
     assert_eq!(scratch.read("log"), "1\n");
 }
@@ -110,7 +110,7 @@ fn two_cores_start_on_two_solutions() {
         let wait = format!("while [ $(wc -l < '{log}') -lt 2 ]; do sleep 0.01; done");
         scratch.write(&format!("two/{name}.sh"), format!("echo {name}$(cat) >> '{log}'; {wait}"));
     }
-    scratch.xtask("mark --data p two --fail-fast -j2").exits(0);
+    scratch.xtask("mark --data p two --fail-fast -j2 --unconfined").exits(0);
     let log = scratch.read("log");
     let mut first_two: Vec<_> = log.lines().take(2).collect();
     first_two.sort();

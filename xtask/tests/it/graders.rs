@@ -107,7 +107,7 @@ fn a_custom_grader_gets_the_groups_flags_and_the_grades_up_to_a_break() {
     ];
     assert_eq!(marks_as_problemtools(&scratch), expected);
     scratch
-        .xtask("mark --data p --time-limit 2")
+        .xtask("mark --data p --time-limit 2 --unconfined")
         .says("the grader of p, graders/count.sh, is built")
         .says("right.sh is accepted without the full score");
 }

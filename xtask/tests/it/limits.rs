@@ -106,23 +106,21 @@ fn an_endless_printer_is_stopped_on_either_stream() {
 }
 
 #[test]
-fn standard_output_is_a_file_so_node_loses_nothing_at_exit() {
+fn node_loses_nothing_at_exit() {
     let answer: String = (0..100_000).map(|number| format!("{number}\n")).collect();
     let script = "console.log([...Array(100000).keys()].join('\\n')); process.exit(0);";
     let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", &answer), ("exits.js", script)]);
     scratch.judge("node exits.js", "--time-limit 20").exits(0);
+    scratch.judge("sh -c 'node exits.js'", "--time-limit 20").exits(0);
+    assert_eq!(scratch.verdicts("--data p --source exits.js --time-limit 20"), "AC");
 }
 
 #[test]
 fn a_program_may_open_its_streams_again() {
     let scratch = Scratch::with(&[("p/1.in", ""), ("p/1.ans", "a\nb\nc\n")]);
-    scratch.judge("sh -c 'echo a > /dev/stdout; echo b; echo c >> /dev/stdout'", "").exits(0);
+    scratch.judge("sh -c 'echo a; echo b > /dev/stdout; echo c >> /dev/stdout'", "").exits(0);
     let complains = "sh -c 'echo first > /dev/stderr; echo second > /dev/stderr; exit 1'";
     scratch.judge(complains, "").exits(1).says("  first\n").says("  second\n");
-    if has_linux_runner() {
-        // The second `>` would empty the file, and is refused aloud.
-        scratch.judge("sh -c 'echo a; echo b > /dev/stdout'", "").exits(1).says("not permitted");
-    }
 }
 
 /// Runs a script in a mount namespace of its own, in which the folder `small` is a disk of 2 MiB.
@@ -159,13 +157,8 @@ fn a_full_disk_is_not_the_solutions_fault() {
         return;
     };
     ran.exits(2).says("0 failed").says("is full");
-    // Linux's runner keeps standard output in memory, and the other on that disk.
-    let ran = judge("--cmd 'sh -c \"yes | head -n 2000000\"'").unwrap();
-    if has_linux_runner() {
-        ran.exits(0);
-    } else {
-        ran.exits(2).says("0 failed").says("is full");
-    }
+    // Standard output needs no disk.
+    judge("--cmd 'sh -c \"yes | head -n 2000000\"'").unwrap().exits(0);
 }
 
 #[test]

@@ -22,7 +22,8 @@ fn no_solution_spoils_another_row_and_the_cores_change_no_verdict() {
         ("in/notes.pdf", ""),
     ]);
     for jobs in [1, 6] {
-        let marks = &scratch.json(&format!("mark --data p in --fresh -j {jobs}"), 0)["solutions"];
+        let marks = &scratch.json(&format!("mark --data p in --fresh -j {jobs} --unconfined"), 0)
+            ["solutions"];
         assert_eq!(column(marks, "verdict"), "TLE OLE MLE CE RE WA AC");
         assert_eq!(column(marks, "score"), "0.0 0.0 0.0 0.0 0.0 50.0 100.0");
         assert_eq!(column(marks, "passed"), "0 0 0 0 0 1 2");
@@ -69,7 +70,7 @@ fn only_what_has_changed_runs_again_and_a_time_out_always_does() {
     };
     let runs = |flags: &str| {
         scratch.write("log", "");
-        scratch.xtask(&format!("mark --data p in -j 1 {flags}")).exits(0);
+        scratch.xtask(&format!("mark --data p in -j 1 --unconfined {flags}")).exits(0);
         scratch.read("log")
     };
     hand_in("a", ADD);
@@ -79,7 +80,10 @@ fn only_what_has_changed_runs_again_and_a_time_out_always_does() {
     assert_eq!(runs(""), "cc");
     scratch.write("p/2.ans", "3");
     assert_eq!([runs(""), runs("--ignore-case")], ["abc", "aabbcc"]);
-    assert_eq!(column(&scratch.json("mark --data p in", 0)["solutions"], "verdict"), "WA AC WA");
+    assert_eq!(
+        column(&scratch.json("mark --data p in --unconfined", 0)["solutions"], "verdict"),
+        "WA AC WA"
+    );
     for (checker, runs_again) in [("exit 0", "aabbcc"), ("exit 0", ""), ("exit 1", "aabbcc")] {
         scratch.write("check.sh", checker);
         assert_eq!(runs("--checker check.sh"), runs_again);
@@ -296,6 +300,7 @@ fn a_solution_that_is_only_just_too_slow_is_tle_and_its_margin_is_given() {
         ("p/data/secret/1.ans", "ok"),
         ("p/submissions/time_limit_exceeded/t.sh", &misbehave("work 400")),
     ]);
-    let ran = scratch.xtask("mark --data p").exits(0).says("over the time limit of 0.2 s");
+    let ran =
+        scratch.xtask("mark --data p --unconfined").exits(0).says("over the time limit of 0.2 s");
     ran.says("t.sh, takes only").says("aim for 50");
 }

@@ -65,7 +65,7 @@ fn a_packages_own_validator_is_announced_built_and_given_its_arguments() {
     let legacy = package("validation: custom\nvalidator_flags: '7'", &[("secret/1", "1")]);
     legacy.write("p/output_validators/v/main.sh", accept);
     legacy
-        .judge("echo 7", "")
+        .judge("echo 7", "--unconfined")
         .exits(0)
         .says("the checker of p, output_validators/v, is built and run as you");
     legacy.judge("cat", "").exits(1);
@@ -289,7 +289,7 @@ fn a_polygon_package_gives_its_limits_files_checker_groups_and_solutions() {
         scratch.write(&format!("p/tests/0{test}.a"), "anything");
     }
     scratch
-        .judge("cat in.txt", "")
+        .judge("cat in.txt", "--unconfined")
         .exits(0)
         .says("3 passed")
         .says("of 1.5 s")

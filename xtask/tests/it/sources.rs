@@ -79,7 +79,11 @@ fn builds_are_cached_by_content_and_a_language_can_have_more_room() {
     scratch.write("languages.toml", row);
     for (source, builds) in [(ADD, 1), (ADD, 1), ("echo 3", 2), (ADD, 2)] {
         scratch.write("a.sh", source);
-        scratch.xtask("judge 1 --data p --source a.sh").exits(0).says("of 6 s").says("of 266 MiB");
+        scratch
+            .xtask("judge 1 --data p --source a.sh --unconfined")
+            .exits(0)
+            .says("of 6 s")
+            .says("of 266 MiB");
         assert_eq!(scratch.read("builds").len(), builds);
     }
 }

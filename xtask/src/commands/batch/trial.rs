@@ -88,8 +88,9 @@ impl Trial<'_> {
 
     /// Gives the solution as it was typed or, for the workspace's, the path of its binary.
     fn command(&self, solution: &Built, case: &Case) -> String {
-        let binary =
-            || Some(solution.program()?.instance(case.settings.limits).ok()?.command.remove(0));
+        let binary = || {
+            Some(solution.program()?.instance(case.settings.limits).ok()?.job().command.remove(0))
+        };
         let typed = self.request.solution.typed().map(OsString::from);
         typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }

@@ -95,10 +95,7 @@ impl ShrinkFlags {
             // One that does not build here may be in a language that is not installed.
             if let Ok(reference) = Reference::build(&Solution::Source(path.clone()), problem, setup)
             {
-                Console::note(&format!(
-                    "the answers come from {}, which is run as you",
-                    text::path(&path)
-                ));
+                Console::note(&format!("the answers come from {}", text::path(&path)));
                 return Ok(reference);
             }
         }

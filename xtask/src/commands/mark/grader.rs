@@ -9,8 +9,8 @@ use anyhow::{bail, ensure, Context, Result};
 use crate::commands::setup::Setup;
 use crate::engine::problem::{Class, Grade, Problem};
 use crate::engine::program::{Built, Program};
-use crate::engine::run::{End, Job, Limits, Runner};
-use crate::present::explain::{end_of_stderr, ending};
+use crate::engine::run::{End, Limits, Runner};
+use crate::present::explain::{denial, end_of_stderr, ending};
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
@@ -42,13 +42,13 @@ impl CustomGrader {
         let input = scratch.path().join("grades");
         files::put(&input, grades.iter().map(line).collect::<String>().as_bytes())?;
         let instance = self.program.instance(Limits::TOOL)?;
-        let mut command = instance.command.clone();
-        command.extend(flags.iter().map(OsString::from));
-        let limits = self.program.limits(Limits::TOOL);
-        let job = Job { command, input: Some(input), folder: instance.folder(), limits };
+        let mut job = instance.job();
+        job.command.extend(flags.iter().map(OsString::from));
+        job.feed(&input);
         let run = self.runner.run(&job)?;
 
-        let mut complaint = vec![ending(&run.end, limits)];
+        let mut complaint = vec![ending(&run.end, job.limits)];
+        complaint.extend(denial(run.was_denied));
         complaint.extend(end_of_stderr(&instance.without_folder(&run.stderr)));
         ensure!(run.end == End::Exit(0), "{}", complaint.join("\n    "));
         parse(&run.stdout).with_context(|| {

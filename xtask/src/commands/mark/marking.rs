@@ -17,6 +17,7 @@ use crate::commands::flags::{Overrides, Rerun, Solution};
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::problem::{Case, Data, Problem, Scoring, STRESS};
 use crate::engine::program::{Built, NoCompiler, Reach};
+use crate::engine::run::Confinement;
 use crate::present::console::Console;
 use crate::present::sheet::{Mark, PassedOver, Row, Sheet};
 use crate::support::text;
@@ -67,7 +68,8 @@ impl<'a> Marking<'a> {
         ensure!(!cases.is_empty(), "it has no cases to mark on");
         let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
         // An open limit is worked out by running the package's own solutions.
-        if problem.package.is_some() && (are_its_own || is_limit_open) {
+        if problem.package.is_some() && (are_its_own || is_limit_open) && !Confinement::get().is_on
+        {
             let name = &problem.name;
             Console::note(&format!("the solutions in the package {name} are built and run as you"));
         }

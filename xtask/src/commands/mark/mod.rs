@@ -28,8 +28,10 @@ use anyhow::{bail, ensure, Result};
 
 use self::options::Options;
 use self::reports::{Marked, Reports};
+use crate::commands::confine;
 use crate::commands::home::Home;
 use crate::commands::setup::Setup;
+use crate::engine::program::build_afresh;
 use crate::present::console::Console;
 
 #[derive(clap::Args)]
@@ -71,7 +73,11 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
 }
 
 fn mark(args: &Args, home: &Home, console: &Console, marked: &mut Marked) -> Result<()> {
+    confine::ensure_possible()?;
     let (options, setup) = (&args.options, &Setup::new(home)?);
+    if options.fresh {
+        build_afresh();
+    }
     match (&args.contest, &args.names[..]) {
         (None, names) => single::mark(args.data.as_deref(), names, options, setup, console, marked),
         (Some(contest), []) => contest::mark_submissions(contest, options, setup, console, marked),

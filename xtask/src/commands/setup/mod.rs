@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::commands::confine;
 use crate::commands::contest_file::{self, Compiled};
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
@@ -16,7 +17,7 @@ use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
 use crate::engine::program::{self, Built, Checks, Languages, OwnFiles, Source};
-use crate::engine::run::{self, Runner};
+use crate::engine::run::{self, Confinement, Runner};
 use crate::present::console::Console;
 use crate::support::parallel::Jobs;
 use crate::support::text;
@@ -40,7 +41,9 @@ impl<'a> Setup<'a> {
                 let mut binaries = self.binaries([problem.name.as_str()])?;
                 binaries.remove(&problem.name).context("no binary was built")
             }
-            Solution::Command(command) => Ok(Built::command(command.words.clone())),
+            Solution::Command(command) => {
+                Ok(Built::command(command.words.clone(), &self.home.cache))
+            }
             Solution::Source(path) | Solution::Alone(path) => {
                 let is_alone = matches!(solution, Solution::Alone(_));
                 let read = if is_alone { Source::alone } else { Source::at };
@@ -51,6 +54,7 @@ impl<'a> Setup<'a> {
                 if let Some(interpreter) = &source.interpreter {
                     Console::note(&format!("{} runs with {interpreter}", text::path(path)));
                 }
+                confine::note_if_impossible();
                 program::build(&mut Runner::start()?, &source, &self.home.cache)
                     .with_context(|| format!("cannot build {}", text::path(path)))
             }
@@ -140,7 +144,8 @@ impl<'a> Setup<'a> {
     pub fn tool(&self, role: &str, path: &Path, problem: &Problem) -> Result<Built> {
         let is_downloaded =
             problem.package.is_some() || problem.folder.starts_with(&self.home.cache);
-        if is_downloaded {
+        confine::note_if_impossible();
+        if is_downloaded && !Confinement::get().is_on {
             if let Ok(inner) = path.strip_prefix(&problem.folder) {
                 let (name, inner) = (&problem.name, inner.display());
                 Console::note(&format!("the {role} of {name}, {inner}, is built and run as you"));

@@ -9,7 +9,7 @@ use crate::commands::validation::{lacks_subcommand, validate, Findings, WRONG_US
 use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
 use crate::engine::problem::{Answer, Case, Problem, STRESS};
 use crate::engine::program::Built;
-use crate::engine::run::{End, Job, Limits, Runner};
+use crate::engine::run::{End, Limits, Runner};
 use crate::present::console::Console;
 use crate::present::explain;
 use crate::support::hash::Hasher;
@@ -108,9 +108,8 @@ impl Attempts<'_> {
     fn generate(&self, runner: &mut Runner, seed: u64, size: Option<u64>) -> Result<Vec<u8>> {
         let program = &self.generator.program;
         let instance = program.instance(Limits::TOOL)?;
-        let command = [instance.command.clone(), self.generator.args(seed, size)].concat();
-        let folder = instance.folder();
-        let job = Job { command, input: None, folder, limits: program.limits(Limits::TOOL) };
+        let mut job = instance.job();
+        job.command.extend(self.generator.args(seed, size));
         let run = runner.run(&job).context("the generator failed")?;
         if run.end == End::Exit(0) && !run.stdout.is_empty() {
             return Ok(run.stdout);
@@ -130,6 +129,7 @@ impl Attempts<'_> {
             );
         }
         let mut why = vec![explain::ending(&run.end, job.limits)];
+        why.extend(explain::denial(run.was_denied));
         why.extend(explain::end_of_stderr(&instance.without_folder(&run.stderr)));
         Err(self.mishap(format!("the generator failed: {recipe}"), &run.stdout, why))
     }

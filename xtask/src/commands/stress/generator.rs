@@ -10,7 +10,7 @@ use crate::commands::reference::{build, source_or_command};
 use crate::commands::setup::Setup;
 use crate::engine::problem::Problem;
 use crate::engine::program::Program;
-use crate::engine::run::{Job, Limits, Runner};
+use crate::engine::run::{Limits, Runner};
 use crate::support::shell::{quote, CommandLine};
 use crate::support::text;
 
@@ -103,9 +103,8 @@ fn words(typed: &str, setup: &Setup) -> Result<Vec<String>> {
 /// Some sizes from the range that a binary on `gridcore::shell` prints, such as `1..=100`. That
 /// lets a problem state its range once, in its source. Any other binary gives no sizes.
 fn ask_for_sizes(binary: &Program) -> Result<Vec<u64>> {
-    let mut command = binary.instance(Limits::TOOL)?.command;
-    command.extend(["generate", "--sizes"].map(OsString::from));
-    let job = Job { command, input: None, folder: None, limits: Limits::TOOL };
+    let mut job = binary.instance(Limits::TOOL)?.job();
+    job.command.extend(["generate", "--sizes"].map(OsString::from));
     let run = Runner::start()?.run(&job)?;
     let range = range_in(&String::from_utf8_lossy(&run.stdout));
     Ok(range.map(spread_over).unwrap_or_default())

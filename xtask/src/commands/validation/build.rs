@@ -27,7 +27,7 @@ pub fn runnable(
     let shown = text::path(path);
     let name = text::visible(path.file_name().unwrap_or_default().as_encoded_bytes());
     if is_checktestdata(path) {
-        let Some(program) = checktestdata()? else {
+        let Some(program) = checktestdata(&setup.home.cache)? else {
             findings.unchecked.push(format!(
                 "{shown} cannot be run: it needs checktestdata; get it with `pip install \
                  checktestdata`"
@@ -65,13 +65,13 @@ pub fn runnable(
 }
 
 /// The interpreter of `.ctd` files, if one is installed.
-fn checktestdata() -> Result<Option<Program>> {
+fn checktestdata(cache: &Path) -> Result<Option<Program>> {
     let mut runner = Runner::start()?;
     for name in CHECKTESTDATA_PROGRAMS {
         let command = vec![name.into(), "--version".into()];
-        let job = Job { command, input: None, folder: None, limits: Limits::TOOL };
+        let job = Job::of_user(command, Limits::TOOL);
         if runner.run(&job).is_ok_and(|run| run.end == End::Exit(0)) {
-            return Ok(Built::command(vec![name.into()]).program().cloned());
+            return Program::installed(name, cache).map(Some);
         }
     }
     Ok(None)

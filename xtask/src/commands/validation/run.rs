@@ -10,9 +10,9 @@ use crate::engine::evaluate::clean_form;
 use crate::engine::problem::settings::Convention;
 use crate::engine::problem::Case;
 use crate::engine::program::Program;
-use crate::engine::run::{End, Job, Limits, Run, Runner};
-use crate::present::explain::{end_of_stderr, ending};
-use crate::support::copies::PrivateCopy;
+use crate::engine::run::{End, Limits, Run, Runner};
+use crate::present::explain::{denial, end_of_stderr, ending};
+use crate::support::copies::{copy_visible, PrivateCopy};
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
@@ -68,6 +68,7 @@ impl Runnable {
         }
         let (file, name) = (text::path(&case.input), &self.name);
         let mut lines = vec![format!("{file}: {name} refuses it"), ending(&run.end, Limits::TOOL)];
+        lines.extend(denial(run.was_denied));
         if matches!(self.form, Form::Subcommand) {
             lines[0] += ", so mend it or move it to extra/";
             let complaint = end_of_stderr(&run.stderr);
@@ -93,11 +94,12 @@ impl Runnable {
         let input = PrivateCopy::of(&case.input, cache)?;
         let scratch = Scratch::new(cache)?;
         let instance = self.program.instance(Limits::TOOL)?;
-        let folder = &instance.folder().unwrap_or(scratch.path().into());
+        let mut job = instance.job();
+        let folder = job.folder.get_or_insert_with(|| scratch.path().into());
         if let Some(given) = &case.files {
-            files::copy_all(given, folder)?;
+            copy_visible(given, folder)?;
         }
-        let mut command = instance.command.clone();
+        let command = &mut job.command;
         match &self.form {
             Form::Named => {}
             Form::Packaged { accepts, args } => {
@@ -114,8 +116,8 @@ impl Runnable {
             }
             Form::Subcommand => command.push("validate".into()),
         }
-        let (input, limits) = (Some(input.path().into()), self.program.limits(Limits::TOOL));
-        runner.run(&Job { command, input, folder: Some(folder.into()), limits })
+        job.feed(input.path());
+        runner.run(&job)
     }
 }
 
@@ -131,8 +133,8 @@ fn use_native_line_ends(copy: &Path) -> Result<()> {
 /// Whether a binary of the workspace has no subcommand of this `name`. One that has it answers
 /// `NAME --help`, and any other takes that for wrong usage.
 pub fn lacks_subcommand(runner: &mut Runner, binary: &Program, name: &str) -> Result<bool> {
-    let mut command = binary.instance(Limits::TOOL)?.command;
-    command.extend([name, "--help"].map(OsString::from));
-    let run = runner.run(&Job { command, input: None, folder: None, limits: Limits::TOOL })?;
+    let mut job = binary.instance(Limits::TOOL)?.job();
+    job.command.extend([name, "--help"].map(OsString::from));
+    let run = runner.run(&job)?;
     Ok(run.end == WRONG_USAGE)
 }

@@ -131,13 +131,7 @@ impl Pass<'_> {
         if case.settings.is_unbuffered {
             solution.job.command = unbuffered(solution.job.command);
         }
-        let environment = self.program.environment();
-        let dialogue = match runner.converse(
-            &solution.job,
-            &environment,
-            &call.job,
-            call.statuses_that_wait(),
-        ) {
+        let dialogue = match runner.converse(&solution.job, &call.job, call.statuses_that_wait()) {
             Ok(dialogue) => dialogue,
             Err(error) if is_from_interactor(&error) => {
                 let reason = cannot_start(Role::Interactor, error.downcast()?);

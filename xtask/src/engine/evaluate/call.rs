@@ -101,25 +101,24 @@ impl<'a> Call<'a> {
             Convention::Kattis => [input.path(), answer.path(), &feedback_folder],
             _ => [input.path(), &output, answer.path()],
         };
-        let stdin = (convention == Convention::Kattis).then(|| output.clone());
-        let limits = case.settings.tool_limits();
-        let instance = program.instance(limits)?;
-        let mut command = instance.command.clone();
+        let instance = program.instance(case.settings.tool_limits())?;
+        let mut job = instance.job();
         if matches!(convention, Convention::Dmoj(_)) {
-            command.extend(tool.args.iter().map(|arg| with_paths(arg, paths)));
+            job.command.extend(tool.args.iter().map(|arg| with_paths(arg, paths)));
         } else {
-            command.extend(paths.map(OsString::from));
-            command.extend(tool.args.iter().map(OsString::from));
+            job.command.extend(paths.map(OsString::from));
+            job.command.extend(tool.args.iter().map(OsString::from));
         }
         if tool.is_unbuffered {
-            command = unbuffered(command);
+            job.command = unbuffered(job.command);
         }
-        let job = Job {
-            command,
-            input: stdin.filter(|_| role == Role::Checker),
-            folder: instance.folder().or(Some(workplace.0.path().into())),
-            limits: program.limits(limits),
-        };
+        job.folder.get_or_insert_with(|| workplace.0.path().into());
+        for scratch in [input.path(), answer.path(), workplace.0.path()] {
+            job.lend(scratch);
+        }
+        if convention == Convention::Kattis && role == Role::Checker {
+            job.feed(&output);
+        }
         let full_marks = case.settings.full_marks;
         Ok(Self {
             job,
@@ -213,7 +212,7 @@ impl<'a> Call<'a> {
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
         match self.convention {
             Convention::Testlib | Convention::Dmoj(_) => None,
-            Convention::Kattis => fs::read(self.workplace.file(name)).ok(),
+            Convention::Kattis => files::read_plain(&self.workplace.file(name)),
         }
     }
 

@@ -131,6 +131,8 @@ pub struct Outcome {
     /// The solution's standard output, or the file that it was to write.
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Whether the solution was confined, and said that the system refused it something.
+    pub was_denied: bool,
     /// What went wrong and at which line of the source, if standard error tells that.
     pub fault: Option<Fault>,
     /// The name of a file that the solution wrote unasked, if it printed nothing.
@@ -157,6 +159,7 @@ impl Outcome {
             limits,
             output: Vec::new(),
             stderr: Vec::new(),
+            was_denied: false,
             fault: None,
             stray_file: None,
             own_case_file: None,
@@ -179,7 +182,9 @@ impl Outcome {
             Reason::Ended(End::TimeLimit | End::WallGuard) => Verdict::TimeLimit,
             Reason::Ended(End::MemoryLimit) | Reason::OutOfMemory => Verdict::MemoryLimit,
             Reason::Ended(End::OutputLimit) => Verdict::OutputLimit,
-            Reason::Ended(End::Exit(_) | End::Signal(_)) => Verdict::RuntimeError,
+            Reason::Ended(End::Exit(_) | End::Signal(_) | End::ProcessLimit) => {
+                Verdict::RuntimeError
+            }
             Reason::DoesNotCompile(_) => Verdict::CompileError,
             Reason::ToolFailed(..) => Verdict::JudgeError,
         }

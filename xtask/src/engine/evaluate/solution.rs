@@ -9,7 +9,7 @@ use super::outcome::{Outcome, Reason, Verdict};
 use crate::engine::problem::Case;
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{as_written_on_linux, End, Job, Run, Runner};
-use crate::support::copies::PrivateCopy;
+use crate::support::copies::{copy_visible, PrivateCopy};
 use crate::support::files;
 use crate::support::scratch::Scratch;
 
@@ -30,27 +30,22 @@ impl<'a> SolutionRun<'a> {
         let instance = program.instance(limits)?;
         // A command runs in the user's own folder, unless the case has files for it.
         let needs_folder = !named.is_empty() || case.files.is_some();
-        let is_command = instance.folder().is_none();
-        let scratch = if is_command && needs_folder { Some(Scratch::new(cache)?) } else { None };
-        let folder = instance.folder().or(scratch.as_ref().map(|scratch| scratch.path().into()));
-        if let Some(folder) = &folder {
+        let mut job = instance.job();
+        let scratch =
+            if job.folder.is_none() && needs_folder { Some(Scratch::new(cache)?) } else { None };
+        if let Some(scratch) = &scratch {
+            job.folder = Some(scratch.path().into());
+            job.command = instance.command_elsewhere(&named);
+        }
+        if let Some(folder) = &job.folder {
             add_files_of(case, folder)?;
         }
         let reads_stdin = case.settings.input_file.is_none() && case.settings.interactor.is_none();
         let input = if reads_stdin { Some(PrivateCopy::of(&case.input, cache)?) } else { None };
-
-        let mut command = if needs_folder {
-            instance.command_elsewhere(&named)
-        } else {
-            instance.command.clone()
-        };
-        command.extend(case.args.iter().cloned());
-        let job = Job {
-            command,
-            input: input.as_ref().map(|input| input.path().into()),
-            folder,
-            limits: program.limits(limits),
-        };
+        if let Some(input) = &input {
+            job.feed(input.path());
+        }
+        job.command.extend(case.args.iter().cloned());
         Ok(Self { job, program, instance, case, _input: input, _folder: scratch })
     }
 
@@ -60,7 +55,7 @@ impl<'a> SolutionRun<'a> {
         runner: &mut Runner,
         check_output: impl FnOnce(&mut Runner, &[u8]) -> Result<Reason>,
     ) -> Result<Outcome> {
-        let mut run = runner.run_with(&self.job, &self.program.environment())?;
+        let mut run = runner.run(&self.job)?;
         self.program.ensure_checks_work(&run.stderr)?;
         let mut failure = self.check_end(&run);
         let is_to_refuse = self.case.complaints.is_some();
@@ -68,8 +63,8 @@ impl<'a> SolutionRun<'a> {
             let path = folder.join(name);
             if files::length(&path) > self.job.limits.output {
                 failure = Some(Reason::Ended(End::OutputLimit));
-            } else if let Some(written) = read_plain_file(&path) {
-                run.stdout = written;
+            } else if let Some(written) = files::read_plain(&path) {
+                run.stdout = as_written_on_linux(written);
             } else if failure.is_none() && !is_to_refuse {
                 failure = Some(Reason::NoOutputFile(name.clone()));
             }
@@ -114,6 +109,7 @@ impl<'a> SolutionRun<'a> {
         let mut outcome = Outcome {
             usage: run.usage,
             stderr: self.instance.without_folder(&run.stderr),
+            was_denied: run.was_denied,
             output: run.stdout,
             ..Outcome::without_run(reason, self.job.limits)
         };
@@ -160,17 +156,9 @@ fn add_files_of(case: &Case, folder: &Path) -> Result<()> {
         files::put(&folder.join(name), &files::read(&case.input)?)?;
     }
     if let Some(given) = &case.files {
-        files::copy_all(given, folder)?;
+        copy_visible(given, folder)?;
     }
     Ok(())
-}
-
-/// Gives `None` for anything but a plain file, since reading a named pipe would wait for ever.
-fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
-    if !path.is_file() {
-        return None;
-    }
-    fs::read(path).ok().map(as_written_on_linux)
 }
 
 fn check_complaints(stderr: &[u8], complaints: &str) -> Option<Reason> {

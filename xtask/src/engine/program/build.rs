@@ -149,13 +149,14 @@ fn finish(
     cache: &Path,
 ) -> Result<Built> {
     let warnings = compilation.warnings();
+    let build_name = compilation.name();
     let Compilation { snapshot, folder, .. } = compilation;
     let mut extras = snapshot.extras(source, &beside.files)?;
     let mut own_files = snapshot.own_files;
     own_files.append(&mut extras.own_files);
     let mut hasher = Hasher::default();
     // How it is run makes it another program, though it needs no other build.
-    hasher.add(folder.file_name().unwrap_or_default().as_encoded_bytes());
+    hasher.add(build_name);
     hasher.add(format!("{:?}", source.language));
     extras.add_to(&mut hasher);
     // A report names the user's files, and a Java file is built under another name.

@@ -5,10 +5,10 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
-use std::{env, error, fmt};
+use std::{env, error, fmt, fs};
 
 use super::language::Language;
-use crate::support::hash::Hasher;
+use crate::support::files;
 
 /// How an interpreter is asked for its own path, by the start of its name. With `-S`, Python does
 /// not spend time on its installed packages.
@@ -17,6 +17,13 @@ const OWN_PATH: [(&str, [&str; 2]); 3] = [
     ("pypy", ["-Sc", "import sys; print(sys.executable)"]),
     ("node", ["-p", "process.execPath"]),
 ];
+
+/// The entries of an installation that its programs need. Its folder may be one that holds more,
+/// as `~/.local` holds the user's documents and `~/.cargo` holds credentials.
+const INSTALLED_PARTS: [&str; 6] = ["bin", "include", "lib", "lib64", "libexec", "pyvenv.cfg"];
+
+/// A folder that has one of these entries is a JDK, Go or an older PyPy, and holds nothing else.
+const MARKS_OF_A_WHOLE: [&str; 4] = ["lib/jrt-fs.jar", "jre/lib/rt.jar", "pkg/tool", "lib-python"];
 
 /// The error for a source that this machine has no compiler for.
 #[derive(Debug)]
@@ -44,16 +51,6 @@ pub fn missing_compiler(language: &Language) -> Option<NoCompiler> {
     Some(NoCompiler::NotInstalled(missing.clone()))
 }
 
-/// Adds the language's programs to `hasher`, so that the hash changes when one is updated.
-pub fn hash_compilers(language: &Language, cache: &Path, hasher: &mut Hasher) {
-    for name in compilers(language) {
-        let real = behind_shim(name.as_ref(), cache);
-        if let Some(path) = real.or_else(|| find_in_path(name)) {
-            hasher.add_path(&path).add_stamp(&path);
-        }
-    }
-}
-
 /// The programs that the language's commands start, apart from the source's own.
 fn compilers(language: &Language) -> impl Iterator<Item = &String> {
     let commands = language.build.first().into_iter().chain([&language.run]);
@@ -76,7 +73,8 @@ pub(super) fn find_in_path(name: &str) -> Option<PathBuf> {
 /// Makes `command` start the interpreter itself, if it would start a version manager's shim.
 ///
 /// pyenv and its like put a script in a folder called `shims`. The script picks a version, which
-/// may depend on the `folder` that it runs in, and takes longer than most solutions do.
+/// may depend on the `folder` that it runs in, and takes longer than most solutions do. It
+/// also reads the user's settings, which a confined program cannot.
 pub fn skip_shim(command: &mut [OsString], folder: &Path) {
     let Some(first) = command.first_mut() else { return };
     if let Some(real) = behind_shim(first, folder) {
@@ -84,16 +82,72 @@ pub fn skip_shim(command: &mut [OsString], folder: &Path) {
     }
 }
 
-fn behind_shim(name: &OsStr, folder: &Path) -> Option<PathBuf> {
+pub(super) fn behind_shim(name: &OsStr, folder: &Path) -> Option<PathBuf> {
     let shim = find_in_path(name.to_str()?)?;
-    let own_name = shim.file_name()?.to_str()?;
-    let (_, args) = OWN_PATH.iter().find(|(start, _)| own_name.starts_with(start))?;
-    if !shim.parent()?.ends_with("shims") {
+    let (shims, own_name) = (shim.parent()?, shim.file_stem()?.to_str()?);
+    let which = |manager: PathBuf| vec![manager.into(), "which".into(), name.into()];
+    let rustup = shim.with_file_name(format!("rustup{}", env::consts::EXE_SUFFIX));
+    let question = if rustup.is_file() && files::length(&rustup) == files::length(&shim) {
+        // rustup puts a link to itself, or a copy, under the name of each of Rust's tools.
+        which(rustup)
+    } else if !shims.ends_with("shims") {
         return None;
-    }
-    let question = vec![shim.clone().into(), args[0].into(), args[1].into()];
+    } else if let Some((_, args)) = OWN_PATH.iter().find(|(start, _)| own_name.starts_with(start)) {
+        vec![shim.clone().into(), args[0].into(), args[1].into()]
+    } else {
+        // A manager's folder has its name, as in `~/.rbenv/shims`.
+        which(find_in_path(shims.parent()?.file_name()?.to_str()?.trim_start_matches('.'))?)
+    };
     let real = PathBuf::from(ask(question, folder)?.trim_end());
     (real.is_absolute() && real.is_file()).then_some(real)
+}
+
+/// The files and folders that an installed `program` needs.
+pub(super) fn installation_of(program: &Path) -> Vec<PathBuf> {
+    let mut parts = Vec::new();
+    for top in tops_of(program) {
+        if MARKS_OF_A_WHOLE.iter().any(|mark| top.join(mark).exists()) {
+            parts.push(top);
+            continue;
+        }
+        // A compiler from conda keeps its C library in a folder such as `x86_64-conda-linux-gnu`.
+        let machine = format!("{}-conda-linux-gnu", env::consts::ARCH);
+        parts.extend(INSTALLED_PARTS.iter().chain([&machine.as_str()]).map(|name| top.join(name)));
+    }
+    parts.push(program.into());
+    parts
+}
+
+/// The folders that hold a `python`'s installed packages, and the user's own for any version.
+pub(super) fn packages_of_python(python: &Path, users_base: Option<&Path>) -> Vec<PathBuf> {
+    let mut tops = tops_of(python);
+    tops.extend(users_base.into_iter().chain([Path::new("/usr/local")]).map(PathBuf::from));
+    let mut folders = Vec::new();
+    for entry in tops.iter().flat_map(|top| fs::read_dir(top.join("lib"))).flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(b"py") {
+            folders.extend(["site-packages", "dist-packages"].map(|name| entry.path().join(name)));
+        }
+    }
+    folders.retain(|folder| folder.is_dir());
+    folders.sort();
+    folders
+}
+
+/// The top folders of the installations that `program` belongs to. A virtual environment of Python
+/// has two: its own, and that of the Python from which it was made.
+fn tops_of(program: &Path) -> Vec<PathBuf> {
+    let top_of = |folder: &Path| match folder.parent() {
+        Some(parent) if folder.ends_with("bin") => parent.to_owned(),
+        _ => folder.to_owned(),
+    };
+    let real = files::resolved(program);
+    let mut tops: Vec<_> =
+        [program, &real].into_iter().flat_map(Path::parent).map(top_of).collect();
+    let settings = tops.first().and_then(|top| fs::read_to_string(top.join("pyvenv.cfg")).ok());
+    let home = settings.iter().flat_map(|it| it.lines()).find_map(|it| it.strip_prefix("home = "));
+    tops.extend(home.map(|home| top_of(Path::new(home))));
+    tops.dedup();
+    tops
 }
 
 /// Whether the language's own library has a module or a header of this `name`.
@@ -110,6 +164,8 @@ fn ask(command: Vec<OsString>, folder: &Path) -> Option<String> {
     let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
     let answer = answers.entry((command, folder.into())).or_insert_with_key(|(command, _)| {
         let (program, args) = command.split_first()?;
+        // The cache is not there yet in a first run.
+        fs::create_dir_all(folder).ok()?;
         let mut asked = Command::new(program);
         let output = asked.args(args).current_dir(folder).stdin(Stdio::null()).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())

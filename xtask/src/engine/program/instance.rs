@@ -2,16 +2,16 @@
 //! state and none can change the build.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use walkdir::WalkDir;
 
 use super::places::{Layout, SOURCES};
 use super::snapshot::Snapshot;
-use crate::support::copies::PrivateCopy;
+use super::toolchain::Toolchain;
+use crate::engine::run::{Job, Limits};
+use crate::support::copies::{copy_folder, PrivateCopy};
 use crate::support::scratch::Scratch;
 use crate::support::text;
 
@@ -39,6 +39,14 @@ impl Image {
         Ok(image)
     }
 
+    /// The image of an installed program, which has no files of its own.
+    pub(super) fn empty(cache: &Path) -> Result<Self> {
+        let scratch = Scratch::new(cache)?;
+        std::fs::create_dir(scratch.path().join(SOURCES))?;
+        let (folder, layout) = (scratch.path().into(), Layout::default());
+        Ok(Self { folder, layout, cache: cache.into(), _scratch: Some(scratch) })
+    }
+
     pub(super) fn sources(&self) -> PathBuf {
         self.folder.join(SOURCES)
     }
@@ -49,40 +57,41 @@ impl Image {
     }
 }
 
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from).follow_links(true) {
-        let entry = entry?;
-        let copy = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir(copy)?;
-        } else {
-            fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
-}
-
 /// A program that is ready for one run. Keep it until the run has ended.
 pub struct Instance {
-    pub command: Vec<OsString>,
+    /// How to start it. A program that was built runs among copies of its own files, and a command
+    /// has no folder.
+    job: Job,
     own: Option<(PrivateCopy, Arc<Image>)>,
 }
 
 impl Instance {
-    pub(super) fn of_command(words: &[OsString]) -> Self {
-        Self { command: words.to_vec(), own: None }
+    pub(super) fn of_command(job: Job) -> Self {
+        Self { job, own: None }
     }
 
-    /// `template` is the language's command, and `memory` is the limit in bytes.
-    pub(super) fn of_image(image: &Arc<Image>, template: &[String], memory: u64) -> Result<Self> {
+    /// `template` is the language's command. It is told of `memory`, the problem's limit in bytes.
+    pub(super) fn of_image(
+        image: &Arc<Image>,
+        template: &[String],
+        toolchain: &Toolchain,
+        memory: u64,
+        limits: Limits,
+    ) -> Result<Self> {
         let copy = PrivateCopy::of(&image.folder, &image.cache)?;
         let command = image.layout.run_command(template, copy.path(), memory);
-        Ok(Self { command, own: Some((copy, image.clone())) })
+        let job = toolchain.job(command, copy.path(), image.working_folder(copy.path()), limits);
+        Ok(Self { job, own: Some((copy, image.clone())) })
     }
 
-    /// The folder to run it in, which holds copies of its own files. A command has none.
-    pub fn folder(&self) -> Option<PathBuf> {
-        self.own.as_ref().map(|(copy, image)| image.working_folder(copy.path()))
+    pub(super) fn with_variables(mut self, variables: &[(String, String)]) -> Self {
+        variables.iter().for_each(|(name, value)| self.job.environment.set(name, value));
+        self
+    }
+
+    /// The job that runs it, with no arguments and no input yet.
+    pub fn job(&self) -> Job {
+        self.job.clone()
     }
 
     /// Whether the program came with a file of this `name` in its folder.
@@ -94,7 +103,7 @@ impl Instance {
     /// Its command, for a run in another folder than the user's. Each word of a command that names
     /// a file is made absolute, apart from the `local` names, which are to be found in that folder.
     pub fn command_elsewhere(&self, local: &[&str]) -> Vec<OsString> {
-        let mut command = self.command.clone();
+        let mut command = self.job.command.clone();
         if self.own.is_some() {
             return command;
         }

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::mem::take;
+use std::path::{self, Path};
 
 use anyhow::{bail, Result};
 use toml::de::DeTable;
@@ -47,8 +48,20 @@ pub fn apply(language: &mut Language, keys: &DeTable, file: &TomlFile) -> Result
         }
     }
     add_link_flags(language);
+    complete_paths(language, file.path);
     pick_interpreter(language);
     Ok(())
+}
+
+/// A path counts from the folder of the `file` that has it, or from the home folder after `~`.
+fn complete_paths(language: &mut Language, file: &Path) {
+    let file = path::absolute(file).unwrap_or(file.into());
+    for path in language.read.iter_mut().chain(&mut language.include) {
+        *path = match (path.strip_prefix("~"), env::home_dir()) {
+            (Ok(inner), Some(home)) => home.join(inner),
+            _ => file.parent().unwrap_or(&file).join(&path),
+        };
+    }
 }
 
 fn add_link_flags(language: &mut Language) {

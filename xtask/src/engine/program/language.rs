@@ -38,6 +38,14 @@ pub struct Language {
     pub starts: Template,
     /// A header that is slow to compile, and that most programs start with.
     pub precompile: Option<String>,
+    /// Files and folders that its builds and runs may read, though they are confined.
+    pub read: Vec<PathBuf>,
+    /// Folders in which a C or C++ compiler looks for headers.
+    pub include: Vec<PathBuf>,
+    /// The variables that its builds and runs get, besides the fixed ones.
+    pub environment: Vec<(String, String)>,
+    /// Whether it was made up for a script or a binary, and is in no table.
+    pub is_script: bool,
     /// Words for the end of each `build` command. They are added as the table is loaded.
     pub(super) link_flags: Template,
     /// The first of these that is installed takes the place of the interpreter that `run` names.
@@ -77,6 +85,9 @@ const KEYS: &[(&str, Setter)] = &[
     ("provides", |it, value| command(value).map(|words| it.provides = words)),
     ("starts", |it, value| command(value).map(|words| it.starts = words)),
     ("precompile", |it, value| text(value).map(|name| it.precompile = name)),
+    ("read", |it, value| paths(value).map(|list| it.read = list)),
+    ("include", |it, value| paths(value).map(|list| it.include = list)),
+    ("environment", |it, value| variables(value).map(|list| it.environment = list)),
     ("time-factor", |it, value| factor(value).map(|by| it.allowance.time_factor = Some(by))),
     ("extra-memory", |it, value| bytes(value).map(|more| it.allowance.extra_memory = more)),
     ("out-of-memory", |it, value| text(value).map(|words| it.allowance.out_of_memory = words)),
@@ -144,6 +155,10 @@ fn texts(value: &DeValue) -> Parsed<Vec<String>> {
 /// An extension may be written with its dot.
 fn extensions(value: &DeValue) -> Parsed<Vec<String>> {
     Ok(texts(value)?.iter().map(|extension| extension.trim_start_matches('.').into()).collect())
+}
+
+fn paths(value: &DeValue) -> Parsed<Vec<PathBuf>> {
+    Ok(texts(value)?.into_iter().map(PathBuf::from).collect())
 }
 
 fn yes_or_no(value: &DeValue) -> Parsed<bool> {

@@ -6,16 +6,17 @@
 //! The folder that holds it is added last to the compiler's search path. g++ takes `NAME.gch`
 //! there in place of `NAME`, and passes over one that does not fit its flags.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
-use super::installed::hash_compilers;
+use super::dependencies::Dependencies;
 use super::language::Language;
 use super::snapshot::Snapshot;
-use super::words::without_leading_comments;
+use super::toolchain::Toolchain;
 use crate::support::hash::Hasher;
 use crate::support::{cache, files};
 
@@ -32,6 +33,8 @@ const MAKE: &str = r#"
 pub struct Header<'a> {
     name: &'a str,
     build: &'a [String],
+    toolchain: &'a Toolchain,
+    cache: &'a Path,
     folder: PathBuf,
 }
 
@@ -43,7 +46,8 @@ impl<'a> Header<'a> {
         snapshot: &Snapshot,
         language: &'a Language,
         build: &'a [String],
-        cache: &Path,
+        toolchain: &'a Toolchain,
+        cache: &'a Path,
     ) -> Option<Self> {
         let name = language.precompile.as_deref().filter(|_| cfg!(unix))?;
         let is_gcc = build[0].contains("g++") && !build[0].contains("clang");
@@ -57,19 +61,30 @@ impl<'a> Header<'a> {
             return None;
         }
         let mut hasher = Hasher::default();
-        hasher.add(name).add(format!("{build:?}"));
-        hash_compilers(language, cache, &mut hasher);
+        hasher.add(name).add(format!("{build:?}")).add(toolchain.name());
         let folder = path::absolute(cache.join("headers").join(hasher.finish())).ok()?;
-        Some(Self { name, build, folder })
+        Some(Self { name, build, toolchain, cache, folder })
     }
 
-    /// What to add to the compiler's command. There is nothing until the header has been made.
-    pub fn flags(&self) -> Vec<OsString> {
-        if !self.folder.is_dir() {
-            return Vec::new();
+    /// The flags that make the compiler use it, and the files that it was made from. Gives `None`
+    /// until it has been made, and wherever it could differ from the header itself.
+    pub fn ready_for(&self, snapshot: &Snapshot) -> Option<(Vec<OsString>, BTreeSet<PathBuf>)> {
+        let started = fs::metadata(self.folder.join(self.name)).ok()?.modified().ok()?;
+        let read = Dependencies::of(&self.folder).or_else(|| {
+            let listed = Dependencies::listed_in(&self.folder, self.cache);
+            Dependencies::record(listed, started, &self.folder).ok()
+        })?;
+        if !read.are_unchanged() {
+            let _ = cache::discard(&self.folder, self.cache);
+            return None;
+        }
+        // One of the program's own files might take the place of a header of the same name.
+        let names: BTreeSet<_> = read.files.iter().map(|file| file.file_name()).collect();
+        if snapshot.files.keys().any(|own| names.contains(&own.file_name())) {
+            return None;
         }
         cache::mark_as_used(&self.folder);
-        vec!["-I".into(), self.folder.clone().into()]
+        Some((vec!["-I".into(), self.folder.clone().into()], read.files))
     }
 
     /// Starts to make the header, unless it is made or being made. If that fails, builds are only
@@ -89,6 +104,9 @@ impl<'a> Header<'a> {
         }
         let mut shell = Command::new("sh");
         shell.args(["-c", MAKE]).arg(&self.folder).args(self.command()).current_dir(&draft);
+        let mut environment = self.toolchain.environment().clone();
+        Dependencies::ask_for_list(&mut environment);
+        shell.env_clear().envs(environment.variables);
         shell.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         if let Ok(mut child) = shell.spawn() {
             // Under `--watch` the judge lives on, and must collect its child.
@@ -102,10 +120,12 @@ impl<'a> Header<'a> {
         for word in self.build {
             if word == "{files}" || word == "{main}" {
                 words.extend(["-c", "-x", "c++-header", self.name].map(String::from));
-            } else if word != "-I." {
+            } else {
                 words.push(word.replace("{program}", &format!("{}.gch", self.name)));
             }
         }
+        // In the draft folder, this flag would lead the header to include itself.
+        words.retain(|word| word != "-I.");
         words
     }
 }
@@ -117,4 +137,13 @@ fn first_includes(source: &str, name: &str) -> bool {
     [format!("#include<{name}>"), format!("#include\"{name}\"")]
         .iter()
         .any(|it| line.starts_with(it))
+}
+
+fn without_leading_comments(source: &str) -> &str {
+    let mut rest = source.trim_start();
+    while rest.starts_with("//") || rest.starts_with("/*") {
+        let end = if rest.starts_with("//") { "\n" } else { "*/" };
+        rest = rest[2..].split_once(end).map_or("", |(_, after)| after).trim_start();
+    }
+    rest
 }

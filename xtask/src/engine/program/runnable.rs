@@ -1,6 +1,7 @@
 //! A program that can be started: a command, or a source that has been built.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +13,9 @@ use super::fault::{self, Fault, OwnFiles, Warning};
 use super::installed::skip_shim;
 use super::instance::{Image, Instance};
 use super::language::{Allowance, Language, Template};
-use crate::engine::run::Limits;
+use super::node;
+use super::toolchain::Toolchain;
+use crate::engine::run::{Job, Limits};
 use crate::support::text;
 
 /// What came of a build.
@@ -26,15 +29,21 @@ pub enum Built {
 }
 
 impl Built {
-    /// `words` are a program and its arguments.
-    pub fn command(mut words: Vec<OsString>) -> Self {
+    /// A command that the user has typed. `words` are a program and its arguments.
+    pub fn command(mut words: Vec<OsString>, cache: &Path) -> Self {
         skip_shim(&mut words, Path::new("."));
-        Self::unnamed(Program::new(Start::Command(words), OwnFiles::default()))
+        let mut job = Job::of_user(words, Limits::TOOL);
+        // Any command may start Node in the end.
+        let mut options = env::var_os(node::OPTIONS).unwrap_or_default();
+        options.push(format!(" {}", node::flags_to_load(&node::prepare(cache))));
+        job.environment.set(node::OPTIONS, options);
+        Self::unnamed(Program::new(Start::Command(job), OwnFiles::default()))
     }
 
     /// A binary that another tool has built from `own_files`, with or without the `checks`.
     pub fn binary(path: PathBuf, own_files: OwnFiles, checks: Checks) -> Self {
-        let program = Program::new(Start::Command(vec![path.into()]), own_files);
+        let job = Job::of_user(vec![path.into()], Limits::TOOL);
+        let program = Program::new(Start::Command(job), own_files);
         Self::unnamed(Program { checks, ..program })
     }
 
@@ -69,9 +78,9 @@ pub struct Program {
 
 #[derive(Clone)]
 enum Start {
-    /// There is at least one word.
-    Command(Vec<OsString>),
-    Source(Template, Arc<Image>),
+    /// The user's own program, which is not confined. Each run sets the job's limits.
+    Command(Job),
+    Source(Template, Arc<Image>, Arc<Toolchain>),
 }
 
 impl Program {
@@ -97,16 +106,28 @@ impl Program {
         let mut run: Vec<_> = language.run.iter().map(OsString::from).collect();
         skip_shim(&mut run, cache);
         let run = run.iter().map(|word| word.to_string_lossy().into()).collect();
-        let program = Self::new(Start::Source(run, Arc::new(image)), own_files);
+        let toolchain = Arc::new(Toolchain::of(language, cache));
+        let program = Self::new(Start::Source(run, Arc::new(image), toolchain), own_files);
         Self { allowance: language.allowance.clone(), checks: language.checks.clone(), ..program }
+    }
+
+    /// The installed program of this `name`, for work on a file that came with a problem. It is
+    /// confined as that problem's own tools are.
+    pub fn installed(name: &str, cache: &Path) -> Result<Self> {
+        let language = Language { run: vec![name.into()], ..Language::default() };
+        Ok(Self::from_source(&language, Image::empty(cache)?, OwnFiles::default(), cache))
     }
 
     /// Gets it ready for one run, where a problem's limits are `limits`.
     pub fn instance(&self, limits: Limits) -> Result<Instance> {
-        match &self.start {
-            Start::Command(words) => Ok(Instance::of_command(words)),
-            Start::Source(template, image) => Instance::of_image(image, template, limits.memory),
-        }
+        let (memory, limits) = (limits.memory, self.limits(limits));
+        let instance = match &self.start {
+            Start::Command(job) => Instance::of_command(Job { limits, ..job.clone() }),
+            Start::Source(template, image, toolchain) => {
+                Instance::of_image(image, template, toolchain, memory, limits)?
+            }
+        };
+        Ok(instance.with_variables(if self.checks.are_on { &self.checks.environment } else { &[] }))
     }
 
     /// The limits that it runs under, where a problem's are `limits`.
@@ -114,14 +135,6 @@ impl Program {
         let time = limits.time.mul_f64(self.allowance.time_factor.unwrap_or(1.0));
         let memory = limits.memory + self.allowance.extra_memory;
         self.checks.ease(Limits { time, memory, ..limits })
-    }
-
-    /// The variables to add for a run of it.
-    pub fn environment(&self) -> Vec<(String, String)> {
-        if self.checks.are_on {
-            return self.checks.environment.clone();
-        }
-        Vec::new()
     }
 
     /// Whether it has its checks on, and `stderr` shows that one of them has fired.
@@ -151,8 +164,8 @@ impl Program {
     /// With no limit on its heap, Java lets garbage pile up to a quarter of the machine's memory.
     pub fn is_java_with_no_heap_limit(&self) -> bool {
         let words = match &self.start {
-            Start::Command(words) => words.clone(),
-            Start::Source(template, _) => template.iter().map(OsString::from).collect(),
+            Start::Command(job) => job.command.clone(),
+            Start::Source(template, ..) => template.iter().map(OsString::from).collect(),
         };
         let is_java = Path::new(&words[0]).file_stem() == Some(OsStr::new("java"));
         is_java && !words.iter().any(|word| word.as_encoded_bytes().starts_with(b"-Xmx"))

@@ -37,6 +37,7 @@ pub fn language_of(file: &Path) -> Language {
         extensions: Vec::from_iter(file.extension().map(|it| it.to_string_lossy().into())),
         starts: syntax_check(&interpreter).unwrap_or_default(),
         run: [interpreter, vec!["{main}".into()]].concat(),
+        is_script: true,
         ..Language::default()
     }
 }

@@ -25,16 +25,6 @@ pub fn words(source: &str) -> Vec<&str> {
     words
 }
 
-/// `source` from its first piece of code on.
-pub fn without_leading_comments(source: &str) -> &str {
-    let mut rest = source.trim_start();
-    while rest.starts_with("//") || rest.starts_with("/*") {
-        let end = if rest.starts_with("//") { "\n" } else { "*/" };
-        rest = rest[comment_length(rest, end)..].trim_start();
-    }
-    rest
-}
-
 /// `text` starts with the two marks that open a comment.
 fn comment_length(text: &str, end: &str) -> usize {
     match text[2..].find(end) {

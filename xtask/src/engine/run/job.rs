@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{error, fmt};
+
+use super::confinement::Access;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -44,6 +46,7 @@ impl Limits {
     }
 }
 
+#[derive(Clone)]
 pub struct Job {
     /// The program and its arguments.
     pub command: Vec<OsString>,
@@ -52,6 +55,45 @@ pub struct Job {
     /// Where it runs. `None` for where the user is.
     pub folder: Option<PathBuf>,
     pub limits: Limits,
+    pub environment: Environment,
+    /// What it may reach. `None` if it is not confined.
+    pub access: Option<Access>,
+}
+
+impl Job {
+    /// A job that is the user's own. It runs where the user is, with all the user's variables and
+    /// rights.
+    pub fn of_user(command: Vec<OsString>, limits: Limits) -> Self {
+        let environment = Environment { is_inherited: true, variables: Vec::new() };
+        Self { command, input: None, folder: None, limits, environment, access: None }
+    }
+
+    /// Lets it read and write a scratch file or folder.
+    pub fn lend(&mut self, scratch: &Path) {
+        if let Some(access) = &mut self.access {
+            access.write.push(scratch.into());
+        }
+    }
+
+    /// Puts a scratch file on its standard input. It may open that file again as `/dev/stdin`.
+    pub fn feed(&mut self, scratch: &Path) {
+        self.lend(scratch);
+        self.input = Some(scratch.into());
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    /// Whether the program has the user's own variables too.
+    pub is_inherited: bool,
+    /// Names and values. Of two with the same name, the later one holds.
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+impl Environment {
+    pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.variables.push((name.into(), value.into()));
+    }
 }
 
 /// How a run ended.
@@ -65,6 +107,8 @@ pub enum End {
     WallGuard,
     MemoryLimit,
     OutputLimit,
+    /// The program was confined, and had too many processes at one time.
+    ProcessLimit,
 }
 
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
@@ -87,6 +131,8 @@ pub struct Run {
     pub usage: Usage,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Whether it was confined, and said that the system refused it something.
+    pub was_denied: bool,
 }
 
 /// The two programs of a [`Dialogue`]. A program that runs alone counts as a solution.

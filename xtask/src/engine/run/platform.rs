@@ -3,12 +3,10 @@
 //! A platform starts, measures and kills. It knows nothing of verdicts.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, SystemTime};
-use std::{env, io};
+use std::time::Duration;
 
 use super::job::{End, Job, Speaker};
 
@@ -28,9 +26,6 @@ pub trait Platform {
 
     /// Whether this error from [`Platform::start`] is the program's fault, and not the machine's.
     fn is_fault_of_program(error: &io::Error) -> bool;
-
-    /// Makes an empty file to take a program's standard output.
-    fn output_file(&mut self) -> io::Result<OutputFile>;
 
     /// Starts `command`, and takes charge of those of its streams that are pipes.
     fn start(&mut self, speaker: Speaker, command: Command, job: &Job) -> io::Result<()>;
@@ -121,29 +116,4 @@ pub struct Process {
     pub own_share: Option<u64>,
     /// Whether one of its threads is running, or is only waiting for a core.
     pub is_busy: bool,
-}
-
-/// A file with no name, which vanishes when it is closed.
-pub struct OutputFile {
-    pub file: File,
-    /// A folder on the disk that holds it. `None` if it is in memory.
-    pub disk: Option<PathBuf>,
-}
-
-impl OutputFile {
-    /// Makes one in the system's folder for temporary files.
-    pub fn on_disk() -> io::Result<Self> {
-        static MADE: AtomicUsize = AtomicUsize::new(0);
-        let number = MADE.fetch_add(1, Ordering::Relaxed);
-        // Containers may share this folder and their process ids, so the name has the time too.
-        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        let folder = env::temp_dir();
-        let path = folder.join(format!("xtask-output-{}-{number}-{time}", std::process::id()));
-        // Some Windows programs cannot write through a handle that may only append.
-        let mut options = File::options();
-        let file =
-            options.read(true).write(true).append(cfg!(unix)).create_new(true).open(&path)?;
-        fs::remove_file(path)?;
-        Ok(Self { file, disk: Some(folder) })
-    }
 }

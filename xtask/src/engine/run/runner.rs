@@ -1,10 +1,13 @@
-//! The runner as the rest of the judge sees it.
+//! The runner as the rest of the judge sees it, and what it keeps of the programs' output.
+
+use std::io;
 
 use anyhow::Result;
 
-use super::job::{Dialogue, Job, Run, Speaker};
-use super::policy::Request;
-use super::record::Record;
+use super::confinement::tells_of_denial;
+use super::job::{Dialogue, End, Exchange, Job, Run, Speaker, Usage};
+use super::platform::Stream;
+use super::policy::{Listener, Request};
 #[cfg(unix)]
 use super::unix::Supervisor;
 #[cfg(windows)]
@@ -23,32 +26,26 @@ impl Runner {
     }
 
     pub fn run(&mut self, job: &Job) -> Result<Run> {
-        self.run_with(job, &[])
-    }
-
-    /// Runs a job with the variables of `environment` added to the user's own.
-    pub fn run_with(&mut self, job: &Job, environment: &[(String, String)]) -> Result<Run> {
         let mut record = Record::default();
-        let request = Request { solution: job, environment, interactor: None };
+        let request = Request { solution: job, interactor: None };
         let mut summary = self.0.supervise(request, &mut record)?;
-        Ok(record.take_run(Speaker::Solution, summary.endings.remove(0)))
+        Ok(record.take_run(Speaker::Solution, job, summary.endings.remove(0)))
     }
 
     /// Runs two programs that talk to each other. The interactor ends well with any of the exit
-    /// statuses in `accepts`. Only the solution gets the `environment`.
+    /// statuses in `accepts`.
     pub fn converse(
         &mut self,
         solution: &Job,
-        environment: &[(String, String)],
         interactor: &Job,
         accepts: &[i32],
     ) -> Result<Dialogue> {
-        let mut record = Record::of_dialogue();
-        let request = Request { solution, environment, interactor: Some((interactor, accepts)) };
+        let mut record = Record { exchange: Some(Exchange::default()), ..Record::default() };
+        let request = Request { solution, interactor: Some((interactor, accepts)) };
         let mut summary = self.0.supervise(request, &mut record)?;
         Ok(Dialogue {
-            solution: record.take_run(Speaker::Solution, summary.endings.remove(0)),
-            interactor: record.take_run(Speaker::Interactor, summary.endings.remove(0)),
+            solution: record.take_run(Speaker::Solution, solution, summary.endings.remove(0)),
+            interactor: record.take_run(Speaker::Interactor, interactor, summary.endings.remove(0)),
             interactor_failed_first: summary.interactor_failed_first,
             exchange: record.exchange.unwrap_or_default(),
         })
@@ -58,5 +55,32 @@ impl Runner {
 impl Worker for Runner {
     fn start() -> Result<Self> {
         Self::start()
+    }
+}
+
+/// Keeps all of each stream, except that it keeps only the end of what a dialogue says.
+#[derive(Default)]
+struct Record {
+    /// Indexed by speaker, and then by stream.
+    printed: [[Vec<u8>; 2]; 2],
+    /// `None` for a program that runs alone.
+    exchange: Option<Exchange>,
+}
+
+impl Record {
+    fn take_run(&mut self, speaker: Speaker, job: &Job, (end, usage): (End, Usage)) -> Run {
+        let [stdout, stderr] = std::mem::take(&mut self.printed[speaker as usize]);
+        let was_denied = job.access.is_some() && !stderr.is_empty() && tells_of_denial(&stderr);
+        Run { end, usage, stdout, stderr, was_denied }
+    }
+}
+
+impl Listener for Record {
+    fn hear(&mut self, speaker: Speaker, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        match (&mut self.exchange, stream) {
+            (Some(exchange), Stream::Output) => exchange.record(speaker, bytes),
+            _ => self.printed[speaker as usize][stream as usize].extend_from_slice(bytes),
+        }
+        Ok(())
     }
 }

@@ -1,17 +1,34 @@
 //! Says in one line why a case failed.
 
 use crate::engine::evaluate::{Outcome, Reason, ToolFault};
-use crate::engine::run::{End, Limits};
+use crate::engine::run::{tells_of_denial, Confinement, End, Limits, MOST_PROCESSES};
 use crate::present::diff::Difference;
 use crate::present::fault;
 use crate::support::text::{self, excerpt, mib, prose};
 
 /// Says why the case failed. The text is empty if it passed.
 pub fn summary(outcome: &Outcome) -> String {
-    match own_case_file(outcome) {
+    match denial_in(outcome).or_else(|| own_case_file(outcome)) {
         Some(hint) => format!("{}; {hint}", what_went_wrong(outcome)),
         None => what_went_wrong(outcome),
     }
+}
+
+/// Says what confinement allows, if a program that failed has complained of a refusal.
+pub fn denial(was_denied: bool) -> Option<String> {
+    let hint = "it is confined to its own files, and has no network; name more folders under \
+                `read` in languages.toml, or run with --unconfined";
+    was_denied.then(|| hint.into())
+}
+
+pub(super) fn denial_in(outcome: &Outcome) -> Option<String> {
+    denial(match &outcome.reason {
+        Reason::Passed(_) => false,
+        Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
+            Confinement::get().is_on && tells_of_denial(message)
+        }
+        _ => outcome.was_denied,
+    })
 }
 
 pub(super) fn own_case_file(outcome: &Outcome) -> Option<String> {
@@ -146,6 +163,7 @@ pub fn ending(end: &End, limits: Limits) -> String {
             format!("asleep or blocked for {} times the time limit of {seconds}", limits.patience)
         }
         End::MemoryLimit => format!("over the memory limit of {} MiB", mib(limits.memory)),
+        End::ProcessLimit => format!("over the limit of {MOST_PROCESSES} processes"),
         End::OutputLimit => format!("over the output limit of {} MiB", mib(limits.output)),
     }
 }

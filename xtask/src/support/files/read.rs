@@ -31,3 +31,10 @@ pub fn is_compiled(path: &Path) -> bool {
     let was_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     was_read && [ELF, MACH_O].contains(&start)
 }
+
+/// Reads a file that a judged program has written. Gives `None` for anything but a plain file, since
+/// a named pipe would never end and a link could lead to an answer.
+pub fn read_plain(path: &Path) -> Option<Vec<u8>> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
+    fs::read(path).ok()
+}

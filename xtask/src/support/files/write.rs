@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{ensure, Context, Result};
 
-use super::list::below;
 use super::paths::destination;
 use super::read::read;
 use crate::support::text;
@@ -22,11 +21,6 @@ pub fn put(path: &Path, contents: &[u8]) -> Result<()> {
     create_parent(path)
         .and_then(|()| fs::write(path, contents))
         .with_context(|| format!("cannot write {}", text::path(path)))
-}
-
-/// Copies the files below `from` into a scratch folder.
-pub fn copy_all(from: &Path, to: &Path) -> Result<()> {
-    below(from)?.iter().try_for_each(|file| put(&to.join(file.strip_prefix(from)?), &read(file)?))
 }
 
 /// Writes a new file, and fails if the name is taken.

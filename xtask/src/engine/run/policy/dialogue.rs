@@ -5,11 +5,10 @@
 
 use anyhow::Result;
 
-use super::side::Side;
+use super::side::{Listener, Side};
 use super::watch::TICK;
 use crate::engine::run::job::{End, Speaker};
 use crate::engine::run::platform::{Platform, Stream};
-use crate::engine::run::record::Listener;
 
 /// After this many looks at which nothing moved, both programs are taken to be waiting.
 const QUIET_LOOKS: u32 = 3;

@@ -12,11 +12,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub use self::line_ends::as_written_on_linux;
+pub use self::side::Listener;
 use self::side::Side;
 use self::watch::TICK;
 use super::job::{End, Job, Speaker, Usage};
 use super::platform::Platform;
-use super::record::Listener;
 
 /// How long to wait for the pipes to close once the programs are killed. They stay open only if a
 /// process has escaped with one.
@@ -25,8 +25,6 @@ const PATIENCE_FOR_PIPES: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub solution: &'a Job,
-    /// The names and values of variables that are added for the solution.
-    pub environment: &'a [(String, String)],
     /// The interactor, and the exit statuses with which it ends well.
     pub interactor: Option<(&'a Job, &'a [i32])>,
 }
@@ -56,15 +54,15 @@ fn run<P: Platform>(
     request: Request,
     listener: &mut impl Listener,
 ) -> Result<Summary> {
-    let Request { solution, environment, interactor } = request;
+    let Request { solution, interactor } = request;
     let mut summary = Summary::default();
     let mut sides = Vec::new();
     if let Some((interactor, accepts)) = interactor {
-        sides.push(Side::start_in_dialogue(platform, Speaker::Solution, solution, environment)?);
-        sides.push(Side::start_in_dialogue(platform, Speaker::Interactor, interactor, &[])?);
+        sides.push(Side::start_in_dialogue(platform, Speaker::Solution, solution)?);
+        sides.push(Side::start_in_dialogue(platform, Speaker::Interactor, interactor)?);
         summary.interactor_failed_first = dialogue::hold(platform, &mut sides, accepts, listener)?;
     } else {
-        sides.push(Side::start_alone(platform, solution, environment)?);
+        sides.push(Side::start_alone(platform, solution)?);
         watch_alone(platform, &mut sides[0], listener)?;
     }
 
@@ -82,7 +80,7 @@ fn run<P: Platform>(
         events = platform.wait([false; 2], TICK)?;
     }
     for side in sides {
-        summary.endings.push(side.finish::<P>(listener)?);
+        summary.endings.push(side.finish::<P>()?);
     }
     Ok(summary)
 }
@@ -100,7 +98,6 @@ fn watch_alone(
         if side.watch.is_due() {
             let [sample, _] = platform.sample();
             side.watch.look(&sample, !sample.is_busy());
-            side.measure_output_file()?;
         }
     }
     Ok(())

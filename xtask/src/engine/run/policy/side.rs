@@ -1,7 +1,7 @@
 //! One program of a run, from its start to its ending.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io;
 use std::process::{Command, Stdio};
 
 use anyhow::{bail, Context, Result};
@@ -9,9 +9,13 @@ use anyhow::{bail, Context, Result};
 use super::line_ends::LineEnds;
 use super::watch::Watch;
 use crate::engine::run::job::{CannotStart, End, Job, Speaker, Usage};
-use crate::engine::run::platform::{Event, OutputFile, Platform, Stream};
-use crate::engine::run::record::Listener;
+use crate::engine::run::platform::{Event, Platform, Stream};
 use crate::support::text;
+
+/// Takes the programs' output, piece by piece.
+pub trait Listener {
+    fn hear(&mut self, speaker: Speaker, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+}
 
 pub struct Side<'a> {
     pub speaker: Speaker,
@@ -23,57 +27,49 @@ pub struct Side<'a> {
     pub stop: Option<End>,
     /// Whether more may come through the pipe of each stream.
     pub is_open: [bool; 2],
-    /// Its standard output, unless an interactor reads that.
-    output_file: Option<OutputFile>,
     /// One for each stream. `None` on a system whose programs end their lines with LF.
     line_ends: Option<[LineEnds; 2]>,
 }
 
 impl<'a> Side<'a> {
-    /// Standard output is a file. Node, for one, drops what a full pipe has no room for when the
-    /// program calls `process.exit`. Standard error stays a pipe, because scripts often open it
-    /// again with `> /dev/stderr`, which would empty a file.
-    pub fn start_alone(
-        platform: &mut impl Platform,
-        job: &'a Job,
-        environment: &[(String, String)],
-    ) -> Result<Self> {
+    pub fn start_alone(platform: &mut impl Platform, job: &'a Job) -> Result<Self> {
         let stdin = match &job.input {
             Some(path) => File::open(path)
                 .with_context(|| format!("cannot read {}", text::path(path)))?
                 .into(),
             None => Stdio::null(),
         };
-        let output = platform.output_file().context("cannot make a file for the output")?;
-        let stdout = output.file.try_clone()?.into();
-        let side = Self::start(platform, Speaker::Solution, job, environment, stdin, stdout)?;
-        Ok(Self { is_open: [false, true], output_file: Some(output), ..side })
+        Self::start(platform, Speaker::Solution, job, stdin)
     }
 
     pub fn start_in_dialogue(
         platform: &mut impl Platform,
         speaker: Speaker,
         job: &'a Job,
-        environment: &[(String, String)],
     ) -> Result<Self> {
-        Self::start(platform, speaker, job, environment, Stdio::piped(), Stdio::piped())
+        Self::start(platform, speaker, job, Stdio::piped())
     }
 
+    /// Both output streams are pipes. Programs open them again, as in `echo b > /dev/stdout`, and
+    /// that would empty a file.
     fn start<P: Platform>(
         platform: &mut P,
         speaker: Speaker,
         job: &'a Job,
-        environment: &[(String, String)],
         stdin: Stdio,
-        stdout: Stdio,
     ) -> Result<Self> {
         let mut command = Command::new(P::program(job));
-        command.args(&job.command[1..]).stdin(stdin).stdout(stdout).stderr(Stdio::piped());
-        command.envs(environment.iter().cloned());
+        command.args(&job.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if !job.environment.is_inherited {
+            command.env_clear();
+        }
+        for (name, value) in &job.environment.variables {
+            command.env(name, value);
+        }
         if let Some(folder) = &job.folder {
             command.current_dir(folder);
         }
-        let watch = Watch::start(job.limits);
+        let watch = Watch::start(job);
         if let Err(error) = platform.start(speaker, command, job) {
             let why = format!("cannot start '{}': {error}", job.command[0].to_string_lossy());
             if P::is_fault_of_program(&error) {
@@ -88,7 +84,6 @@ impl<'a> Side<'a> {
             own_end: None,
             stop: None,
             is_open: [true; 2],
-            output_file: None,
             line_ends: P::WRITES_CRLF.then(Default::default),
         })
     }
@@ -120,13 +115,6 @@ impl<'a> Side<'a> {
         Ok(if stream == Stream::Output { bytes } else { Vec::new() })
     }
 
-    pub fn measure_output_file(&mut self) -> Result<()> {
-        if let Some(output) = &self.output_file {
-            self.watch.printed[Stream::Output as usize] = output.file.metadata()?.len();
-        }
-        Ok(())
-    }
-
     /// Returns whether the run is over for it. A limit counts even if it has ended by itself.
     pub fn stop_if_over(&mut self) -> bool {
         if self.stop.is_none() {
@@ -140,18 +128,10 @@ impl<'a> Side<'a> {
         self.is_open.contains(&true) && self.watch.exceeded() != Some(End::OutputLimit)
     }
 
-    /// Passes on its output file, and says how it ended. Its processes must be gone by now.
-    pub fn finish<P: Platform>(mut self, listener: &mut impl Listener) -> Result<(End, Usage)> {
-        // This comes first, because closing the output file makes room on its disk.
-        let disk_of_output = self.output_file.as_ref().and_then(|output| output.disk.as_ref());
-        for folder in self.job.folder.iter().chain(disk_of_output) {
-            if P::is_disk_full(folder) {
-                bail!("the disk that holds {} is full", text::path(folder));
-            }
-        }
-        self.measure_output_file()?;
-        if let Some(output) = self.output_file.take() {
-            self.pass_on(output.file, listener).context("cannot read the output")?;
+    /// Says how it ended. Its processes must be gone by now.
+    pub fn finish<P: Platform>(self) -> Result<(End, Usage)> {
+        if let Some(folder) = self.job.folder.as_ref().filter(|folder| P::is_disk_full(folder)) {
+            bail!("the disk that holds {} is full", text::path(folder));
         }
         // The last measurements come after the kill, and may show that a limit was passed.
         let end = match self.stop {
@@ -159,20 +139,5 @@ impl<'a> Side<'a> {
             stop => self.watch.exceeded().or(stop).or(self.own_end),
         };
         Ok((end.context("the program could not be ended")?, self.watch.usage))
-    }
-
-    /// Reads the file in pieces, so that no memory is needed for the whole of it.
-    fn pass_on(&mut self, mut file: File, listener: &mut impl Listener) -> Result<()> {
-        let length = std::mem::take(&mut self.watch.printed[Stream::Output as usize]);
-        // One byte past the limit is enough to show that the limit was passed.
-        let mut left = length.min(self.job.limits.output + 1);
-        file.rewind()?;
-        while left > 0 {
-            let mut piece = vec![0; left.min(1 << 16) as usize];
-            file.read_exact(&mut piece)?;
-            left -= piece.len() as u64;
-            self.take(Event::Printed(self.speaker, Stream::Output, piece), listener)?;
-        }
-        self.take(Event::Closed(self.speaker, Stream::Output), listener).map(drop)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use crate::engine::run::job::{End, Limits, Usage};
+use crate::engine::run::confinement::MOST_PROCESSES;
+use crate::engine::run::job::{End, Job, Limits, Usage};
 use crate::engine::run::platform::{Ended, Sample};
 
 /// The time between two looks at a running program.
@@ -15,6 +16,8 @@ const BACKSTOP: u32 = 20;
 
 pub struct Watch {
     limits: Limits,
+    is_confined: bool,
+    has_too_many_processes: bool,
     started: Instant,
     sampled: Instant,
     ended_cpu: Duration,
@@ -32,10 +35,12 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn start(limits: Limits) -> Self {
+    pub fn start(job: &Job) -> Self {
         let (now, zero) = (Instant::now(), Duration::ZERO);
         Self {
-            limits,
+            limits: job.limits,
+            is_confined: job.access.is_some(),
+            has_too_many_processes: false,
             started: now,
             sampled: now,
             ended_cpu: zero,
@@ -59,6 +64,8 @@ impl Watch {
             self.idle += self.sampled.elapsed().min(5 * TICK);
         }
         self.sampled = Instant::now();
+        // The system's own limit, `RLIMIT_NPROC`, counts all the user's processes, and spares root.
+        self.has_too_many_processes |= self.is_confined && sample.processes.len() > MOST_PROCESSES;
         let mut cpu = self.ended_cpu + sample.unreported_cpu;
         // Processes share pages, so a plain sum would count those several times. The program uses
         // the sum of the processes' own shares, and at least as much as its largest process.
@@ -99,6 +106,8 @@ impl Watch {
         if printed > self.limits.output || stderr > self.limits.stderr.unwrap_or(self.limits.output)
         {
             Some(End::OutputLimit)
+        } else if self.has_too_many_processes {
+            Some(End::ProcessLimit)
         } else if self.usage.peak > Some(self.limits.memory) {
             Some(End::MemoryLimit)
         } else if self.usage.cpu > self.limits.time || is_overdue {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,10 +12,11 @@ use libc::{pollfd, POLLIN, POLLOUT};
 
 use super::family::Family;
 use super::link::Link;
-use super::sys::{self, Confinement, Reaped};
+use super::sandbox::Sandbox;
+use super::sys::{self, Reaped, SystemLimits};
 use super::table;
 use crate::engine::run::job::{Job, Speaker};
-use crate::engine::run::platform::{Ended, Event, OutputFile, Platform, Sample, Stream};
+use crate::engine::run::platform::{Ended, Event, Platform, Sample, Stream};
 
 const INTERACTOR: usize = Speaker::Interactor as usize;
 
@@ -23,6 +24,7 @@ const INTERACTOR: usize = Speaker::Interactor as usize;
 pub struct Host {
     pub link: Link,
     family: Family,
+    sandbox: Sandbox,
     /// The first process of each program. Its id is also that of its group and its session.
     leaders: [Option<i32>; 2],
     pipes: [Pipes; 2],
@@ -55,12 +57,13 @@ impl Pipes {
 }
 
 impl Host {
-    pub fn open() -> io::Result<Self> {
+    pub fn open(system_files: Vec<PathBuf>) -> io::Result<Self> {
         let family = Family::chosen();
         family.prepare()?;
         Ok(Self {
             link: Link::open()?,
             family,
+            sandbox: Sandbox::new(system_files),
             leaders: [None; 2],
             pipes: Default::default(),
             of_interactor: HashSet::new(),
@@ -101,20 +104,16 @@ impl Platform for Host {
 
     fn is_fault_of_program(error: &io::Error) -> bool {
         use libc::{EAGAIN, EIO, EMFILE, ENFILE, ENOMEM, ETXTBSY};
-        !matches!(error.raw_os_error(), Some(EAGAIN | EIO | EMFILE | ENFILE | ENOMEM | ETXTBSY))
-    }
-
-    fn output_file(&mut self) -> io::Result<OutputFile> {
-        match self.family {
-            Family::Tree => Ok(OutputFile { file: sys::file_in_memory()?, disk: None }),
-            Family::Group => OutputFile::on_disk(),
+        match error.raw_os_error() {
+            Some(code) => ![EAGAIN, EIO, EMFILE, ENFILE, ENOMEM, ETXTBSY].contains(&code),
+            None => error.kind() != io::ErrorKind::Other,
         }
     }
 
     #[allow(clippy::zombie_processes, reason = "children are collected with wait4, for usage")]
     fn start(&mut self, speaker: Speaker, mut command: Command, job: &Job) -> io::Result<()> {
         let is_tree = self.family == Family::Tree;
-        let confinement = Confinement {
+        let limits = SystemLimits {
             stack: job.limits.stack.unwrap_or(job.limits.memory),
             // One byte more is allowed, so that a file's length shows whether the limit was passed.
             file_size: job.folder.as_ref().map(|_| job.limits.output + 1),
@@ -122,8 +121,11 @@ impl Platform for Host {
             cpu_seconds: (!is_tree).then_some(job.limits.time.as_secs() + 2),
             dies_with_parent: is_tree,
         };
-        confinement.apply_to(&mut command);
-        let child = command.spawn()?;
+        limits.apply_to(&mut command);
+        let child = match &job.access {
+            Some(access) => self.sandbox.spawn(command, access)?,
+            None => command.spawn()?,
+        };
         self.leaders[speaker as usize] = Some(child.id() as i32);
         let input = child.stdin.map(OwnedFd::from).map(File::from);
         if let Some(pipe) = &input {

@@ -9,13 +9,18 @@
 //! - If the judge dies, however rudely, the helper sees its pipe close and cleans up.
 //!
 //! [`family`] says how a program's processes are found, which is where the systems differ.
+//! [`sandbox`] confines a program, which only Linux can do.
 
 mod family;
 mod helper;
 mod host;
 mod link;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "sandbox/other.rs"
+)]
+mod sandbox;
 mod shutdown;
-mod supervisor;
 mod sys;
 #[cfg_attr(target_os = "linux", path = "table/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "table/macos.rs")]
@@ -23,12 +28,18 @@ mod sys;
 mod table;
 mod wire;
 
-pub use self::helper::serve_if_helper;
+use self::family::Family;
+pub use self::helper::{serve_if_helper, users_library_path, Supervisor};
 pub use self::shutdown::{clean_up_on_signal, yield_to_shutdown};
-pub use self::supervisor::Supervisor;
 pub use self::sys::is_disk_full;
 pub use self::table::memory_caveat;
 use crate::support::text::mib;
+
+/// Why programs cannot be confined here, if they cannot.
+pub fn why_not_confinable() -> Option<&'static str> {
+    let is_plain = Family::chosen() == Family::Group;
+    sandbox::obstacle().or(is_plain.then_some("XTASK_RUNNER chooses the runner of other systems"))
+}
 
 /// Says so if programs cannot have a stack of `memory` bytes here.
 pub fn stack_caveat(memory: u64) -> Option<String> {

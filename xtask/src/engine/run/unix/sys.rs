@@ -34,32 +34,45 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-/// Makes a file that needs no disk, and that can only grow.
-///
-/// On Linux, opening `/dev/stdout` for writing would empty the file. This way the attempt fails
-/// with an error if something would be lost, and succeeds if nothing was printed yet.
+/// Takes all capabilities from the calling thread, and so from all that it starts.
 #[cfg(target_os = "linux")]
-pub fn file_in_memory() -> io::Result<File> {
-    use std::os::fd::FromRawFd;
-    let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
-    // SAFETY: the name ends in a zero byte, the new descriptor has no other owner, and both
-    // commands of `fcntl` take one integer.
-    unsafe {
-        let file = File::from_raw_fd(check(libc::memfd_create(c"output".as_ptr(), flags))?);
-        check(libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, libc::F_SEAL_SHRINK))?;
-        check(libc::fcntl(file.as_raw_fd(), libc::F_SETFL, libc::O_APPEND))?;
-        Ok(file)
-    }
+pub fn drop_capabilities() -> io::Result<()> {
+    const VERSION_3: u32 = 0x2008_0522;
+    const THIS_THREAD: u32 = 0;
+    let (mut header, empty_sets) = ([VERSION_3, THIS_THREAD], [0_u32; 6]);
+    // SAFETY: the arrays are laid out as capset(2) says: a header of two 32-bit numbers, and two
+    // records of three.
+    let result =
+        unsafe { libc::syscall(libc::SYS_capset, header.as_mut_ptr(), empty_sets.as_ptr()) };
+    check(result as libc::c_int).map(drop)
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn file_in_memory() -> io::Result<File> {
-    Err(io::ErrorKind::Unsupported.into())
+/// Makes the process of `command` take on Landlock's `rules` just before it becomes the program.
+#[cfg(target_os = "linux")]
+pub fn enter_before_exec(rules: landlock::RulesetCreated, command: &mut Command) {
+    let mut rules = Some(rules);
+    let enter = move || {
+        // SAFETY: both calls take only integers.
+        unsafe {
+            libc::umask(0o077);
+            // The user's shell may have left a file open, and Landlock checks a file only as it is
+            // opened.
+            let flags = libc::CLOSE_RANGE_CLOEXEC;
+            check(libc::syscall(libc::SYS_close_range, 3, u32::MAX, flags) as libc::c_int)?;
+        }
+        match rules.take().map(landlock::RulesetCreated::restrict_self) {
+            Some(Ok(status)) if status.ruleset != landlock::RulesetStatus::NotEnforced => Ok(()),
+            // Only a number can be passed back from here. This one is not the program's fault.
+            _ => Err(io::Error::from_raw_os_error(libc::EIO)),
+        }
+    };
+    // SAFETY: `enter` makes only system calls. It does not allocate or lock.
+    unsafe { command.pre_exec(enter) };
 }
 
 /// What a program is held to by the system itself. It also gets a session of its own, away from
 /// the terminal, and dumps no core.
-pub struct Confinement {
+pub struct SystemLimits {
     /// The bytes to which its stack may grow.
     pub stack: u64,
     pub file_size: Option<u64>,
@@ -68,7 +81,7 @@ pub struct Confinement {
     pub dies_with_parent: bool,
 }
 
-impl Confinement {
+impl SystemLimits {
     /// This also makes std use `fork`. With `vfork`, all the helper's pages would count as the
     /// child's.
     pub fn apply_to(self, command: &mut Command) {

@@ -6,25 +6,30 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::mem::take;
+use std::mem::{replace, take};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{anyhow, Result};
 
+use crate::engine::run::confinement::Access;
 use crate::engine::run::job::{CannotStart, End, Job, Limits, Speaker, Usage};
 use crate::engine::run::platform::Stream;
-use crate::engine::run::policy::{Request, Summary};
-use crate::engine::run::record::Listener;
+use crate::engine::run::policy::{Listener, Request, Summary};
 
 const WORD: u8 = b'w';
 const INPUT: u8 = b'i';
 const FOLDER: u8 = b'd';
-/// This frame ends a job.
-const LIMITS: u8 = b'l';
 /// A variable's name comes just before its value.
 const NAME: u8 = b'n';
 const VALUE: u8 = b'v';
+/// This frame says that a job is confined. It comes before the paths that the job may reach.
+const CONFINED: u8 = b'c';
+const READ: u8 = b'r';
+const WRITE: u8 = b'x';
+/// This frame ends a job.
+const LIMITS: u8 = b'l';
 const ACCEPTS: u8 = b'a';
 const GO: u8 = b'g';
 
@@ -40,10 +45,6 @@ const TROUBLE: u8 = b't';
 
 pub fn send_request(out: &mut impl Write, request: Request) -> io::Result<()> {
     send_job(out, request.solution)?;
-    for (name, value) in request.environment {
-        send(out, NAME, name.as_bytes())?;
-        send(out, VALUE, value.as_bytes())?;
-    }
     if let Some((job, accepts)) = request.interactor {
         send_job(out, job)?;
         accepts.iter().try_for_each(|&status| send_numbers(out, ACCEPTS, &[status as u64]))?;
@@ -53,45 +54,69 @@ pub fn send_request(out: &mut impl Write, request: Request) -> io::Result<()> {
 }
 
 fn send_job(out: &mut impl Write, job: &Job) -> io::Result<()> {
-    job.command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
-    job.input.iter().try_for_each(|path| send(out, INPUT, path.as_os_str().as_bytes()))?;
-    job.folder.iter().try_for_each(|path| send(out, FOLDER, path.as_os_str().as_bytes()))?;
-    let Limits { time, patience, memory, stack, output, stderr, streams_share_output } = job.limits;
-    let (time, stack) = (time.as_micros() as u64, stack.unwrap_or(memory));
+    let Job { command, input, folder, limits, environment, access } = job;
+    command.iter().try_for_each(|word| send(out, WORD, word.as_bytes()))?;
+    send_paths(out, INPUT, input.as_slice())?;
+    send_paths(out, FOLDER, folder.as_slice())?;
+    for (name, value) in &environment.variables {
+        send(out, NAME, name.as_bytes())?;
+        send(out, VALUE, value.as_bytes())?;
+    }
+    if let Some(Access { read, write, has_shared_memory, is_build }) = access {
+        send(out, CONFINED, &[u8::from(*has_shared_memory), u8::from(*is_build)])?;
+        send_paths(out, READ, read)?;
+        send_paths(out, WRITE, write)?;
+    }
+    let Limits { time, patience, memory, stack, output, stderr, streams_share_output } = *limits;
     let stderr = stderr.unwrap_or(output);
+    let (time, stack) = (time.as_micros() as u64, stack.unwrap_or(memory));
+    let (is_shared, is_inherited) = (streams_share_output.into(), environment.is_inherited.into());
     send_numbers(
         out,
         LIMITS,
-        &[time, patience.into(), memory, stack, output, stderr, streams_share_output.into()],
+        &[time, patience.into(), memory, stack, output, stderr, is_shared, is_inherited],
     )
+}
+
+fn send_paths(out: &mut impl Write, tag: u8, paths: &[PathBuf]) -> io::Result<()> {
+    paths.iter().try_for_each(|path| send(out, tag, path.as_os_str().as_bytes()))
 }
 
 /// The parts of a [`Request`], as a helper has received them.
 #[derive(Default)]
 pub struct Received {
     jobs: Vec<Job>,
-    environment: Vec<(String, String)>,
     accepts: Vec<i32>,
 }
 
 impl Received {
     pub fn request(&self) -> Request<'_> {
         let interactor = self.jobs.get(1).map(|job| (job, &self.accepts[..]));
-        Request { solution: &self.jobs[0], environment: &self.environment, interactor }
+        Request { solution: &self.jobs[0], interactor }
     }
 }
 
 pub fn receive_request(from: &mut impl Read) -> io::Result<Received> {
-    let (mut command, mut input, mut folder) = (Vec::new(), None, None);
-    let (mut received, mut name) = (Received::default(), String::new());
+    let blank_job = || Job::of_user(Vec::new(), Limits::TOOL);
+    let (mut received, mut job, mut name) = (Received::default(), blank_job(), OsString::new());
     loop {
-        match receive(from)? {
-            (WORD, word) => command.push(OsString::from_vec(word)),
-            (INPUT, path) => input = Some(OsString::from_vec(path).into()),
-            (FOLDER, path) => folder = Some(OsString::from_vec(path).into()),
-            (LIMITS, limits) => {
-                let [time, patience, memory, stack, output, stderr, is_shared] = numbers(&limits)?;
-                let limits = Limits {
+        let (tag, bytes) = receive(from)?;
+        match (tag, &mut job.access) {
+            (WORD, _) => job.command.push(OsString::from_vec(bytes)),
+            (INPUT, _) => job.input = Some(path(bytes)),
+            (FOLDER, _) => job.folder = Some(path(bytes)),
+            (NAME, _) => name = OsString::from_vec(bytes),
+            (VALUE, _) => job.environment.set(take(&mut name), OsString::from_vec(bytes)),
+            (CONFINED, access) => {
+                let (has_shared_memory, is_build) = (bytes[0] == 1, bytes[1] == 1);
+                *access = Some(Access { has_shared_memory, is_build, ..Access::default() });
+            }
+            (READ, Some(access)) => access.read.push(path(bytes)),
+            (WRITE, Some(access)) => access.write.push(path(bytes)),
+            (LIMITS, _) => {
+                let [time, patience, memory, stack, output, stderr, is_shared, is_inherited] =
+                    numbers(&bytes)?;
+                job.limits = Limits {
                     time: Duration::from_micros(time),
                     patience: patience as u32,
                     memory,
@@ -100,12 +125,10 @@ pub fn receive_request(from: &mut impl Read) -> io::Result<Received> {
                     stderr: Some(stderr),
                     streams_share_output: is_shared == 1,
                 };
-                let (command, input, folder) = (take(&mut command), input.take(), folder.take());
-                received.jobs.push(Job { command, input, folder, limits });
+                job.environment.is_inherited = is_inherited == 1;
+                received.jobs.push(replace(&mut job, blank_job()));
             }
-            (ACCEPTS, status) => received.accepts.push(numbers::<1>(&status)?[0] as i32),
-            (NAME, bytes) => name = text(&bytes),
-            (VALUE, bytes) => received.environment.push((take(&mut name), text(&bytes))),
+            (ACCEPTS, _) => received.accepts.push(numbers::<1>(&bytes)?[0] as i32),
             _ => return Ok(received),
         }
     }
@@ -148,6 +171,7 @@ fn send_ending(out: &mut impl Write, end: &End, usage: &Usage) -> io::Result<()>
         End::WallGuard => (3, 0),
         End::MemoryLimit => (4, 0),
         End::OutputLimit => (5, 0),
+        End::ProcessLimit => (6, 0),
     };
     let (cpu, wall) = (usage.cpu.as_micros() as u64, usage.wall.as_micros() as u64);
     send_numbers(out, ENDED, &[kind, status, cpu, wall, usage.peak.unwrap_or(0)])
@@ -161,7 +185,8 @@ fn decode_ending(bytes: &[u8], signal: String) -> io::Result<(End, Usage)> {
         2 => End::TimeLimit,
         3 => End::WallGuard,
         4 => End::MemoryLimit,
-        _ => End::OutputLimit,
+        5 => End::OutputLimit,
+        _ => End::ProcessLimit,
     };
     let (cpu, wall) = (Duration::from_micros(cpu), Duration::from_micros(wall));
     Ok((end, Usage { cpu, wall, peak: (peak > 0).then_some(peak) }))
@@ -216,6 +241,10 @@ fn numbers<const N: usize>(mut bytes: &[u8]) -> io::Result<[u64; N]> {
     let mut words = [[0; 8]; N];
     words.iter_mut().try_for_each(|word| bytes.read_exact(word))?;
     Ok(words.map(u64::from_le_bytes))
+}
+
+fn path(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
 }
 
 fn text(bytes: &[u8]) -> String {

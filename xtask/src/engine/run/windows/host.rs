@@ -19,7 +19,7 @@ use super::sys::{self, JobObject};
 use super::table::Table;
 use super::{crash, shutdown};
 use crate::engine::run::job::{Job, Speaker};
-use crate::engine::run::platform::{Ended, Event, OutputFile, Platform, Sample, Stream};
+use crate::engine::run::platform::{Ended, Event, Platform, Sample, Stream};
 
 /// Serves for one run. Each array is indexed by speaker.
 #[derive(Default)]
@@ -140,10 +140,6 @@ impl Platform for Host {
             Some(code) => !OF_MACHINE.contains(&(code as u32)),
             None => cause.kind() != io::ErrorKind::Other,
         }
-    }
-
-    fn output_file(&mut self) -> io::Result<OutputFile> {
-        OutputFile::on_disk()
     }
 
     fn start(&mut self, speaker: Speaker, mut command: Command, _job: &Job) -> io::Result<()> {

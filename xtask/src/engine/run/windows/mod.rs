@@ -10,13 +10,14 @@ mod shutdown;
 mod sys;
 mod table;
 
+use std::ffi::OsString;
+
 use anyhow::Result;
 
 use self::host::Host;
 pub use self::shutdown::{clean_up_on_signal, yield_to_shutdown};
 pub use self::sys::is_disk_full;
-use super::policy::{self, Request, Summary};
-use super::record::Record;
+use super::policy::{self, Listener, Request, Summary};
 
 /// Windows needs no helper process.
 pub fn serve_if_helper() {}
@@ -30,6 +31,15 @@ pub fn memory_caveat() -> Option<String> {
     None
 }
 
+pub fn why_not_confinable() -> Option<&'static str> {
+    Some("the judge confines programs only on Linux")
+}
+
+/// Windows finds libraries through `PATH`.
+pub fn users_library_path() -> Option<OsString> {
+    None
+}
+
 pub struct Supervisor;
 
 impl Supervisor {
@@ -38,8 +48,8 @@ impl Supervisor {
         Ok(Self)
     }
 
-    pub fn supervise(&mut self, request: Request, record: &mut Record) -> Result<Summary> {
-        let summary = policy::supervise(&mut Host::default(), request, record);
+    pub fn supervise(&mut self, request: Request, listener: &mut impl Listener) -> Result<Summary> {
+        let summary = policy::supervise(&mut Host::default(), request, listener);
         // A program that was killed by Ctrl-C must get no verdict.
         yield_to_shutdown();
         summary
