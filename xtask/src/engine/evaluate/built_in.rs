@@ -18,7 +18,7 @@ pub fn check(checker: &BuiltIn, answer: &[u8], output: &[u8]) -> Result<Reason> 
         BuiltIn::LineMatches { weights, needs_every_line } => {
             return line_matches(answer, output, weights, *needs_every_line)
         }
-        // This is no short cut for numbers, since `nan` does not match itself.
+        // This comes before the test for equal bytes, since `nan` does not match itself.
         BuiltIn::Floats { epsilon, error } => floats(answer, output, *epsilon, *error),
         _ if answer == output => Ok(()),
         BuiltIn::Easy => same_characters(answer, output),

@@ -24,7 +24,7 @@ pub enum Reply {
     Wrong,
     /// The tool gave this share of the case, from 0 to 1.
     Share(f64),
-    /// The tool gave points that cannot be counted. The text goes on from "the checker".
+    /// The tool gave points that cannot be counted. The text follows the words "the checker".
     BadPoints(String),
     /// The exit status means nothing in this convention.
     Meaningless,

@@ -31,11 +31,12 @@ pub struct Case {
 #[derive(Clone)]
 pub enum Answer {
     Stored(PathBuf),
-    /// There is none, and this is where it belongs.
+    /// The case has no answer. This is the path at which one belongs.
     Missing(PathBuf),
-    /// The same, in a problem that has no answers at all. A checker may work them out.
+    /// No case of the problem has an answer, since a checker may work them out. This is the path at
+    /// which one would belong.
     NoneStored(PathBuf),
-    /// There is none, and none may be written, for this reason.
+    /// The case has no answer, and none may be written, for this reason.
     Withheld(String),
 }
 
@@ -61,12 +62,13 @@ impl Case {
         }
     }
 
-    /// As a filter names it.
+    /// The path by which a filter names this case, such as `sum/secret/1`.
     pub fn id(&self) -> PathBuf {
         Path::new(&self.problem).join(&self.name)
     }
 
-    /// The filter that selects it alone. A folder of the same name would match its bare name too.
+    /// The filter that selects only this case. If a folder has the case's name, the filter is the
+    /// input's name with its extension.
     pub fn filter(&self) -> PathBuf {
         let mut filter = self.id();
         if self.input.with_extension("").is_dir() {
@@ -79,7 +81,7 @@ impl Case {
         filter
     }
 
-    /// Its id, for reports.
+    /// The id of this case, as reports show it.
     pub fn label(&self) -> String {
         text::path(&self.id())
     }
@@ -96,7 +98,7 @@ impl Case {
         }
     }
 
-    /// Where an answer may be written, if it has none.
+    /// Where an answer may be written, if the case has none.
     pub fn answer_place(&self) -> Option<&Path> {
         match &self.answer {
             Answer::Missing(place) | Answer::NoneStored(place) => Some(place),
@@ -104,7 +106,7 @@ impl Case {
         }
     }
 
-    /// The complaint about a case that expects nothing.
+    /// The complaint about a case that has nothing to check an output against.
     pub fn unanswered(&self) -> Option<String> {
         if self.complaints.is_some() || self.settings.interactor.is_some() {
             return None;

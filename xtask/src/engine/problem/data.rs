@@ -13,7 +13,7 @@ use super::settings::Settings;
 #[derive(Default)]
 pub struct Data {
     pub problems: Vec<Problem>,
-    /// They are in natural order, unless their package's format has an order of its own.
+    /// The cases are in natural order, unless their package's format has an order of its own.
     pub cases: Vec<Case>,
     /// What keeps selected files from being judged.
     pub faults: Vec<DataFault>,
@@ -86,13 +86,13 @@ impl Problem {
     }
 }
 
-/// What only a package has.
+/// The facts that a package states, and that a plain folder of cases cannot.
 #[derive(Default)]
 pub struct Package {
     /// Text that is replaced in the package's own sources.
     pub constants: Vec<(String, String)>,
     pub validators: Vec<Validator>,
-    /// Its solutions, where they are not those in `submissions/`.
+    /// The package's solutions, if it lists them and has no `submissions/` folder.
     pub solutions: Option<Vec<PathBuf>>,
     /// The languages that solutions may be in, by Kattis's codes. If it is empty, all are allowed.
     pub languages: Vec<String>,
@@ -102,7 +102,7 @@ pub struct Package {
     /// Kattis's `include/`, whose files are added to each solution.
     pub include: Option<PathBuf>,
     pub timing: Timing,
-    /// Its own tests of its tools, which are not run.
+    /// The folders with which the package tests its own validators. We do not run those tests.
     pub unchecked: Vec<String>,
 }
 
@@ -123,9 +123,9 @@ pub struct StatedProgram {
 /// A program that reads an input, and says whether it is legal.
 pub struct Validator {
     pub path: PathBuf,
-    /// The exit status for a legal one.
+    /// The exit status for a legal input.
     pub accepts: i32,
-    /// By the name of each case.
+    /// The validator's arguments for each case, by the name of the case.
     pub args: BTreeMap<PathBuf, Vec<String>>,
 }
 

@@ -9,8 +9,7 @@ use super::archive::{self, Budget};
 use super::case::SUBMISSIONS;
 use super::format::is_package;
 use super::problem_toml;
-use super::several::holds_problems;
-use super::surroundings::Surroundings;
+use super::settings::Settings;
 use crate::support::{files, text};
 
 /// A folder of problems, or one problem's folder, package or archive.
@@ -37,7 +36,7 @@ pub enum Purpose {
     /// Some other solution will run on them. It need solve only what the statement asks, so the
     /// cases in `extra/` are left out.
     Solution,
-    /// The cases are wanted for no one solution, as when they are verified.
+    /// The cases themselves are examined, as by `verify`. No particular solution runs on them.
     Checking,
 }
 
@@ -103,4 +102,68 @@ fn without_wrapper(folder: PathBuf, surroundings: &Surroundings) -> Result<PathB
         [only] if is_problem(only) || holds_problems(only, surroundings) => only.clone(),
         _ => folder,
     })
+}
+
+#[derive(Clone)]
+pub struct Surroundings {
+    /// Archives are unpacked below this folder.
+    pub cache: PathBuf,
+    /// The workspace's own folder of problems, if there is a workspace.
+    pub own_data: Option<PathBuf>,
+    /// The problems that a binary of the workspace solves.
+    pub solved: Vec<String>,
+}
+
+impl Surroundings {
+    pub fn solves(&self, problem: &str) -> bool {
+        self.solved.iter().any(|solved| solved == problem)
+    }
+
+    /// Whether `path` is a folder that is named after a binary.
+    pub fn solves_folder(&self, path: &Path) -> bool {
+        self.solves(&path.file_name().unwrap_or_default().to_string_lossy()) && path.is_dir()
+    }
+
+    pub fn is_own_data(&self, folder: &Path) -> bool {
+        self.own_data.as_ref().is_some_and(|own| files::is_same(own, folder))
+    }
+}
+
+/// A folder that has one of these is laid out as a problem.
+const PARTS_OF_A_PROBLEM: [&str; 3] = ["sample", "secret", SUBMISSIONS];
+
+/// Whether `folder` holds problems, as opposed to being one.
+pub fn holds_problems(folder: &Path, surroundings: &Surroundings) -> bool {
+    if is_package(folder) {
+        return false;
+    }
+    let is_named_after_a_binary = surroundings.solves_folder(&files::resolved(folder));
+    is_for_binaries(folder, surroundings)
+        || files::sub_folders(folder).unwrap_or_default().iter().any(|child| is_package(child))
+        || (!is_named_after_a_binary && plain_problems_in(folder).len() >= 2)
+}
+
+/// Whether `folder` holds problems for the workspace's binaries. A sub-folder that names no binary
+/// is then most likely misspelt.
+pub fn is_for_binaries(folder: &Path, surroundings: &Surroundings) -> bool {
+    let children = files::sub_folders(folder).unwrap_or_default();
+    surroundings.is_own_data(folder) || children.iter().any(|it| surroundings.solves_folder(it))
+}
+
+/// The sub-folders of `folder` that are laid out as problems. One that has `points` is a group of
+/// cases, and does not count.
+pub fn plain_problems_in(folder: &Path) -> Vec<PathBuf> {
+    let mut problems = Vec::new();
+    for child in files::sub_folders(folder).unwrap_or_default() {
+        let has_parts = PARTS_OF_A_PROBLEM.iter().any(|it| child.join(it).is_dir());
+        if has_parts && !has_points(&child) {
+            problems.push(child);
+        }
+    }
+    problems
+}
+
+/// A fault in the `problem.toml` is reported later, when its cases are read.
+fn has_points(folder: &Path) -> bool {
+    matches!(problem_toml::apply(&mut Settings::default(), folder), Ok(Some(_)))
 }

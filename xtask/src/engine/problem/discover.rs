@@ -1,18 +1,18 @@
-//! Finds the problems and cases of a [`DataSource`]. Nothing that looks like a case is passed over
-//! in silence.
+//! Finds the problems and cases of a [`DataSource`], and tells the user about the files that did
+//! not become cases. Nothing that looks like a case is passed over in silence.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{bail, ensure, Result};
 
 use super::case::{Answer, STRESS, SUBMISSIONS};
 use super::data::{Data, DataFault};
-use super::data_source::{DataSource, Purpose};
+use super::data_source::{self, DataSource, Purpose};
 use super::filter::Filters;
 use super::format::{format_of, is_manifest, is_package};
 use super::plain::{self, Listing};
-use super::{problem_toml, several};
+use super::problem_toml;
 use crate::support::{files, text};
 
 /// A file of this name says that its problem has no binary yet, and is not misspelt.
@@ -23,8 +23,8 @@ pub struct Discovery {
     pub mismatches: Vec<Mismatch>,
 }
 
-/// A way in which the folders differ from what the user seems to expect. The cure is another
-/// command line, so the caller puts these into words.
+/// A way in which the folders differ from what the user seems to expect. The advice for each names
+/// a flag, which the engine does not know, so the caller puts it into words.
 pub enum Mismatch {
     /// The source is one problem, and no binary solves it. Nothing was read.
     NoBinary { source: PathBuf },
@@ -54,7 +54,7 @@ impl DataSource {
         if let Some(name) = &self.single_problem {
             finder.add_single_problem(name)?;
         } else {
-            let is_for_binaries = several::is_for_binaries(&self.folder, &self.surroundings);
+            let is_for_binaries = data_source::is_for_binaries(&self.folder, &self.surroundings);
             for path in files::children(&self.folder)? {
                 finder.add_entry(&path, is_for_binaries)?;
             }
@@ -164,7 +164,7 @@ impl CaseFinder<'_> {
         // A binary's name settles that its folder is one problem, however that is divided.
         if !self.source.surroundings.solves(name) {
             for part in listing.folders_outside_groups() {
-                let problems = several::plain_problems_in(&part);
+                let problems = data_source::plain_problems_in(&part);
                 if problems.len() >= 2 {
                     self.give_up(name, Mismatch::HoldsProblems { folder: part, problems });
                     return Ok(());
@@ -184,9 +184,70 @@ impl CaseFinder<'_> {
         Ok(())
     }
 
-    /// Records why `problem` is not read. A filter that names one of its cases is not to blame.
+    /// Records why `problem` is not read. A filter that names one of its cases counts as matched,
+    /// so that the user is told this reason and not that the filter is wrong.
     fn give_up(&mut self, problem: &str, why: Mismatch) {
         self.filters.match_unread(Path::new(problem));
         self.mismatches.push(why);
+    }
+}
+
+/// A longer list would bury the report.
+const MOST_NAMED: usize = 100;
+
+impl DataSource {
+    /// Fails if `data` has no cases. Otherwise this adds a note about what did not pair.
+    pub fn require_cases(&self, data: &mut Data, filters: &[PathBuf]) -> Result<()> {
+        let given = text::path(&self.given);
+        let others = text::some_of(data.others.iter().map(|path| text::path(self.inner(path))));
+        let advice = format!("these names would pair:{}", plain::examples());
+        if data.cases.is_empty() && data.faults.is_empty() {
+            let notes: String = data.notes.iter().map(|note| format!("\n{note}")).collect();
+            ensure!(!data.others.is_empty(), "there are no cases in {given}{notes}");
+            bail!("there are no cases in {given}: nothing pairs among {others}\n{advice}{notes}");
+        }
+
+        let has_pairs = data.has_pairs || data.cases.iter().any(|case| case.unanswered().is_none());
+        let has_unpaired = !data.others.is_empty() || !data.faults.is_empty();
+        let has_plain_folder = data.problems.iter().any(|problem| problem.package.is_none());
+        if !has_pairs && has_unpaired && has_plain_folder && filters.is_empty() {
+            let also = if others.is_empty() { others } else { format!("; also found {others}") };
+            data.notes.push(format!("nothing pairs in {given}{also}\n{advice}"));
+        } else if self.purpose != Purpose::Checking {
+            // A check of the cases names every such file itself.
+            if let Some(note) = self.note_on_unpaired(data) {
+                data.notes.insert(0, note);
+            }
+        }
+        Ok(())
+    }
+
+    fn note_on_unpaired(&self, data: &Data) -> Option<String> {
+        let mut names = Vec::new();
+        for problem in &data.problems {
+            let is_tool =
+                |path: &Path| problem.settings.tools().any(|it| path.starts_with(&it.path));
+            for path in &data.others {
+                if path.strip_prefix(&problem.folder).is_ok_and(plain::may_be_a_case)
+                    && !is_tool(path)
+                {
+                    names.push(text::path(self.inner(path)));
+                }
+            }
+        }
+        if names.is_empty() {
+            return None;
+        }
+        if names.len() > MOST_NAMED {
+            let more = names.split_off(MOST_NAMED).len();
+            names.push(format!("and {more} more"));
+        }
+        let given = text::path(&self.given);
+        Some(format!("not judged, as nothing in {given} pairs with them: {}", names.join(", ")))
+    }
+
+    /// `path` as the user would find it in the folder or the archive.
+    fn inner<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.folder).unwrap_or(path)
     }
 }

@@ -16,7 +16,7 @@ pub struct Filters {
 
 struct Filter {
     typed: PathBuf,
-    /// The starts of ids that it may stand for. `sample` may mean `sum/sample`, for example.
+    /// The ids that the typed text may stand for. For example, `sample` may mean `sum/sample`.
     meanings: Vec<PathBuf>,
     has_matched: bool,
 }
@@ -27,7 +27,7 @@ impl Filter {
         self.meanings.iter().any(|meaning| counts(meaning) && id.starts_with(meaning))
     }
 
-    /// Whether it could cover anything in `folder`.
+    /// Whether this filter could cover anything in `folder`.
     fn reaches(&self, folder: &Path) -> bool {
         self.meanings.iter().any(|it| it.starts_with(folder) || folder.starts_with(it))
     }

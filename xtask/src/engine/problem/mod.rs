@@ -6,17 +6,13 @@
 // Finding the problems.
 pub mod archive;
 mod data_source;
-mod diagnose;
 mod discover;
 mod filter;
 mod format;
-mod several;
-mod surroundings;
 
 // The readers.
 mod dmoj;
 mod kattis;
-mod own_settings;
 mod plain;
 mod polygon;
 mod problem_toml;
@@ -32,7 +28,7 @@ pub mod settings;
 
 pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
 pub use self::data::{Data, DataFault, Problem, Timing, Validator};
-pub use self::data_source::{DataSource, Purpose};
+pub use self::data_source::{holds_problems, DataSource, Purpose, Surroundings};
 pub use self::discover::{Discovery, Mismatch, UNSOLVED};
 pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
@@ -41,5 +37,3 @@ pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
 pub use self::scoring::{
     Award, CaseResult, Class, Grade, Losses, Results, Score, Scoring, Stakes, Total,
 };
-pub use self::several::holds_problems;
-pub use self::surroundings::Surroundings;

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use toml::de::DeValue;
 
+use super::rules::{Compare, Tolerance};
 use super::settings::{self, choice, Convention, Settings, Tool};
-use crate::engine::problem::rules::{Compare, Tolerance};
-use crate::support::files;
 use crate::support::toml_file::{number_text, TomlFile};
+use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "problem.toml";
 
@@ -108,4 +108,25 @@ fn sizes(value: &DeValue) -> Option<Vec<u64>> {
     sizes.sort_unstable();
     sizes.dedup();
     Some(sizes)
+}
+
+/// Gives a note on each of our own settings in a package that has no effect there. They are easily
+/// left behind when a plain folder is made into a package. `cases` is the sub-folder of its cases.
+pub fn unused_in_package(package: &Path, cases: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Ok(Some(_points)) = apply(&mut Settings::default(), package) {
+        let file = text::path(&package.join(FILE_NAME));
+        notes.push(format!("{file}: points: this key has no effect, as a package scores itself"));
+    }
+    let paths = files::walk(&package.join(cases)).flatten().map(|entry| entry.into_path());
+    let mut paths: Vec<_> = paths.filter(|path| path.ends_with(FILE_NAME)).collect();
+    paths.sort();
+    if !paths.is_empty() {
+        notes.push(format!(
+            "only a {FILE_NAME} at the top of a package is read, so the points and settings in {} \
+             have no effect",
+            text::some_of(paths.iter().map(|path| text::path(path)))
+        ));
+    }
+    notes
 }

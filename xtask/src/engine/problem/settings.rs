@@ -1,4 +1,4 @@
-//! All that bears on a verdict, apart from a case's own files.
+//! The settings of a case: everything apart from its files that can change a verdict.
 
 use std::path::PathBuf;
 use std::time::Duration;

@@ -1,18 +1,15 @@
 //! Reads a DMOJ problem, by its `init.yml`. What we cannot follow is refused by name.
 
+mod cases;
 mod keys;
-mod listed;
-mod patterns;
-mod store;
 mod tools;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, Result};
 
+use self::cases::{path_inside, Store, Test};
 use self::keys::{truth, whole, Keys};
-use self::listed::{Entry, Test};
-use self::store::{path_inside, Store};
 use super::archive::{self, Budget};
 use super::case::{Answer, Case};
 use super::data::{Data, DataFault, Package, Problem};
@@ -48,10 +45,10 @@ pub fn read(
     check_hints(&root.get("hints"))?;
     let store =
         Store { folder, unpacked: unpack(&root.get("archive"), folder, cache, data)?, cache };
-    let of_problem = settings_of(&root, &keys, listed::points_of(&keys)?, folder)?;
+    let of_problem = settings_of(&root, &keys, cases::points_of(&keys)?, folder)?;
 
     let mut steps = Vec::new();
-    for (entry, number) in entries(&root, &keys, &store)?.into_iter().zip(1..) {
+    for (entry, number) in cases::entries(&root, &keys, &store)?.into_iter().zip(1..) {
         let mut step = Step { cases: Vec::new(), needs: entry.needs };
         for (test, number_in_batch) in entry.tests.iter().zip(1..) {
             // Cases may share a file, or have none, so they are named by their places.
@@ -116,25 +113,6 @@ fn unpack(key: &Value, folder: &Path, cache: &Path, data: &mut Data) -> Result<O
     let unpacked = archive::unpack(&path, cache, &mut Budget::default())?;
     data.notes.extend(unpacked.notes);
     Ok(Some(unpacked.folder))
-}
-
-fn entries(root: &Value, keys: &Keys, store: &Store) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    listed::add(&mut entries, &root.get("pretest_test_cases"), keys)?;
-    // DMOJ takes the points from a pretest, but not from the cases in a batch of pretests.
-    for entry in entries.iter_mut().filter(|entry| !entry.is_batch) {
-        entry.tests[0].points = 0.0;
-    }
-    let (pretests, test_cases) = (entries.len(), root.get("test_cases"));
-    if test_cases.is_list() {
-        listed::add(&mut entries, &test_cases, keys)?;
-    } else if let Some(names) = store.archived_names()? {
-        entries.extend(patterns::entries(&test_cases, &names, keys)?);
-    } else {
-        bail!(test_cases.error("expected a list, since patterns find files only in an archive"));
-    }
-    ensure!(entries.len() > pretests, test_cases.error("there are no cases"));
-    Ok(entries)
 }
 
 fn settings_of(root: &Value, keys: &Keys, points: f64, folder: &Path) -> Result<Settings> {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure, Result};
 
+use super::cases::path_inside;
 use super::keys::{allow_only, truth, whole};
-use super::store::path_inside;
 use crate::engine::problem::rules::{BuiltIn, FloatError};
 use crate::engine::problem::settings::{
     choice, not_negative, seconds, Bridge, Convention, Settings, Tool,

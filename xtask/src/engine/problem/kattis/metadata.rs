@@ -1,13 +1,15 @@
-//! Reads a package's `problem.yaml`, which has the settings for the whole package.
+//! Reads a package's `problem.yaml`, which has the type, the limits and the other settings for the
+//! whole package.
 
 use std::path::Path;
 
 use anyhow::{bail, Result};
 
-use super::{domjudge, limits, output_validator};
-use crate::engine::problem::data::Timing;
-use crate::engine::problem::settings::Settings;
+use super::{domjudge, programs};
+use crate::engine::problem::data::{Package, Timing};
+use crate::engine::problem::settings::{mebibytes, seconds, Settings};
 use crate::engine::problem::yaml::Value;
+use crate::support::text;
 
 pub const FILE_NAME: &str = "problem.yaml";
 
@@ -33,17 +35,17 @@ pub fn read(folder: &Path) -> Result<Metadata> {
     let is_legacy = is_legacy(&yaml.get("problem_format_version"))?;
     let kind = Kind::of(&yaml)?;
     let mut notes = Vec::new();
-    let mut settings = limits::settings(&yaml.get("limits"), folder, &mut notes)?;
+    let mut settings = limit_settings(&yaml.get("limits"), folder, &mut notes)?;
     settings.limits.streams_share_output = !is_legacy;
     if kind.is_multi_pass {
-        settings.most_passes = limits::passes(&yaml.get("limits"))?;
+        settings.most_passes = passes(&yaml.get("limits"))?;
     }
 
     // Only the legacy format has to be told to use the validator that it has.
     let has = |name: &str| folder.join(name).is_dir();
-    if kind.needs_validator() || has(output_validator::FOLDER) || !is_legacy || !yaml.is_set() {
-        settings.checkers = output_validator::find(folder)?;
-    } else if has(output_validator::LEGACY_FOLDER) {
+    if kind.needs_validator() || has(programs::OUTPUT_VALIDATOR) || !is_legacy || !yaml.is_set() {
+        settings.checkers = programs::output_validators(folder)?;
+    } else if has(programs::OUTPUT_VALIDATORS) {
         let note = "output_validators/ is not used, as problem.yaml lacks `validation: custom`";
         notes.push(note.into());
     }
@@ -67,7 +69,7 @@ pub fn read(folder: &Path) -> Result<Metadata> {
         validator_flags: yaml.get("validator_flags"),
         constants: constants(&yaml.get("constants"))?,
         languages: languages(&yaml.get("languages"))?,
-        timing: limits::timing(&yaml.get("limits"), is_legacy)?,
+        timing: timing(&yaml.get("limits"), is_legacy)?,
         grading: yaml.any_of(&["scoring", "grading"]),
         notes,
         yaml,
@@ -156,4 +158,68 @@ fn constants(yaml: &Value) -> Result<Vec<(String, String)>> {
 
 fn in_braces(name: &str) -> String {
     ["{{", name, "}}"].concat()
+}
+
+const LEGACY_TIMING: Timing = Timing { above_accepted: 5.0, below_too_slow: 2.0, resolution: 1.0 };
+
+/// The keys below `limits` that are followed.
+pub const LIMIT_KEYS: [&str; 8] = [
+    "memory",
+    "output",
+    "validation_time",
+    "time_limit",
+    "time_resolution",
+    "time_multipliers",
+    "time_multiplier",
+    "time_safety_margin",
+];
+
+/// The limits on time, memory and output. If a package states two time limits, the one that does
+/// not count is added to `notes`.
+fn limit_settings(limits: &Value, folder: &Path, notes: &mut Vec<String>) -> Result<Settings> {
+    let mut settings = Settings { time_limit_is_open: true, ..Settings::default() };
+    // Where a package is silent, the format suggests these.
+    settings.limits.memory = limits.get("memory").parse(mebibytes)?.unwrap_or(2048 << 20);
+    settings.limits.output = limits.get("output").parse(mebibytes)?.unwrap_or(8 << 20);
+    settings.tool_time = limits.get("validation_time").parse(seconds)?.or(Some(Package::TOOL_TIME));
+
+    let mut time_limit = limits.get("time_limit").parse(seconds)?;
+    for (file, time) in domjudge::time_limits(folder)? {
+        if *time_limit.get_or_insert(time) != time {
+            let (file, time) = (text::path(&file), text::seconds(time));
+            notes.push(format!("{file}: its {time} has no effect, as the package states another"));
+        }
+    }
+    if let Some(time) = time_limit {
+        settings.set_time_limit(time);
+    }
+    Ok(settings)
+}
+
+fn timing(limits: &Value, is_legacy: bool) -> Result<Timing> {
+    let usual = if is_legacy { LEGACY_TIMING } else { Timing::default() };
+    let multipliers = limits.get("time_multipliers");
+    let above = multipliers.get("ac_to_time_limit").or(limits.get("time_multiplier"));
+    let below = multipliers.get("time_limit_to_tle").or(limits.get("time_safety_margin"));
+    Ok(Timing {
+        above_accepted: above.parse(factor)?.unwrap_or(usual.above_accepted),
+        below_too_slow: below.parse(factor)?.unwrap_or(usual.below_too_slow),
+        resolution: limits.get("time_resolution").parse(factor)?.unwrap_or(usual.resolution),
+    })
+}
+
+/// The most passes of a multi-pass problem.
+fn passes(limits: &Value) -> Result<u32> {
+    let passes = limits.get("validation_passes").parse(|text| match text.parse() {
+        Ok(passes) if passes >= 2 => Ok(passes),
+        _ => Err("expected a whole number, 2 or more"),
+    })?;
+    Ok(passes.unwrap_or(2))
+}
+
+fn factor(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(number) if (1e-3..=1e3).contains(&number) => Ok(number),
+        _ => Err("expected a number, from 0.001 to 1000"),
+    }
 }

@@ -1,13 +1,8 @@
 //! Reads a Kattis problem package: the `legacy` and `2025-09` versions, and the drafts between.
 
 mod domjudge;
-mod expected_results;
 mod grading;
-mod groups;
-mod input_validators;
-mod limits;
 mod metadata;
-mod output_validator;
 mod programs;
 mod submissions;
 mod tree;
@@ -25,10 +20,10 @@ use super::case::{Answer, Case};
 use super::data::{Data, DataFault, Package, Problem, StatedProgram, Validator};
 use super::expectation::Expectations;
 use super::filter::Filters;
+use super::problem_toml;
 use super::scoring::Scoring;
 use super::settings::Settings;
 use super::yaml::Value;
-use super::{own_settings, problem_toml};
 use crate::support::files::named;
 use crate::support::text;
 
@@ -42,8 +37,8 @@ pub fn is_package(folder: &Path) -> bool {
     const MARKS: [&str; 4] = [
         metadata::FILE_NAME,
         domjudge::FILE_NAME,
-        output_validator::FOLDER,
-        output_validator::LEGACY_FOLDER,
+        programs::OUTPUT_VALIDATOR,
+        programs::OUTPUT_VALIDATORS,
     ];
     let has = |name: &str| folder.join(name).exists();
     MARKS.into_iter().any(has) && (has("data/secret") || has("data/sample"))
@@ -52,7 +47,7 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -> Result<()> {
     let metadata = metadata::read(folder)?;
     let tree = Folder::read(&folder.join("data"), &metadata)?;
-    let validators = input_validators::find(folder)?;
+    let validators = programs::input_validators(folder)?;
     let unused = Unused::in_package(&metadata, &tree)?;
     let mut reader = Reader { name, folder, metadata: &metadata, validators, unused };
 
@@ -64,7 +59,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
             expectations: Expectations::default(),
             stated: Vec::new(),
         });
-    let score_files = groups::score_files(&marking.scoring);
+    let score_files = grading::score_files(&marking.scoring);
 
     // The cases keep the format's order, so that the first failure is the contest's too.
     for listed in tree.cases() {
@@ -90,7 +85,7 @@ pub fn read(data: &mut Data, name: &str, folder: &Path, filters: &mut Filters) -
     }
     data.notes.extend(reader.unused.notes());
     data.notes.extend(domjudge::unused_keys(folder)?);
-    data.notes.extend(own_settings::unused(folder, "data"));
+    data.notes.extend(problem_toml::unused_in_package(folder, "data"));
     data.notes.extend(marking_notes);
     data.problems.push(reader.problem(&tree, marking)?);
     Ok(())
@@ -107,7 +102,7 @@ struct Reader<'a> {
     name: &'a str,
     folder: &'a Path,
     metadata: &'a Metadata,
-    /// Each case adds its arguments to them.
+    /// The input validators. Each case adds its arguments to them.
     validators: Vec<Validator>,
     unused: Unused,
 }
@@ -127,7 +122,7 @@ impl Reader<'_> {
         let value = |keys: &[&str]| own.any_of(keys).or(group.inherited(keys));
         let args = value(&["args"]).words()?;
         for validator in &mut self.validators {
-            let own_args = input_validators::args_for(&validator.path, &value(INPUT_ARGS))?;
+            let own_args = programs::input_args_for(&validator.path, &value(INPUT_ARGS))?;
             validator.args.insert(name.into(), [own_args, args.clone()].concat());
         }
 
@@ -144,7 +139,7 @@ impl Reader<'_> {
     /// The package's settings, with these arguments for its output validator.
     fn settings(&self, args: &Value) -> Result<Settings> {
         let mut settings = self.metadata.settings.clone();
-        output_validator::apply_args(&mut settings, &self.metadata.validator_flags, args)?;
+        programs::apply_output_args(&mut settings, &self.metadata.validator_flags, args)?;
         problem_toml::apply(&mut settings, self.folder)?;
         Ok(settings)
     }
@@ -170,15 +165,8 @@ impl Reader<'_> {
     }
 
     fn rules_for_marking(&self, tree: &Folder, notes: &mut Vec<String>) -> Result<ForMarking> {
-        let Metadata { is_legacy, is_scoring, .. } = *self.metadata;
-        let scoring = if grading::applies(self.metadata, tree) {
-            Scoring::Graded(grading::read(self.folder, tree, self.metadata, notes)?)
-        } else if is_scoring {
-            groups::scoring(tree)?
-        } else {
-            Scoring::Share
-        };
-        let expectations = submissions::expectations(self.folder, is_legacy)?;
+        let scoring = grading::read(self.folder, tree, self.metadata, notes)?;
+        let expectations = submissions::expectations(self.folder, self.metadata.is_legacy)?;
         Ok(ForMarking { scoring, expectations, stated: submissions::stated_programs(self.folder)? })
     }
 }

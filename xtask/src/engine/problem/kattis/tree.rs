@@ -15,12 +15,12 @@ const FILE_NAME: &str = "test_group.yaml";
 const DEEPEST: usize = 20;
 
 pub struct Folder {
-    /// Its path below `data/`.
+    /// The folder's path below `data/`.
     pub name: PathBuf,
-    /// Its own file, and then those of the folders above it.
+    /// The folder's own YAML file, and then those of the folders above it.
     pub layers: Vec<Value>,
     pub has_file: bool,
-    /// They are sorted by the bytes of their names, as the format says, so `10` comes before `2`.
+    /// The members are sorted by the bytes of their names, as the format says: `10` before `2`.
     pub members: Vec<Member>,
     /// The files and folders in it that would hold cases, but for their names.
     pub misnamed: Vec<PathBuf>,
@@ -84,7 +84,7 @@ impl Folder {
         &self.layers[0]
     }
 
-    /// A value that it sets or inherits, under any of its names.
+    /// The value that this folder sets or inherits. `keys` are the names that the key has had.
     pub fn inherited(&self, keys: &[&str]) -> Value {
         let values = self.layers.iter().map(|layer| layer.any_of(keys));
         values.reduce(Value::or).unwrap_or_else(|| self.own().clone())

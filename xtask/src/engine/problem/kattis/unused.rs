@@ -3,9 +3,9 @@
 
 use anyhow::Result;
 
-use super::metadata::Metadata;
+use super::metadata::{self, Metadata};
 use super::tree::Folder;
-use super::{grading, groups, limits, INPUT_ARGS, OUTPUT_ARGS};
+use super::{grading, INPUT_ARGS, OUTPUT_ARGS};
 use crate::engine::problem::yaml::Value;
 use crate::support::text;
 
@@ -37,18 +37,18 @@ impl Unused {
     /// Looks through `problem.yaml`, and the files of the groups in `data`.
     pub fn in_package(metadata: &Metadata, data: &Folder) -> Result<Self> {
         let mut unused = Self { keys: Vec::new() };
-        let is_graded = grading::applies(metadata, data);
+        let is_graded = grading::has_graders(metadata, data);
         unused.add_from_metadata(metadata, is_graded)?;
         for folder in data.with_inner_folders() {
             let mut followed = argument_keys();
             if is_graded && metadata.is_scoring {
-                followed.extend(grading::KEYS);
+                followed.extend(grading::GRADER_KEYS);
             } else if is_graded {
                 followed.extend(grading::VERDICT_KEYS);
             } else if metadata.is_scoring && folder.name.starts_with("secret") {
-                followed.extend(groups::KEYS);
+                followed.extend(grading::GROUP_KEYS);
                 followed.push("scoring");
-                let inner = [groups::KEYS, groups::DRAFT_KEYS].concat();
+                let inner = [grading::GROUP_KEYS, grading::DRAFT_KEYS].concat();
                 unused.add_all_but(&folder.own().get("scoring"), &inner)?;
             }
             unused.add_all_but(folder.own(), &followed)?;
@@ -71,7 +71,7 @@ impl Unused {
         }
         self.add_all_but(yaml, &followed)?;
 
-        let mut followed = limits::KEYS.to_vec();
+        let mut followed = metadata::LIMIT_KEYS.to_vec();
         if metadata.settings.most_passes > 1 {
             followed.push("validation_passes");
         }

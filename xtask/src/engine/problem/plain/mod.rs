@@ -1,13 +1,10 @@
 //! Reads a problem that is a plain folder of cases, and not a package.
 //!
 //! [`listing`] lists the files and reads the settings. [`pairing`] sorts the files into cases, with
-//! the table of names in [`layout`]. [`missing`] explains each input that has no answer, and
-//! [`unpaired`] says which other files deserve a word.
+//! the table of names in [`layout`]. [`unpaired`] explains the files that are left over.
 
-mod case_files;
 mod layout;
 mod listing;
-mod missing;
 mod pairing;
 mod unpaired;
 
@@ -15,10 +12,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
 
-use self::case_files::CaseFiles;
 pub use self::layout::{examples, is_named_as_a_case, looks_like_a_case};
 pub use self::listing::Listing;
-use self::pairing::{pair, Pairing};
+use self::pairing::{pair, CaseFiles, Pairing};
 pub use self::unpaired::may_be_a_case;
 use super::case::{Answer, Case, STRESS};
 use super::data::{Data, DataFault, Problem};
@@ -124,7 +120,7 @@ impl Reader<'_> {
         };
         let answer = match self.at_most_one(&files.answers)? {
             Some(path) => Answer::Stored(path),
-            None => missing::answer(files, self.pairing, &self.listing.folder),
+            None => unpaired::missing_answer(files, self.pairing, &self.listing.folder),
         };
         let settings = self.listing.settings_of(&files.inputs[0]);
         let mut case = Case::plain(self.problem, files.name.clone(), input, answer, settings);

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::case_files::CaseFiles;
 use super::layout::{self, lower_case, AnswerPath, Kind};
 use crate::support::files::natural;
 
 pub struct Pairing {
-    /// In natural order.
+    /// The cases are in natural order.
     pub cases: Vec<CaseFiles>,
     /// Files that belong to no case.
     pub others: Vec<PathBuf>,
@@ -211,7 +210,7 @@ struct Leftovers {
 }
 
 impl Leftovers {
-    /// Those that some layout pairs with `input`, in any letter case.
+    /// The leftovers that some layout pairs with `input`, in any letter case.
     fn answers_to(&self, input: &Path) -> Vec<AnswerPath> {
         let mut answers = Vec::new();
         for place in layout::answers_to(input) {
@@ -220,5 +219,38 @@ impl Leftovers {
             }
         }
         answers
+    }
+}
+
+/// The paths are relative to the problem's folder.
+#[derive(Default)]
+pub struct CaseFiles {
+    pub name: PathBuf,
+    /// A sound case has one input, and at most one of each other kind.
+    pub inputs: Vec<PathBuf>,
+    pub answers: Vec<PathBuf>,
+    pub errors: Vec<PathBuf>,
+    pub args: Vec<PathBuf>,
+    /// Where its layout would have the answer.
+    pub answer_place: Option<PathBuf>,
+    /// A file that would be the answer if our own layout did not name another.
+    pub rival: Option<PathBuf>,
+}
+
+impl CaseFiles {
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().chain(&self.answers).chain(&self.errors).chain(&self.args)
+    }
+
+    pub fn answers_without_input(&self) -> &[PathBuf] {
+        if self.inputs.is_empty() {
+            &self.answers
+        } else {
+            &[]
+        }
+    }
+
+    pub fn expects_something(&self) -> bool {
+        !self.answers.is_empty() || !self.errors.is_empty()
     }
 }

@@ -1,17 +1,93 @@
-//! One demand on some solutions, and how a solution can break it.
+//! What a problem's own solutions are meant to get, and how a solution can fall short of that.
+//!
+//! Every format's way to say so, be it a folder's name, a YAML file or a tag, becomes a [`Rule`].
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::pattern;
-use crate::engine::problem::scoring::Class::{
-    self, Accepted, Crash, DoesNotCompile, TooSlow, Wrong,
-};
-use crate::engine::problem::scoring::{Total, ROUNDING};
+use super::scoring::Class::{self, Accepted, Crash, DoesNotCompile, TooSlow, Wrong};
+use super::scoring::{Total, ROUNDING};
 use crate::support::text;
 
+/// Each row has a sub-folder of `submissions/`, the verdicts that it permits on a case, and the
+/// verdicts of which some case must get one.
+const FOLDERS: &[(&str, &[Class], &[Class])] = &[
+    ("accepted", &[Accepted], ANY),
+    ("wrong_answer", &[Accepted, Wrong], &[Wrong]),
+    ("time_limit_exceeded", &[Accepted, TooSlow], &[TooSlow]),
+    ("run_time_error", &[Accepted, Crash], &[Crash]),
+    ("rejected", ANY, &[Wrong, TooSlow, Crash]),
+    ("brute_force", &[Accepted, TooSlow, Crash], &[TooSlow, Crash]),
+    (PARTIAL, ANY, ANY),
+];
+const PARTIAL: &str = "partially_accepted";
+
+/// In Kattis's legacy format, these folders name the verdict of the whole solution instead.
+const LEGACY_FOLDERS: &[(&str, Class)] = &[
+    ("accepted", Accepted),
+    ("wrong_answer", Wrong),
+    ("time_limit_exceeded", TooSlow),
+    ("run_time_error", Crash),
+    (PARTIAL, Accepted),
+];
+
+impl Rule {
+    /// The rule of one of Kattis's sub-folders.
+    pub fn of_folder(folder: &str) -> Option<Self> {
+        let &(_, permitted, required) = FOLDERS.iter().find(|row| row.0 == folder)?;
+        Some(Self {
+            permitted: permitted.into(),
+            required: required.into(),
+            is_partial: folder == PARTIAL,
+            ..Self::about(folder)
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Expectations {
+    pub rules: Vec<Rule>,
+    /// The rules that solutions state in their own source. Each takes the place of the rule of its
+    /// solution's folder.
+    pub tags: Vec<Rule>,
+    /// What a package asks for that is not checked.
+    pub notes: Vec<String>,
+}
+
+impl Expectations {
+    pub fn standard() -> Self {
+        let rules = FOLDERS.iter().filter_map(|row| Rule::of_folder(row.0)).collect();
+        Self { rules, ..Self::default() }
+    }
+
+    pub fn legacy() -> Self {
+        let mut this = Self::standard();
+        for rule in &mut this.rules {
+            if let Some(&(folder, verdict)) = LEGACY_FOLDERS.iter().find(|row| row.0 == rule.name) {
+                let is_partial = rule.is_partial;
+                *rule = Rule { verdicts: Some(vec![verdict]), is_partial, ..Rule::about(folder) };
+            }
+            rule.is_for_timing = ["accepted", "time_limit_exceeded"].contains(&rule.name.as_str());
+        }
+        this
+    }
+
+    /// The rules for the solution at this path below `submissions/`.
+    pub fn of(&self, solution: &Path) -> Vec<&Rule> {
+        let tag = self.tags.iter().find(|tag| Path::new(&tag.solutions) == solution);
+        let mut rules = Vec::from_iter(tag);
+        for rule in &self.rules {
+            let is_replaced = tag.is_some() && solution.parent() == Some(rule.solutions.as_ref());
+            if !is_replaced && fits_pattern(&rule.solutions, solution) {
+                rules.push(rule);
+            }
+        }
+        rules
+    }
+}
+
 /// Between them, these cover every verdict of a solution that runs.
-pub const ANY: &[Class] = &[Accepted, Wrong, TooSlow, Crash];
+const ANY: &[Class] = &[Accepted, Wrong, TooSlow, Crash];
 
 #[derive(Clone)]
 pub struct Rule {
@@ -77,7 +153,7 @@ impl Rule {
     pub fn covers(&self, case: &Path) -> bool {
         match &self.cases {
             Cases::All => true,
-            Cases::Matching(cases) => pattern::matches(cases, case),
+            Cases::Matching(cases) => fits_pattern(cases, case),
             Cases::Named(names) => names.contains(case),
         }
     }
@@ -156,7 +232,7 @@ impl Rule {
     fn breach_by_groups(&self, names: &str, total: &Total) -> Option<String> {
         self.score?;
         let mut groups = total.groups.clone();
-        groups.retain(|(name, _)| pattern::matches_whole(names, name));
+        groups.retain(|(name, _)| fits_exactly(names, name));
         if groups.is_empty() {
             return Some(format!("{} is no group with a score", text::visible(names)));
         }
@@ -167,5 +243,51 @@ impl Rule {
     fn permits(&self, points: f64) -> bool {
         self.score
             .is_none_or(|[least, most]| least - ROUNDING <= points && points <= most + ROUNDING)
+    }
+}
+
+/// Whether `path`, or a folder above it, fits `pattern`. A pattern may hold `*`, which stays within
+/// one name, and `{a,b}`. That is how `submissions.yaml` names solutions and cases.
+pub fn fits_pattern(pattern: &str, path: &Path) -> bool {
+    path.ancestors().any(|path| fits_exactly(pattern, path))
+}
+
+/// Whether `path` itself fits `pattern`.
+fn fits_exactly(pattern: &str, path: &Path) -> bool {
+    if let Some(patterns) = expand_braces(pattern) {
+        return patterns.iter().any(|pattern| fits_exactly(pattern, path));
+    }
+    let mut names = path.iter().map(|name| name.to_string_lossy());
+    let mut parts = pattern.split('/').filter(|part| !part.is_empty());
+    parts.all(|part| names.next().is_some_and(|name| name_fits(part, &name)))
+        && names.next().is_none()
+}
+
+/// A pattern for each choice in the first `{a,b}` to close, if there is one.
+fn expand_braces(pattern: &str) -> Option<Vec<String>> {
+    let (head, after) = pattern.split_once('}')?;
+    let (before, choices) = head.rsplit_once('{')?;
+    Some(choices.split(',').map(|choice| format!("{before}{}{after}", choice.trim())).collect())
+}
+
+fn name_fits(pattern: &str, name: &str) -> bool {
+    let Some((before, after)) = pattern.split_once('*') else { return pattern == name };
+    let Some(rest) = name.strip_prefix(before) else { return false };
+    (0..=rest.len()).any(|at| rest.get(at..).is_some_and(|end| name_fits(after, end)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_fits_a_path_or_a_folder_above_it() {
+        let path = Path::new("secret/07-easy/1");
+        for pattern in ["secret", "secret/*-easy", "*/{06,07}*/1", "secret/"] {
+            assert!(fits_pattern(pattern, path), "{pattern}");
+        }
+        for pattern in ["sec", "*-easy", "secret/*-hard", "secret/07-easy/1/2"] {
+            assert!(!fits_pattern(pattern, path), "{pattern}");
+        }
     }
 }
