@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use gridcore::Diagnostic;
 
-use super::doubt::Doubt;
 use super::marks::BadMarks;
+use super::outcome::Doubt;
 use super::repairs::Repairs;
 
 /// Something that the user should hear of, beside the output. Boards count from 1.

@@ -4,9 +4,8 @@
 //! Each choice rests on the seed and on facts about the board, never on time or on how the SAT
 //! solver goes about its work. So a seed means the same everywhere.
 
-mod harder;
 mod layout;
-mod minimal;
+mod thin;
 
 use std::fmt;
 use std::str::FromStr;
@@ -75,13 +74,13 @@ fn attempt(size: Size, level: Level, rng: &mut Rng) -> Option<Board> {
     let (layout, mut board) = layout::easy(size, rng);
     let mut order: Vec<_> = size.positions().collect();
     rng.shuffle(&mut order);
-    minimal::drop_spare_clues(&mut board, &layout, &order);
+    thin::to_easy(&mut board, &layout, &order);
     // Dropping any further clue would stop the basic rules, so each one that is dropped now makes
     // the board harder.
     let is_reached = match level {
         Level::Easy => true,
-        Level::Medium => harder::to_medium(&mut board, &order),
-        Level::Hard => harder::to_hard(&mut board, &layout, &order),
+        Level::Medium => thin::to_medium(&mut board, &order),
+        Level::Hard => thin::to_hard(&mut board, &layout, &order),
     };
     is_reached.then_some(board)
 }

@@ -7,8 +7,8 @@ use super::answer::{Answer, Cells};
 use super::basic::Tiles;
 use super::clock::Clock;
 use super::deduce::{Conflict, Deducer, Stop};
-use super::origin;
 use super::search::{self, Goal};
+use super::window::Window;
 use crate::board::{Board, Cell, Doubt, Level};
 
 const LARGE_AREA: usize = 10_000;
@@ -58,8 +58,7 @@ impl<'a> Solving<'a> {
                 }
             }
         };
-        let near =
-            if goal == Goal::Count { conflict } else { origin::trace_back(board, conflict, clock) };
+        let near = if goal == Goal::Count { conflict } else { trace_back(board, conflict, clock) };
         unsolvable(board, near, Level::Medium, goal, clock)
     }
 }
@@ -105,5 +104,25 @@ pub(crate) fn unsolvable(
         cells: Cells::Plain(board.0.map(|_| Cell::Unknown)),
         level,
         doubt: Some(Doubt::Unsolvable { clues, near: Some(near) }),
+    }
+}
+
+/// The side of the first window of [`trace_back`]. Most boards fit it whole.
+const FIRST_WINDOW: usize = 128;
+
+/// Traces a contradiction on a large board back to a place near its cause.
+///
+/// The basic rules work on whole tiles and go on past a contradiction, so the clue that they break
+/// may be far from the typo. Going one step at a time stops nearer to it. That is slow, so it is
+/// done in a window around the `broken` clue, which doubles until it shows the contradiction.
+fn trace_back(board: &Board, broken: Pos, clock: &Clock) -> Pos {
+    let mut side = FIRST_WINDOW;
+    loop {
+        let window = Window::around(board, broken, side);
+        match Deducer::from_scratch(&window.board).exhaust_in_time(clock) {
+            Err(Stop::Conflict(Conflict(near))) => return window.on_whole_board(near),
+            Ok(()) if !window.is_whole() && clock.check().is_ok() => side *= 2,
+            _ => return broken,
+        }
     }
 }

@@ -9,7 +9,6 @@ pub(crate) mod choose;
 pub(crate) mod clock;
 pub(crate) mod deduce;
 pub(crate) mod levels;
-mod origin;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;

@@ -9,9 +9,29 @@ use batsat::Lit;
 use gridcore::Pos;
 
 use super::formula::{Formula, View};
-use super::goal::Goal;
-use crate::board::Cell;
+use crate::board::{Cell, Options};
 use crate::solve::clock::{Clock, TimeUp};
+
+/// How much a search has to find out. Asking for less is quicker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// One solution.
+    Any,
+    /// Whether there is exactly one.
+    Count,
+    /// Which cells are the same in all of them.
+    Cells,
+}
+
+impl Goal {
+    pub fn asked_by(options: &Options) -> Self {
+        if options.any {
+            Self::Any
+        } else {
+            Self::Cells
+        }
+    }
+}
 
 pub(super) enum Outcome {
     /// There is no solution. The contradiction showed near this place.

@@ -3,17 +3,16 @@
 mod backbone;
 mod clash;
 mod formula;
-mod goal;
 mod region;
 mod sat;
 mod sums;
 
 use gridcore::{Grid, Pos};
 
+pub(crate) use self::backbone::Goal;
 use self::backbone::Outcome;
 pub(crate) use self::clash::{clash, forced_cell};
 use self::formula::{Formula, View};
-pub(crate) use self::goal::Goal;
 use self::region::{Regions, Skipped, CELLS_BETWEEN_CHECKS};
 use crate::board::{Board, Cell, Doubt};
 use crate::solve::clock::Clock;

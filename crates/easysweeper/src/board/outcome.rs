@@ -1,10 +1,32 @@
-//! The reasons why a board may fail to have one proved solution, and their messages.
+//! What solving says about a board: how hard it is, or why it has no proved, single solution.
 
 use std::fmt;
 
 use gridcore::Pos;
 
 use super::clues::place_in_words;
+
+/// The reasoning that a board with one solution needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Level {
+    /// The two basic rules finish it.
+    Easy,
+    /// It also needs pairs of clues.
+    Medium,
+    /// It needs search.
+    Hard,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        })
+    }
+}
 
 /// Why a board has no proved, single solution. It prints as the rest of "board 1 ...".
 #[derive(Clone, Debug, PartialEq, Eq)]
