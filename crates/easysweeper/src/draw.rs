@@ -9,21 +9,19 @@ use gridcore::{Grid, Pos, Size};
 use crate::board::{Board, Cell};
 
 /// Draws `boards` as blank puzzles, black on white, in one SVG document of about a page's shape.
-pub fn puzzles_svg(boards: &[Board], output: impl Write) -> io::Result<()> {
+pub fn puzzles_svg(boards: &[Board], mut output: impl Write) -> io::Result<()> {
     let blank = |(board, number): (&Board, usize)| {
         let white = Grid::filled(board.size(), Cell::Safe);
         Frame::new(board.clone(), white, &[format!("puzzle {number}")])
     };
     let frames: Vec<_> = boards.iter().zip(1..).map(blank).collect();
     let columns = (frames.len() as f64 / std::f64::consts::SQRT_2).sqrt().round().max(1.0);
-    write(output, frames.chunks(columns as usize))
+    write(&mut output, frames.chunks(columns as usize).collect())
 }
 
-/// Writes one SVG document, in which each of `strips` is a row of frames.
-pub(crate) fn write<'a>(
-    output: impl Write,
-    strips: impl Iterator<Item = &'a [Frame]>,
-) -> io::Result<()> {
+/// Writes one SVG document, in which each of `strips` is a row of frames. It is not generic, so
+/// that the drawing code is compiled only once.
+pub(crate) fn write(output: &mut dyn Write, strips: Vec<&[Frame]>) -> io::Result<()> {
     let mut output = BufWriter::new(output);
     svg::write(&mut output, strips).and_then(|()| output.flush())
 }

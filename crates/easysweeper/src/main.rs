@@ -12,7 +12,7 @@ use crate::cli::report;
 
 fn main() -> ExitCode {
     let Some(source) = shell::lone_file(&cli::SUBCOMMANDS) else { return cli::main() };
-    let notify = |notice| report::tell(&source, notice);
+    let notify = report::notifier(&source);
     let solve = |input| easysweeper::run(input, io::stdout(), &Options::default(), notify);
     report::finish(&source, source.open().and_then(solve))
 }

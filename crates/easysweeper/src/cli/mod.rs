@@ -11,7 +11,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use easysweeper::{Generator, Level, Marks, Options, Side};
 use gridcore::{shell, Error, Source};
 
-use self::report::{finish, tell};
+use self::report::{finish, notifier};
 
 /// The first arguments that are subcommands and not a FILE. They are listed here so that a plain
 /// run can skip clap, whose start takes longer than solving a contest file.
@@ -192,7 +192,7 @@ fn run(cli: Cli) -> ExitCode {
             Err(status) => return status,
         }
     }
-    let notify = |notice| tell(&source, notice);
+    let notify = notifier(&source);
     let result = source.open().and_then(|input| match (cli.command, cli.format) {
         (Some(Command::Explain { steps, format, .. }), _) => match format {
             Format::Text => easysweeper::explain(input, out, steps, &options, notify),

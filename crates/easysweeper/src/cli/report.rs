@@ -13,7 +13,12 @@ pub fn finish(source: &Source, result: Result<bool, Error>) -> ExitCode {
     shell::finish(source, result.map(status))
 }
 
-pub fn tell(source: &Source, notice: Notice) {
+/// What tells the user of each notice about `source`.
+pub fn notifier(source: &Source) -> impl Fn(Notice) + '_ {
+    move |notice| tell(source, notice)
+}
+
+fn tell(source: &Source, notice: Notice) {
     match notice {
         Notice::Title(note) | Notice::Size(note) => say(format_args!("{source}:{note}")),
         Notice::Repairs(board, repairs) => {

@@ -43,7 +43,7 @@ pub(super) fn each_board<W: Write>(
 /// the frames are kept until the input ends.
 pub(super) fn draw_each(
     input: impl Read,
-    output: impl Write,
+    mut output: impl Write,
     options: &Options,
     notify: &dyn Fn(Notice),
     mut draw: impl FnMut(usize, Board) -> io::Result<(Vec<Frame>, Vec<Notice>)>,
@@ -57,6 +57,6 @@ pub(super) fn draw_each(
     if strips.is_empty() {
         return result;
     }
-    let written = draw::write(output, strips.iter().map(Vec::as_slice));
+    let written = draw::write(&mut output, strips.iter().map(Vec::as_slice).collect());
     result.and_then(|all_solved| written.map(|()| all_solved).map_err(Error::Write))
 }

@@ -69,3 +69,11 @@ impl Window {
         edges.into_iter().flatten().flat_map(Rect::positions)
     }
 }
+
+/// Each of `places` once, in reading order.
+pub(crate) fn in_reading_order(places: impl Iterator<Item = Pos>) -> Vec<Pos> {
+    let mut places: Vec<_> = places.collect();
+    places.sort_unstable();
+    places.dedup();
+    places
+}

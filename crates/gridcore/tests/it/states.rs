@@ -41,7 +41,7 @@ fn plain_costs(maze: &Grid<char>, prices: Prices, starts: &[State]) -> BTreeMap<
 /// Holds a search to the plain costs, on mazes with up to three starts and up to two goal cells.
 fn check(
     any_prices: fn(&mut Rng) -> Prices,
-    search: fn(&Grid<char>, Prices, &[State], &[Pos]) -> Explored<State>,
+    search: impl Fn(&Grid<char>, Prices, &[State], &[Pos]) -> Explored<State>,
 ) {
     let rng = &mut Rng::new(7);
     let mut stopped_early = 0;

@@ -52,7 +52,10 @@ impl Sheet {
         readings.push(self.cut_at(&empty_rows));
         readings.retain(|reading| !reading.is_empty() && self.fits_labels(reading));
         // Squares come before rectangles.
-        readings.sort_by_key(|reading| reading.iter().any(|it| it.size.rows != it.size.cols));
+        let is_square = |it: &Rect| it.size.rows == it.size.cols;
+        let (mut readings, rectangles): (Vec<_>, Vec<_>) =
+            readings.into_iter().partition(|reading| reading.iter().all(is_square));
+        readings.extend(rectangles);
 
         if let Some(plain) = self.plain(rect) {
             readings.retain(|reading| {

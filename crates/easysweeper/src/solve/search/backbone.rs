@@ -3,7 +3,7 @@
 //! Find one solution. Then keep asking for another that differs from it in a cell that has never
 //! differed so far. When there is none, the cells that never differed are proved.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use batsat::Lit;
 use gridcore::Pos;
@@ -11,6 +11,7 @@ use gridcore::Pos;
 use super::formula::{Formula, View};
 use crate::board::{Cell, Options};
 use crate::solve::clock::{Clock, TimeUp};
+use crate::solve::window::in_reading_order;
 
 /// How much a search has to find out. Asking for less is quicker.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +80,7 @@ fn explore(
             return Ok((Outcome::None(band[band.len() / 2]), Candidates::new()));
         }
     }
-    let mut fixed = candidates(formula, |_, mine| Some(formula.sat.value(mine).into()));
+    let mut fixed = candidates(formula, &|_, mine| Some(formula.sat.value(mine).into()));
     let first = fixed.clone();
     if goal == Goal::Any || !find_second(formula, &mut fixed)? {
         return Ok((Outcome::One, first));
@@ -94,7 +95,7 @@ fn explore(
     Ok((Outcome::Several, fixed))
 }
 
-fn candidates(formula: &Formula, value: impl Fn(Pos, Lit) -> Option<Cell>) -> Candidates {
+fn candidates(formula: &Formula, value: &dyn Fn(Pos, Lit) -> Option<Cell>) -> Candidates {
     let entry = |&(pos, mine): &(Pos, Lit)| {
         let cell = value(pos, mine)?;
         Some((pos, (cell, if cell == Cell::Mine { mine } else { !mine })))
@@ -148,7 +149,7 @@ fn narrow_locally(
 ) -> Result<(), TimeUp> {
     let on_lattice =
         |pos: &Pos| Pos { row: pos.row / radius * radius, col: pos.col / radius * radius };
-    for centre in fixed.keys().map(on_lattice).collect::<BTreeSet<_>>() {
+    for centre in in_reading_order(fixed.keys().map(on_lattice)) {
         // Only the region's own cells may change. Freeing a settled one would let in the open
         // cells of other regions, without all of their clues.
         let known = &|pos| match solution.get(&pos) {
@@ -159,7 +160,7 @@ fn narrow_locally(
         let view = View { known, ..view };
         let mut formula = Formula::new(view, clock);
         formula.require(&view.live_clues(centre, radius + 1))?;
-        let tried = candidates(&formula, |pos, _| Some(fixed.get(&pos)?.0));
+        let tried = candidates(&formula, &|pos, _| Some(fixed.get(&pos)?.0));
         let mut left = tried.clone();
         while narrow(&mut formula, &mut left)? {}
         for pos in tried.keys().filter(|pos| !left.contains_key(pos)) {

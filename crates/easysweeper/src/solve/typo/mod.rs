@@ -7,7 +7,6 @@ mod hunt;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use gridcore::{Grid, Pos};
@@ -16,6 +15,7 @@ use self::hunt::Hunt;
 use crate::board::{Board, Cell, Doubt, Notice, Repairs};
 use crate::solve::answer::{Answer, Cells};
 use crate::solve::clock::Clock;
+use crate::solve::window::in_reading_order;
 
 /// The manual promises that the hunt takes at most 2 s. This is less, because on the largest boards
 /// a good deal of work is done between two checks of the clock.
@@ -82,7 +82,7 @@ fn of_several_solutions(board: &Board, cells: &Grid<Cell>, clock: &Clock) -> Opt
     let mut hunt = Hunt::new(board, clock);
     for radius in FROM_DIFFERENCES {
         let near = differing.iter().flat_map(|&pos| board.size().around(pos, radius).positions());
-        hunt.try_clues(near.collect::<BTreeSet<_>>());
+        hunt.try_clues(in_reading_order(near));
     }
     hunt.do_a_few_stand_out().then(|| hunt.finish())
 }
