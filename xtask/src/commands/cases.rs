@@ -96,9 +96,8 @@ pub fn require_a_binary(data: Option<&Path>, home: &Home) -> Result<()> {
 /// Whether a `word` on the command line names a source file. A word that selects a case never does.
 pub fn is_source_word(word: &Path, data: Option<&Path>, home: &Home) -> Result<bool> {
     // A file in an unknown language counts too, so that the error can say how to add the language.
-    let may_be_source = word.extension().is_some()
-        && !is_named_as_a_case(word)
-        && (word.is_file() || home.languages()?.of(word).is_some());
+    let is_other_file = word.extension().is_some() && word.is_file() && !is_named_as_a_case(word);
+    let may_be_source = is_other_file || home.languages()?.of(word).is_some();
     if !may_be_source {
         return Ok(false);
     }

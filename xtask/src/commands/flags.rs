@@ -129,7 +129,7 @@ impl Solution {
 /// Whether `source` would be read as a source file with no `--source`, and not as a flag or a case.
 fn can_stand_without_flag(source: &Path, data: Option<&Path>) -> bool {
     let in_data = data.unwrap_or(Path::new(".")).join(source);
-    let may_select_a_case = is_named_as_a_case(source)
+    let may_select_a_case = is_named_as_a_case(source.file_name().unwrap_or_default().as_ref())
         || in_data.is_dir()
         || ["in", "in.txt"].iter().any(|extension| files::named(&in_data, extension).exists());
     let is_like_a_flag = source.to_string_lossy().starts_with('-');

@@ -1,35 +1,21 @@
-//! What the reports keep of a judged case. Its output may be huge, and is not kept.
+//! One case in the report of `judge`.
 
 use std::path::PathBuf;
 
-use crate::engine::evaluate::Verdict;
-use crate::engine::problem::Award;
-use crate::engine::run::{Limits, Usage};
-use crate::support::text;
+use crate::engine::batch::CaseResult;
+use crate::engine::problem::Case;
+use crate::support::{files, text};
 
 pub struct Entry {
     pub problem: String,
     pub name: PathBuf,
     /// The solution, as the user would name it.
     pub command: String,
-    pub verdict: Verdict,
+    pub result: CaseResult,
     /// Which program failed, if the case was judged with two.
     pub failed: Option<Failed>,
-    pub award: Option<Award>,
-    pub usage: Usage,
-    pub limits: Limits,
     pub input_length: u64,
-    /// Why it failed, in one line.
-    pub summary: String,
-    /// Why it failed, or what was written, for the terminal.
-    pub lines: Vec<String>,
-    /// The same with no colour, for files.
-    pub plain_lines: Vec<String>,
-    /// Equal for failures that have one cause whatever the input, such as a syntax error.
-    pub cause: Option<String>,
     pub is_blessed: bool,
-    /// Whether the verdict is that of the input's clean form.
-    pub is_cleaned: bool,
 }
 
 /// Which of a crate's two programs failed a case.
@@ -42,7 +28,7 @@ pub enum Failed {
 }
 
 impl Failed {
-    pub fn in_words(self) -> &'static str {
+    fn in_words(self) -> &'static str {
         match self {
             Self::Binary => "only the binary fails",
             Self::ContestFile => "only contest.rs fails",
@@ -52,8 +38,27 @@ impl Failed {
 }
 
 impl Entry {
+    pub fn new(
+        case: &Case,
+        command: String,
+        mut result: CaseResult,
+        failed: Option<Failed>,
+        is_blessed: bool,
+    ) -> Self {
+        if let Some(who) = failed.map(Failed::in_words) {
+            let account = &mut result.account;
+            account.summary = format!("{who}: {}", account.summary);
+            for lines in account.painted.iter_mut().chain([&mut account.details]) {
+                lines.insert(0, who.into());
+            }
+        }
+        let input_length = if result.passed() { 0 } else { files::length(&case.input) };
+        let (problem, name) = (case.problem.clone(), case.name.clone());
+        Self { problem, name, command, result, failed, input_length, is_blessed }
+    }
+
     pub fn passed(&self) -> bool {
-        self.verdict == Verdict::Accepted
+        self.result.passed()
     }
 
     pub fn label(&self) -> String {

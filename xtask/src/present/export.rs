@@ -6,9 +6,10 @@ use std::time::Duration;
 use serde_json::{json, Value};
 
 use super::entry::Entry;
+use crate::engine::batch::CaseResult;
 use crate::engine::evaluate::Verdict;
 use crate::engine::problem::Award;
-use crate::engine::run::Usage;
+use crate::present::explain;
 use crate::support::text::{markup, slashed};
 
 /// How the JSON of `judge` starts, and that of `mark`. A notebook or a case may start with `{` too.
@@ -19,9 +20,7 @@ pub const JUNIT_START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<test
 
 pub fn json(entries: &[Entry], faults: &[String]) -> String {
     let cases = entries.iter().map(|entry| {
-        let mut case =
-            json_case(&entry.name, entry.verdict, entry.usage, &entry.summary, entry.is_cleaned);
-        add_share(&mut case, entry.award);
+        let mut case = json_case(&entry.name, &entry.result);
         case["problem"] = json!(entry.problem);
         case["command"] = json!(entry.command);
         case
@@ -30,30 +29,21 @@ pub fn json(entries: &[Entry], faults: &[String]) -> String {
 }
 
 /// The keys that a case has in every JSON report.
-pub fn json_case(
-    name: &Path,
-    verdict: Verdict,
-    usage: Usage,
-    summary: &str,
-    is_cleaned: bool,
-) -> Value {
-    let millis = |time: Duration| time.as_micros() as f64 / 1e3;
-    json!({
+pub fn json_case(name: &Path, result: &CaseResult) -> Value {
+    let (usage, millis) = (result.usage, |time: Duration| time.as_micros() as f64 / 1e3);
+    let mut case = json!({
         "case": slashed(name),
-        "verdict": verdict.code(),
-        "reason": (verdict != Verdict::Accepted).then_some(summary),
-        "cleaned_input": is_cleaned,
+        "verdict": result.verdict.code(),
+        "reason": (!result.passed()).then(|| explain::reason(result)),
+        "cleaned_input": result.is_cleaned,
         "cpu_ms": millis(usage.cpu),
         "wall_ms": millis(usage.wall),
         "peak_kib": if usage.has_run() { usage.peak.map(|bytes| bytes / 1024) } else { Some(0) },
-    })
-}
-
-/// Gives a case that is partly right the key `share`, from 0 to 1.
-pub fn add_share(case: &mut Value, award: Option<Award>) {
-    if let Some(Award::Partial(share)) = award {
+    });
+    if let Some(Award::Partial(share)) = result.award {
         case["share"] = json!(share);
     }
+    case
 }
 
 pub fn junit(entries: &[Entry], faults: &[String]) -> String {
@@ -64,7 +54,7 @@ pub fn junit(entries: &[Entry], faults: &[String]) -> String {
         xml += &format!("  <testsuite name=\"{problem}\" {}>\n", totals(suite, 0));
         for entry in suite {
             let name = markup(&slashed(&entry.name));
-            xml += &testcase(&problem, &name, entry.usage.wall, &failure(entry));
+            xml += &testcase(&problem, &name, entry.result.usage.wall, &failure(entry));
         }
         xml += "  </testsuite>\n";
     }
@@ -89,20 +79,20 @@ fn testcase(class: &str, name: &str, time: Duration, body: &str) -> String {
 
 /// The element that says why `entry` failed. Empty if it passed.
 fn failure(entry: &Entry) -> String {
-    let tag = match entry.verdict {
+    let tag = match entry.result.verdict {
         Verdict::Accepted => return String::new(),
         Verdict::JudgeError => "error",
         _ => "failure",
     };
-    let (code, message) = (entry.verdict.code(), markup(&entry.summary));
-    let lines: Vec<_> = entry.plain_lines.iter().map(|line| markup(line)).collect();
+    let (code, message) = (entry.result.verdict.code(), markup(&entry.result.account.summary));
+    let lines: Vec<_> = entry.result.account.details.iter().map(|line| markup(line)).collect();
     format!(r#"<{tag} type="{code}" message="{message}">{}</{tag}>"#, lines.join("\n"))
 }
 
 fn totals(entries: &[Entry], faults: usize) -> String {
-    let errors = entries.iter().filter(|entry| entry.verdict == Verdict::JudgeError).count();
+    let errors = entries.iter().filter(|entry| entry.result.verdict == Verdict::JudgeError).count();
     let failures = entries.iter().filter(|entry| !entry.passed()).count() - errors;
-    let time = entries.iter().map(|entry| entry.usage.wall).sum::<Duration>().as_secs_f64();
+    let time = entries.iter().map(|entry| entry.result.usage.wall).sum::<Duration>().as_secs_f64();
     let (tests, errors) = (entries.len() + faults, errors + faults);
     format!(r#"tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}""#)
 }

@@ -3,11 +3,14 @@
 
 pub mod console;
 mod diff;
+pub mod doubt;
 mod entry;
 pub mod explain;
 pub mod export;
 pub mod fault;
+mod progress;
 pub mod report;
 pub mod sheet;
 
 pub use self::entry::{Entry, Failed};
+pub use self::progress::Progress;

@@ -12,7 +12,9 @@ use crate::support::text::{self, counted, mib, millis};
 const IN_FULL: usize = 3;
 
 pub fn in_full(entry: &Entry, console: &Console) -> String {
-    block(entry.verdict, &entry.label(), entry.usage, &entry.lines, console)
+    let account = &entry.result.account;
+    let lines = account.painted.as_ref().unwrap_or(&account.details);
+    block(entry.result.verdict, &entry.label(), entry.result.usage, lines, console)
 }
 
 /// The failures with the smallest inputs in full, after a line for each of the others.
@@ -24,9 +26,9 @@ pub fn failures(entries: &[Entry], console: &Console) -> Vec<String> {
         for (index, entry) in failed.iter().enumerate() {
             if chosen.contains(&index) {
                 blocks.push(in_full(entry, console));
-            } else if entry.verdict != Verdict::CompileError {
-                let code = code(entry.verdict, console);
-                report.push(format!("{code} {}: {}", entry.label(), entry.summary));
+            } else if entry.result.verdict != Verdict::CompileError {
+                let code = code(entry.result.verdict, console);
+                report.push(format!("{code} {}: {}", entry.label(), entry.result.account.summary));
             }
         }
     }
@@ -44,12 +46,12 @@ fn smallest(failed: &[&Entry]) -> BTreeSet<usize> {
     let (mut first_of_kind, mut others) = (Vec::new(), Vec::new());
     for index in order {
         let entry = failed[index];
-        if let Some(cause) = &entry.cause {
+        if let Some(cause) = &entry.result.account.cause {
             if !causes.insert(cause) {
                 continue;
             }
         }
-        if verdicts.insert(entry.verdict) {
+        if verdicts.insert(entry.result.verdict) {
             first_of_kind.push(index);
         } else {
             others.push(index);
@@ -62,7 +64,7 @@ fn smallest(failed: &[&Entry]) -> BTreeSet<usize> {
 pub fn summary(entries: &[Entry], skipped: usize, faults: usize, console: &Console) -> String {
     let mut lines: Vec<_> =
         entries.chunk_by(|a, b| a.problem == b.problem).map(of_problem).collect();
-    let cleaned = entries.iter().filter(|entry| entry.is_cleaned && entry.passed());
+    let cleaned = entries.iter().filter(|entry| entry.result.is_cleaned && entry.passed());
     let cleaned = text::some_of(cleaned.map(Entry::label));
     if !cleaned.is_empty() {
         lines.push(format!(
@@ -80,7 +82,8 @@ pub fn summary(entries: &[Entry], skipped: usize, faults: usize, console: &Conso
 
 fn total(entries: &[Entry], skipped: usize, faults: usize, console: &Console) -> String {
     let passed = entries.iter().filter(|entry| entry.passed()).count();
-    let unjudged = entries.iter().filter(|entry| entry.verdict == Verdict::JudgeError).count();
+    let unjudged =
+        entries.iter().filter(|entry| entry.result.verdict == Verdict::JudgeError).count();
     let mut total = format!("{passed} passed, {} failed", entries.len() - passed - unjudged);
     if skipped > 0 {
         total += &format!(", {skipped} skipped");
@@ -103,22 +106,22 @@ pub fn counts(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
 
 fn of_problem(entries: &[Entry]) -> String {
     let first = &entries[0];
-    let slowest = entries.iter().max_by_key(|entry| entry.usage.cpu).unwrap_or(first);
-    let largest = entries.iter().max_by_key(|entry| entry.usage.peak).unwrap_or(first);
+    let slowest = entries.iter().max_by_key(|entry| entry.result.usage.cpu).unwrap_or(first);
+    let largest = entries.iter().max_by_key(|entry| entry.result.usage.peak).unwrap_or(first);
     let passed = entries.iter().filter(|entry| entry.passed()).count();
-    let counts = counts(entries.iter().map(|entry| entry.verdict)).join(", ");
+    let counts = counts(entries.iter().map(|entry| entry.result.verdict)).join(", ");
     let counts = if counts.is_empty() { counts } else { format!(" ({counts})") };
     let tally =
         format!("{}: {passed}/{} passed{counts}", text::visible(&first.problem), entries.len());
-    if !entries.iter().any(|entry| entry.usage.has_run()) {
+    if !entries.iter().any(|entry| entry.result.usage.has_run()) {
         return tally;
     }
     format!(
         "{tally}; slowest {} of {} ({}); largest {} of {} MiB",
-        millis(slowest.usage.cpu),
-        text::seconds(slowest.limits.time),
+        millis(slowest.result.usage.cpu),
+        text::seconds(slowest.result.time_limit),
         text::path(&slowest.name),
-        largest.usage.peak.map_or("unknown".into(), |peak| format!("{:.1}", mib(peak))),
-        mib(largest.limits.memory),
+        largest.result.usage.peak.map_or("unknown".into(), |peak| format!("{:.1}", mib(peak))),
+        mib(largest.result.memory_limit),
     )
 }

@@ -50,18 +50,21 @@ fn every_author_has_a_row_and_nothing_is_guessed() {
     let ran = ran.says("passed over sum.sh: it is in no author's folder");
     let expected = [
         "author,Product,sum,total,passed_over",
-        "'=ed,no solution,no solution,0,'=ed: an empty folder",
+        "'=ed,no solution,no solution,0,",
         "ada,100,100,200,",
         "bo,50,100,150,",
         "copy of bo,50,100,150,",
-        "cy,100,2 solutions,,cy/old/sum.sh: one of 2 solutions to sum | cy/sum.sh: one of 2 solutions to sum",
-        "di,not marked,not marked,,di/sum_final.sh: it is named after no problem | di/sum/product.sh: it is named after two problems",
-        "fay,cannot open,cannot open,,fay.zip: cannot be opened: it is no zip archive",
+        "cy,100,100,200,cy/old/sum.sh: it passes no case",
+        "di,not marked,not marked,,di/sum_final.sh: it is named after no problem",
+        "fay,cannot open,cannot open,,",
     ];
     assert_eq!(rows(&scratch.read("m.csv")), expected);
 
     let report: serde_json::Value = serde_json::from_str(&scratch.read("report.json")).unwrap();
-    assert_eq!(column(&report["solutions"], "author"), "ada bo copy of bo cy ada bo copy of bo");
+    assert_eq!(
+        column(&report["solutions"], "author"),
+        ["ada bo copy of bo cy di fay"; 2].join(" ")
+    );
     let feedback = scratch.read("texts/bo.txt");
     assert!(feedback.contains("Product: WA 50\nsum: 100\nTotal: 150"), "{feedback}");
     assert!(feedback.contains("- 1 | 6") && !feedback.contains("ada"), "{feedback}");
@@ -79,10 +82,10 @@ fn every_author_has_a_row_and_nothing_is_guessed() {
 fn a_problem_that_cannot_be_judged_spoils_no_other() {
     let scratch = week(&[
         ("week/sum/problem.toml", "tme-limit = 1"),
-        ("week/class/ada/sum.sh", ADD),
-        ("week/class/ada/product.sh", MULTIPLY),
+        ("class/ada/sum.sh", ADD),
+        ("class/ada/product.sh", MULTIPLY),
     ]);
-    scratch.xtask("mark --contest week week/class --csv m.csv").exits(2).says("tme-limit");
+    scratch.xtask("mark --contest week class --csv m.csv").exits(2).says("tme-limit");
     assert_eq!(rows(&scratch.read("m.csv"))[1], "ada,100,not marked,,");
 }
 
@@ -113,10 +116,10 @@ fn zips_are_opened_without_a_contest_too() {
     entries.iter().for_each(|(name, contents)| scratch.write(&format!("class/{name}"), contents));
     for hand_ins in ["class", "class.zip"] {
         let ran = scratch.xtask(&format!("mark --data p {hand_ins} --csv m.csv")).exits(2);
-        ran.says("cy.zip: cannot be opened").says("it lies within 4 other zips");
+        ran.says("cy.zip cannot be opened").says("it lies within 4 other zips");
         let csv = scratch.read("m.csv");
         let starts =
-            ["p,ada.sh,AC,,100,", "p,bo.zip/main.sh,AC,,100,", "p,cy.zip,JE,,,", "p,di.zip/"];
+            ["p,ada.sh,AC,,100,", "p,bo.zip/main.sh,AC,,100,", "p,cy.zip,JE,,,", "p,di.zip,JE"];
         assert!(
             rows(&csv)[1..].iter().zip(starts).all(|(row, start)| row.starts_with(start)),
             "{csv}"
@@ -131,7 +134,7 @@ fn a_note_beside_the_class_folder_does_not_make_that_an_author() {
     let entries = [("README.txt", "Week 1"), ("class/ada/sum.sh", ADD), ("class/bo/sum.sh", ADD)];
     scratch.write("class.zip", zip(&entries));
     let ran = scratch.xtask("mark --contest week class.zip --csv m.csv").exits(0);
-    ran.says("passed over README.txt: it is in no author's folder");
+    ran.says("passed over README.txt: no source code");
     let expected = ["ada,no solution,100,100,", "bo,no solution,100,100,"];
     assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
 }
@@ -171,18 +174,18 @@ fn a_hand_in_that_may_hold_a_solution_never_counts_as_0_unseen() {
     let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
     ran.says("passed over .gus.zip: its name starts with a dot");
     let starts = [
-        "ada,no solution,cannot open,,\"ada/sum/code.rar",
-        "bo,no solution,cannot open,,\"bo/sum.zip/code.7z",
-        "cy,no solution,no solution,0,cy: it has only hidden files | cy/.sum.sh: its name starts",
-        "di,not marked,100,,di/sum/product.sh: it is named after two problems",
+        "ada,no solution,cannot open,,",
+        "bo,no solution,cannot open,,",
+        "cy,no solution,no solution,0,cy/.sum.sh: its name starts with a dot",
+        "di,not marked,100,,",
         "ed,no solution,100,100,",
-        "fay,cannot open,cannot open,,\"fay.zip: cannot be opened: the entry 'sum.sh': another entry",
+        "fay,cannot open,cannot open,,",
     ];
     let csv = scratch.read("m.csv");
     for start in starts {
         assert!(rows(&csv).iter().any(|row| row.starts_with(start)), "{start} in {csv}");
     }
-    scratch.xtask("mark --data week/sum class").exits(2).says("JE  ada/sum/code.rar");
+    scratch.xtask("mark --data week/sum class").exits(2).says("ada/sum/code.rar cannot be opened");
 }
 
 #[test]
@@ -194,12 +197,16 @@ fn a_hand_in_in_an_unknown_language_is_no_firm_zero() {
         ("class/di/sum.pdf", "%PDF"),
         ("class/di/sum.sh", ADD),
     ]);
-    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    scratch.write("class/ed/sum.pdf", "%PDF");
+    scratch.write("class/fay/final.go", "package main");
+    scratch.xtask("mark --contest week class --csv m.csv").exits(2).says("add its language");
     let expected = [
-        "ada,no solution,no source,,ada/sum.kt: no source in a known language",
-        "bo,no solution,no source,,bo/sum/main.go: no source in a known language",
-        "cy,no solution,no solution,0,cy/sum: it has only hidden files",
-        "di,no solution,100,100,di/sum.pdf: no source in a known language",
+        "ada,no solution,not marked,,",
+        "bo,no solution,not marked,,",
+        "cy,no solution,no solution,0,",
+        "di,no solution,100,100,di/sum.pdf: no source code",
+        "ed,no solution,no source,,ed/sum.pdf: no source code",
+        "fay,not marked,not marked,,fay/final.go: it is named after no problem",
     ];
     assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
 }
@@ -222,11 +229,11 @@ fn a_helper_is_neither_marked_as_the_solution_nor_listed_beside_it() {
         ("class/di/sum.py", "print(3)"),
         ("class/di/stress.py", "import sum"),
     ]);
-    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
+    ran.says("ada/main.c would do better on this problem; rename it");
     let csv = scratch.read("m.csv");
     let [_, ada, bo, cy, di] = rows(&csv)[..] else { panic!("{csv}") };
     assert!(ada.starts_with("ada,no solution,not marked,,"), "{ada}");
-    assert!(ada.contains("ada/sum.c: a helper, which ada/main.c imports"), "{ada}");
     assert!(bo.starts_with("bo,no solution,not marked,,"), "{bo}");
     assert_eq!(cy, "cy,no solution,100,100,");
     assert_eq!(di, "di,no solution,100,100,di/stress.py: it is named after no problem");
@@ -286,18 +293,50 @@ fn fail_fast_takes_no_partly_right_solution_for_a_helper() {
         ("week/sum/2.in", "2 2\n"),
         ("week/sum/2.ans", "4\n"),
         ("class/ada/sum.py", "print(4)"),
+        ("class/ada/product.sh", MULTIPLY),
         ("class/ada/stress.py", "import sum"),
     ]);
     let report = scratch.json("mark --contest week class --fail-fast -j1", 0);
-    assert_eq!(column(&report["solutions"], "verdict"), "WA");
+    assert_eq!(column(&report["solutions"], "verdict"), "AC WA");
 }
 
 #[test]
-fn a_part_from_a_classmates_folder_is_named_with_that_folder() {
+fn an_author_gets_no_file_from_a_classmates_folder() {
     let scratch = week(&[
         ("class/ada/sum.c", "#include \"../bo/sum.c\""),
         ("class/bo/sum.c", "#include <stdio.h>\nint main() { puts(\"3\"); }"),
     ]);
-    let ran = scratch.xtask("mark --contest week class").exits(0);
-    ran.says("ada/sum.c is one program, made of ada/sum.c, bo/sum.c");
+    scratch.xtask("mark --contest week class --csv m.csv").exits(0);
+    assert_eq!(
+        rows(&scratch.read("m.csv"))[1..],
+        ["ada,no solution,0,0,", "bo,no solution,100,100,"]
+    );
+}
+
+#[test]
+fn names_match_by_their_letters_and_digits_and_a_better_stray_withholds_the_mark() {
+    let scratch = Scratch::with(&[
+        SHELL,
+        ("week/add-two/1.in", "1 2\n"),
+        ("week/add-two/1.ans", "3\n"),
+        ("class/ada/add_two.sh", ADD),
+        ("class/bo/AddTwo/work.sh", ADD),
+        ("class/cy/add-two.sh", "echo 0"),
+        ("class/cy/add-two (1).sh", ADD),
+        ("class/di/add-two.sh", "echo 0"),
+        ("class/di/gen.sh", "echo 4 5"),
+        ("class/ed/add-two.sh", ADD),
+        ("class/ed/old/add-two.sh", ADD),
+    ]);
+    let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
+    ran.says("cy/add-two (1).sh would do better on this problem; rename it");
+    let csv = scratch.read("m.csv");
+    let starts = ["ada,100,100,", "bo,100,100,", "cy,not marked,,", "di,0,0,", "ed,2 solutions,,"];
+    assert!(rows(&csv)[1..].iter().zip(starts).all(|(row, it)| row.starts_with(it)), "{csv}");
+}
+
+#[test]
+fn folders_of_problems_in_place_of_authors_are_refused() {
+    let scratch = week(&[("class/sum/ada.sh", ADD), ("class/product/ada.sh", MULTIPLY)]);
+    scratch.xtask("mark --contest week class").exits(2).says("has folders for problems");
 }

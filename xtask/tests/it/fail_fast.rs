@@ -89,8 +89,8 @@ fn a_dmoj_problem_stops_where_its_own_judge_would() {
 #[test]
 fn a_case_that_is_left_out_is_not_started() {
     let scratch = problem("", &[]);
-    scratch.write("logs.sh", format!("cat >> '{}'", scratch.path("log").display()));
-    let ran = scratch.xtask("mark --data p logs.sh --fail-fast -j1 --unconfined").exits(0);
+    scratch.write("class/logs.sh", format!("cat >> '{}'", scratch.path("log").display()));
+    let ran = scratch.xtask("mark --data p class --fail-fast -j1 --unconfined").exits(0);
     ran.says("W----").says("4 of 5 runs left out");
     assert_eq!(scratch.read("log"), "1\n");
 }

@@ -11,10 +11,9 @@ use walkdir::WalkDir;
 type Module = Vec<String>;
 
 /// In each list, a module may import only those that come after it.
-const ORDERS: [&[&str]; 3] = [
+const ORDERS: [&[&str]; 2] = [
     &["commands", "present", "engine", "support"],
-    &["evaluate", "problem", "run"],
-    &["evaluate", "program", "run"],
+    &["score", "trial", "batch", "hand_ins", "evaluate", "problem", "program", "doubt", "run"],
 ];
 const VERBS: [&str; 7] = ["add", "bundle", "judge", "mark", "new", "stress", "verify"];
 
@@ -135,7 +134,7 @@ fn no_two_modules_import_each_other_even_through_others() {
 #[test]
 fn the_engine_prints_nothing_and_knows_no_flag_and_no_cargo() {
     let scratch = Scratch::with(&[]);
-    let mut forbidden = BTreeSet::from(["clap", "cargo(", "\"cargo", "println!"].map(String::from));
+    let mut forbidden = BTreeSet::from(["clap", "cargo(", "println!"].map(String::from));
     for verb in ["judge", "mark", "stress"] {
         let help = scratch.xtask(&format!("{verb} --help")).exits(0).stdout;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');

@@ -41,7 +41,6 @@ mod short_commands;
 mod shrink;
 mod sources;
 mod stress;
-mod student_folders;
 mod systems;
 mod trust;
 mod validators;

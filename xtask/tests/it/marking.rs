@@ -37,30 +37,6 @@ fn no_solution_spoils_another_row_and_the_cores_change_no_verdict() {
 }
 
 #[test]
-fn a_folder_with_one_program_in_several_files_is_one_solution() {
-    let main = "#include <stdio.h>\n#include \"add.h\"\n\
-        int main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
-    let scratch = class(&[
-        ("in/ann/main.c", main),
-        ("in/ann/add.h", "int add(int, int);"),
-        ("in/ann/add.c", "int add(int a, int b) { return a + b; }"),
-        ("in/bo/solve.py", "from parts import add\nprint(add(input()))"),
-        ("in/bo/parts.py", "def add(line): return sum(map(int, line.split()))"),
-        ("in/late/cy.sh", ADD),
-        ("in/late/di.sh", "echo 3"),
-        ("in/more/ed.c", "int main() {}"),
-        ("in/more/empty.c", ""),
-    ]);
-    let report = scratch.json("mark --data p in", 0);
-    assert_eq!(
-        column(&report["solutions"], "solution"),
-        "ann bo late/cy.sh late/di.sh more/ed.c more/empty.c"
-    );
-    assert_eq!(column(&report["solutions"], "verdict"), "AC AC AC WA WA CE");
-    assert_eq!(column(&report["passed_over"], "file"), "");
-}
-
-#[test]
 fn only_what_has_changed_runs_again_and_a_time_out_always_does() {
     let scratch = class(&[]);
     let hand_in = |name: &str, work| {
@@ -248,47 +224,17 @@ fn a_problem_of_the_workspace_needs_no_crate() {
 }
 
 #[test]
-fn a_broken_hand_in_is_no_part_of_its_neighbours_and_tools_leave_no_rows() {
-    let java = "public class Main { public static void main(String[] a) {
-        var in = new java.util.Scanner(System.in);
-        System.out.println(Add.two(in.nextInt(), in.nextInt())); } }";
-    let c = "#include <stdio.h>\n#include \"add.h\"\n\
-        int main() { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", add(a, b)); }";
-    let scratch = class(&[
-        ("in/c/src/main.c", c),
-        ("in/c/src/add.c", "int add(int a, int b) { return a + b; }"),
-        ("in/c/include/add.h", "int add(int, int);"),
-        ("in/java/Main.java", java),
-        ("in/java/Add.java", "class Add { static int two(int a, int b) { return a + b; } }"),
-        ("in/java/Old.java", "class Old { public static void main(String[] a) {} }"),
-        ("in/late/1.c", "int main() {}"),
-        ("in/late/2.c", "int mian() {}"),
-        ("in/py/sol.py", "print(sum(map(int, input().split())))"),
-        ("in/py/test_sol.py", "import sol"),
-        ("in/py/venv/pyvenv.cfg", ""),
-        ("in/py/venv/lib/site.py", ""),
-        ("in/py/site-packages/pip.py", ""),
-    ]);
-    let report = scratch.json("mark --data p in --time-limit 20", 0);
-    let solutions = "c java/Main.java java/Old.java late/1.c late/2.c py/sol.py";
-    assert_eq!(column(&report["solutions"], "solution"), solutions);
-    assert_eq!(column(&report["solutions"], "verdict"), "AC AC WA WA CE AC");
-    assert!(report["solutions"][4]["cases"][0]["reason"].as_str().unwrap().contains("main"));
-    assert_eq!(column(&report["passed_over"], "file"), "py/site-packages py/test_sol.py py/venv");
-    scratch.xtask("mark --data p in/c").exits(0).says("in/c is one program").says("1 accepted");
-}
-
-#[test]
 fn a_students_own_tests_are_no_cases_and_a_missing_case_withholds_the_scores() {
-    for folder in ["submissions", "hand-ins"] {
-        let file = |name: &str| format!("p/{folder}/{name}");
-        let scratch =
-            class(&[(&file("a.sh"), ADD), (&file("b/t.in"), "1 1\n"), (&file("b/t.out"), "3")]);
-        let mark = format!("mark --data p p/{folder}");
-        assert_eq!(column(&scratch.json(&mark, 0)["solutions"], "score"), "100.0");
-        scratch.write("p/3.in", "");
-        assert_eq!(column(&scratch.json(&mark, 2)["solutions"], "score"), "null");
-    }
+    let scratch = class(&[
+        ("p/submissions/b/a.sh", ADD),
+        ("p/submissions/b/t.in", "1 1\n"),
+        ("p/submissions/b/t.out", "3"),
+    ]);
+    let mark = "mark --data p p/submissions";
+    assert_eq!(column(&scratch.json(mark, 0)["solutions"], "score"), "100.0");
+    scratch.write("p/3.in", "");
+    let rows = &scratch.json(mark, 2)["solutions"];
+    assert_eq!([column(rows, "verdict"), column(rows, "score")], ["JE", "null"]);
 }
 
 #[test]

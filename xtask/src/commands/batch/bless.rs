@@ -4,18 +4,21 @@
 //! from a clean run on the tidied input, any checker accepts it, and the crate's `contest.rs`
 //! agrees with it. An empty output never replaces an answer that has text.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
 
-use super::links::Links;
+use super::reporter::Reporter;
 use super::request::Bless;
-use super::solver::{Finding, Solver};
 use crate::commands::reference::Answered;
-use crate::engine::evaluate::{clean_form, Reason, Tools};
+use crate::engine::batch::{Account, Batch, CaseResult, Observer, Request};
+use crate::engine::evaluate::{clean_form, evaluate, Outcome, Reason, Tools};
 use crate::engine::problem::{Case, EXTRA};
-use crate::engine::run::Runner;
-use crate::present::Failed;
+use crate::engine::program::Built;
+use crate::engine::run::{CannotStart, Runner};
+use crate::present::console::Console;
+use crate::present::{explain, Failed};
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
@@ -23,73 +26,143 @@ const DISAGREEMENT: &str =
     "nothing is written, since the two disagree; what is expected here is the binary's output";
 
 pub struct Blessing<'a> {
-    pub which: Bless,
-    pub links: &'a Links,
-    pub solver: Solver<'a>,
-    pub tools: &'a Tools,
+    which: Bless,
+    main: &'a Built,
+    contest_file: Option<&'a Built>,
+    batch: &'a Batch<'a>,
+    tools: &'a Tools,
+    links: Links,
 }
 
+/// A case whose answer was to be written.
 pub struct Blessed {
-    pub finding: Finding,
+    pub result: CaseResult,
+    pub failed: Option<Failed>,
     pub is_written: bool,
-    /// What was written, or why nothing was.
-    pub lines: Vec<String>,
 }
 
-impl Blessed {
-    pub fn unwritten(finding: Finding, why: Option<String>) -> Self {
-        Self { finding, is_written: false, lines: Vec::from_iter(why) }
+/// The run that decided whether an answer is written.
+struct Decision {
+    outcome: Outcome,
+    failed: Option<Failed>,
+    is_written: bool,
+    /// What was written, or why nothing was.
+    lines: Vec<String>,
+}
+
+impl Decision {
+    fn unwritten(outcome: Outcome, why: Option<String>) -> Self {
+        Self { outcome, failed: None, is_written: false, lines: Vec::from_iter(why) }
+    }
+
+    fn written(outcome: Outcome, lines: Vec<String>) -> Self {
+        Self { outcome, failed: None, is_written: true, lines }
     }
 }
 
-impl Blessing<'_> {
-    /// Judges `case`, and writes its answer if that was asked for.
-    pub fn run(&self, runner: &mut Runner, case: &Case) -> Result<Blessed> {
+impl<'a> Blessing<'a> {
+    pub fn new(
+        which: Bless,
+        main: &'a Built,
+        contest_file: Option<&'a Built>,
+        batch: &'a Batch,
+    ) -> Self {
+        let links = if which == Bless::All {
+            Links::in_folder(&batch.problem.folder)
+        } else {
+            Links::default()
+        };
+        Self { which, main, contest_file, batch, tools: batch.scheduler.tools, links }
+    }
+
+    /// Writes the answers that were asked for. The result has each case, by its index, whose answer
+    /// was written or refused. The others are still to be judged.
+    pub fn run(&self, reporter: &Reporter) -> Result<BTreeMap<usize, Result<Blessed>>> {
+        let cases = self.batch.cases;
+        let bless = |runner: &mut Runner, index: usize| match self.decide(runner, &cases[index]) {
+            Err(error) if error.is::<CannotStart>() => Err(error),
+            decided => {
+                let tell = |decision| self.tell(decision, &cases[index], reporter);
+                Ok(decided.transpose().map(|decision| (index, decision.map(tell))))
+            }
+        };
+        let mut blessed = BTreeMap::new();
+        let keep = |one| {
+            blessed.extend(one);
+            Ok(())
+        };
+        self.batch.scheduler.jobs.run(cases.len(), bless, |_| false, keep)?;
+        Ok(blessed)
+    }
+
+    fn tell(&self, decision: Decision, case: &Case, reporter: &Reporter) -> Blessed {
+        let Decision { mut outcome, failed, is_written, lines } = decision;
+        let built = self.contest_file.filter(|_| failed.is_some()).unwrap_or(self.main);
+        let mut account = if is_written {
+            // The diff shows what the old answer was.
+            let details = |console: &Console| explain::details(&outcome, built.program(), console);
+            let painted = reporter.console.has_colour.then(|| details(reporter.console));
+            Account { details: details(&Console::plain()), painted, ..Account::default() }
+        } else {
+            reporter.account(&mut outcome, &Request::new(built), case)
+        };
+        account.details.extend_from_slice(&lines);
+        if let Some(painted) = &mut account.painted {
+            painted.extend(lines);
+        }
+        if is_written {
+            outcome.reason = Reason::Passed(outcome.award());
+        }
+        Blessed { result: CaseResult::of(&outcome, case, account), failed, is_written }
+    }
+
+    fn decide(&self, runner: &mut Runner, case: &Case) -> Result<Option<Decision>> {
         let has_output = case.complaints.is_none() && case.settings.has_one_output();
         match (case.answer_place(), case.answer_file()) {
-            (Some(place), _) if has_output => self.write_missing(place, runner, case),
+            (Some(place), _) if has_output => self.write_missing(place, runner, case).map(Some),
             (_, Some(answer)) if self.which == Bless::All => self.rewrite(answer, runner, case),
-            _ => Ok(Blessed::unwritten(self.solver.judge(runner, case, self.tools)?, None)),
+            _ => Ok(None),
         }
     }
 
-    fn write_missing(&self, place: &Path, runner: &mut Runner, case: &Case) -> Result<Blessed> {
+    fn write_missing(&self, place: &Path, runner: &mut Runner, case: &Case) -> Result<Decision> {
         let (tidied, _file) = &self.tidied(case)?;
         let mut answered =
-            Answered::by(self.solver.main, case.settings.limits, runner, tidied, self.tools)?;
-        if let Some(flaw) = answered.flaw(self.solver.main) {
+            Answered::by(self.main, case.settings.limits, runner, tidied, self.tools)?;
+        if let Some(flaw) = answered.flaw(self.main) {
             bail!("no answer is written, since {flaw}");
         }
         answered.check(runner, self.tools)?;
         if !answered.outcome.passed() {
-            return Ok(Blessed::unwritten(Finding::of(answered.outcome), None));
+            return Ok(Decision::unwritten(answered.outcome, None));
         }
-        if let Some(objection) = self.solver.objection(runner, &answered.case, self.tools)? {
-            return Ok(Blessed::unwritten(objection, Some(DISAGREEMENT.into())));
+        if let Some(objection) = self.objection(runner, &answered.case)? {
+            return Ok(objection);
         }
         files::create(place, &answered.outcome.output)?;
         let mut lines = vec![format!("wrote {}:", text::path(place))];
         lines.extend(text::preview(&answered.outcome.output));
-        Ok(Blessed { finding: Finding::of(answered.outcome), is_written: true, lines })
+        Ok(Decision::written(answered.outcome, lines))
     }
 
-    fn rewrite(&self, answer: &Path, runner: &mut Runner, case: &Case) -> Result<Blessed> {
+    fn rewrite(&self, answer: &Path, runner: &mut Runner, case: &Case) -> Result<Option<Decision>> {
         let (tidied, _file) = &self.tidied(case)?;
-        let finding = self.solver.judge(runner, tidied, self.tools)?;
-        let old = match &finding.outcome.reason {
-            Reason::Differs { answer, .. } if finding.failed != Some(Failed::ContestFile) => answer,
-            _ => return Ok(Blessed::unwritten(finding, None)),
-        };
+        let outcome = evaluate(runner, self.main, tidied, self.tools)?;
+        let Reason::Differs { answer: old, .. } = &outcome.reason else { return Ok(None) };
         let is_blank = |text: &[u8]| text.trim_ascii().is_empty();
-        let would_empty = is_blank(&finding.outcome.output) && !is_blank(old);
-        let answered = Answered::with(finding.outcome, tidied, self.tools)?;
-        let flaw = answered.flaw(self.solver.main);
-        if let Some(why) = flaw.or_else(|| would_empty.then(|| "the output is empty".into())) {
-            let finding = Finding { outcome: answered.outcome, failed: finding.failed };
-            return Ok(Blessed::unwritten(finding, Some(format!("the answer stays, since {why}"))));
+        let would_empty = is_blank(&outcome.output) && !is_blank(old);
+
+        let answered = Answered::with(outcome, tidied, self.tools)?;
+        let flaw =
+            answered.flaw(self.main).or_else(|| would_empty.then(|| "the output is empty".into()));
+        if let Some(why) = flaw {
+            return Ok(Some(Decision::unwritten(
+                answered.outcome,
+                Some(format!("the answer stays, since {why}")),
+            )));
         }
-        if let Some(objection) = self.solver.objection(runner, &answered.case, self.tools)? {
-            return Ok(Blessed::unwritten(objection, Some(DISAGREEMENT.into())));
+        if let Some(objection) = self.objection(runner, &answered.case)? {
+            return Ok(Some(objection));
         }
         self.links.check_is_own(answer, case)?;
         // A DMOJ problem's answer may be a copy in the cache, where a change would be lost.
@@ -98,8 +171,23 @@ impl Blessing<'_> {
             "its answer cannot be rewritten, since it is read from an archive or a copy"
         );
         files::replace(answer, &answered.outcome.output)?;
-        let lines = vec![format!("rewrote {}", text::path(answer))];
-        Ok(Blessed { finding: Finding::of(answered.outcome), is_written: true, lines })
+        Ok(Some(Decision::written(
+            answered.outcome,
+            vec![format!("rewrote {}", text::path(answer))],
+        )))
+    }
+
+    /// How `contest.rs` fails `case`, whose answer is the binary's output. `None` if they agree.
+    fn objection(&self, runner: &mut Runner, case: &Case) -> Result<Option<Decision>> {
+        let Some(contest_file) = self.contest_file.filter(|_| !case.is_in(EXTRA)) else {
+            return Ok(None);
+        };
+        let outcome = evaluate(runner, contest_file, case, self.tools)?;
+        let objection = Decision {
+            failed: Some(Failed::ContestFile),
+            ..Decision::unwritten(outcome, Some(DISAGREEMENT.into()))
+        };
+        Ok((!objection.outcome.passed()).then_some(objection))
     }
 
     /// `case` with its input as a contest would give it, and the file that holds that input. In
@@ -110,5 +198,44 @@ impl Blessing<'_> {
         let file = Scratch::reserve(&self.tools.cache)?;
         files::put(file.path(), &input)?;
         Ok((Case { input: file.path().into(), ..case.clone() }, Some(file)))
+    }
+}
+
+/// All the paths by which each file of a problem can be reached. An answer that cases share through
+/// links must not be rewritten for one of them.
+#[derive(Default)]
+struct Links(BTreeMap<PathBuf, BTreeSet<PathBuf>>);
+
+impl Links {
+    /// Looks at the whole folder, since a case that is not selected may share an answer too.
+    fn in_folder(folder: &Path) -> Self {
+        let mut links = Self::default();
+        for path in files::walk(folder).flatten().map(walkdir::DirEntry::into_path) {
+            links.0.entry(files::resolved(&path)).or_default().insert(path);
+        }
+        links
+    }
+
+    /// Fails if a new `answer` for `case` would change a file of another case.
+    fn check_is_own(&self, answer: &Path, case: &Case) -> Result<()> {
+        // A package may link one whole case into several groups. Those all need the same answer.
+        let twins: Vec<_> =
+            self.paths_to(&case.input).map(|input| input.with_extension("")).collect();
+        for other in self.paths_to(answer).filter(|other| *other != answer) {
+            let is_of_a_twin = other.extension() == answer.extension()
+                && twins.contains(&other.with_extension(""));
+            if !is_of_a_twin {
+                bail!(
+                    "{} is not rewritten, as a link makes it the same file as {}",
+                    text::path(answer),
+                    text::path(other)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn paths_to(&self, file: &Path) -> impl Iterator<Item = &PathBuf> {
+        self.0.get(&files::resolved(file)).into_iter().flatten()
     }
 }

@@ -1,33 +1,36 @@
 //! Judges one solution on many cases, and prints the report. `judge` and `bundle --check` do this.
+//!
+//! It takes the path that `mark` takes, with one solution and without the cache.
 
 mod bless;
-mod debug;
-mod links;
+mod reporter;
 mod request;
-mod solver;
-mod trial;
 mod unanswered;
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Result};
-use indicatif::{ProgressBar, ProgressFinish};
+use anyhow::{bail, ensure, Context, Result};
 
-use self::links::Links;
+use self::bless::Blessing;
+use self::reporter::Reporter;
 pub use self::request::{Bless, Request};
-use self::solver::Solver;
-use self::trial::Trial;
 use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
+use crate::engine::batch::{self, Batch, CaseResult, Memory, Scheduler, Stop};
+use crate::engine::doubt::Doubt;
 use crate::engine::evaluate::{Tools, Verdict};
-use crate::engine::problem::{Data, Purpose};
-use crate::engine::program::Built;
-use crate::engine::run::CannotStart;
+use crate::engine::problem::{Case, Data, Purpose, EXTRA};
+use crate::engine::program::{Built, MEMORY_FACTOR, TIME_FACTOR};
+use crate::engine::trial::{Attempt, Trial, Tried};
 use crate::present::console::Console;
-use crate::present::{report, Entry};
+use crate::present::{doubt, fault, report, Entry, Failed};
 use crate::support::text;
+
+/// A program for each of some problems.
+type Programs = BTreeMap<String, Built>;
 
 pub struct Judged {
     pub entries: Vec<Entry>,
@@ -37,94 +40,234 @@ pub struct Judged {
     skipped: usize,
     /// What was judged, and with which programs, for a verb that goes on from a failure.
     pub data: Data,
-    pub solutions: BTreeMap<String, Built>,
+    pub solutions: Programs,
     /// The `contest.rs` of each problem that has one apart from its binary.
-    pub contest_files: BTreeMap<String, Built>,
+    pub contest_files: Programs,
     pub tools: Tools,
+    /// The files that a source turned out to need.
+    pub files: Vec<PathBuf>,
 }
 
-/// Judges the cases. With `verbose`, it prints each as it goes.
 pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
-    let setup = Setup { with_checks: request.debug, ..Setup::new(home)? };
-    let mut data = find_cases(request, &setup)?;
-    let (solutions, contest_files) = build(&request.solution, &data, &setup)?;
-    cases::require_solutions(&mut data, &solutions);
-    let unanswered = cases::require_answers(&mut data, |case| {
-        request.bless.is_some() && case.answer_place().is_some()
-    });
+    let setup = &Setup { with_checks: request.debug, ..Setup::new(home)? };
+    let mut data = find_cases(request, setup)?;
+    let (mut solutions, contest_files) = build(request, &mut data, setup)?;
+    let can_be_blessed = |case: &Case| request.bless.is_some() && case.answer_place().is_some();
+    let unanswered = cases::require_answers(&mut data, can_be_blessed);
     if request.debug {
-        debug::introduce(solutions.values(), console)?;
+        introduce_checks(solutions.values(), console)?;
     }
-    let links = match request.bless {
-        Some(Bless::All) => Links::in_folders_of(&data.problems),
-        _ => Links::default(),
-    };
-    let tools = setup.tools(&data)?;
-    let trial = Trial { request, links, tools: &tools, home, console };
 
-    let mut entries = Vec::new();
-    let mut faults: Vec<_> = data.faults.iter().map(ToString::to_string).collect();
-    let mut skipped = data.cases.len();
-    let mut has_stopped = false;
-    let bar = ProgressBar::new(data.cases.len() as u64).with_finish(ProgressFinish::AndClear);
-    request.jobs.run(
-        data.cases.len(),
-        |runner, index| {
-            let case = &data.cases[index];
-            let solver =
-                Solver::for_case(case, &solutions[&case.problem], contest_files.get(&case.problem));
-            let result = trial.run(runner, solver, case);
-            bar.inc(1);
-            match result {
-                Err(error) if error.is::<CannotStart>() => Err(error),
-                result => Ok(result.map_err(|error| format!("{}: {error:#}", case.label()))),
-            }
-        },
-        |result| request.fail_fast && result.as_ref().is_ok_and(|entry| !entry.passed()),
-        |result| {
-            match result {
-                // What was under way when the run stopped counts only if it wrote something.
-                Ok(entry) if has_stopped && !entry.is_blessed => return Ok(()),
-                Ok(entry) => {
-                    // A compile error is the same on every case, and is shown once, at the end.
-                    let is_listed = request.verbose && entry.verdict != Verdict::CompileError;
-                    if is_listed || entry.is_blessed {
-                        bar.suspend(|| console.say(report::in_full(&entry, console)))?;
-                    }
-                    has_stopped |= request.fail_fast && !entry.passed();
-                    entries.push(entry);
-                }
-                Err(fault) => faults.push(fault),
-            }
-            skipped -= 1;
-            Ok(())
-        },
-    )?;
-    bar.finish_and_clear();
-    if !has_stopped {
-        unanswered::show(&unanswered, &solutions, &trial)?;
+    let tools = setup.tools(&data)?;
+    let reporter = &Reporter::new(request, home, console, &contest_files);
+    let scheduler = Scheduler {
+        tools: &tools,
+        jobs: request.jobs,
+        memory: Memory::None,
+        observer: reporter,
+        in_detail: usize::MAX,
+    };
+    let mut run = Run {
+        request,
+        setup,
+        reporter,
+        entries: Vec::new(),
+        faults: Vec::new(),
+        files: Vec::new(),
+        skipped: 0,
+    };
+    run.faults.extend(data.faults.iter().map(ToString::to_string));
+    for cases in data.cases.chunk_by(|a, b| a.problem == b.problem) {
+        let problem = data.problem(&cases[0].problem).context("found no problem")?;
+        let batch = &Batch::new(problem, cases, scheduler);
+        if run.has_stopped() {
+            run.skipped += cases.len();
+        } else if let Some(built) = solutions.get(&problem.name) {
+            run.programs(built, contest_files.get(&problem.name), batch)?;
+        } else {
+            solutions.insert(problem.name.clone(), run.source(batch)?);
+        }
     }
-    Ok(Judged { entries, faults, skipped, data, solutions, contest_files, tools })
+    if !run.has_stopped() {
+        unanswered::show(&unanswered, &data, &solutions, setup, reporter, &tools)?;
+    }
+    let Run { entries, faults, skipped, files, .. } = run;
+    Ok(Judged { entries, faults, skipped, data, solutions, contest_files, tools, files })
+}
+
+/// The cases that have been judged so far.
+struct Run<'a> {
+    request: &'a Request<'a>,
+    setup: &'a Setup<'a>,
+    reporter: &'a Reporter<'a>,
+    entries: Vec<Entry>,
+    faults: Vec<String>,
+    files: Vec<PathBuf>,
+    skipped: usize,
+}
+
+impl Run<'_> {
+    fn stop(&self) -> Stop {
+        if self.request.fail_fast {
+            Stop::AtFirstFailure
+        } else {
+            Stop::Never
+        }
+    }
+
+    fn has_stopped(&self) -> bool {
+        self.request.fail_fast && !self.entries.iter().all(Entry::passed)
+    }
+
+    /// Judges the source that the user has named, as `mark` would. Gives the program that counts.
+    fn source(&mut self, batch: &Batch) -> Result<Built> {
+        let hand_ins = &[self.setup.hand_in(&self.request.solution, batch.problem)?];
+        let trial = Trial { batch, builder: self.setup.builder(), stop: self.stop() };
+        let programs = trial.build(hand_ins)?;
+        let attempts = &programs[0].attempts;
+        if let Some(source) = attempts.first().map(|attempt| &attempt.source) {
+            self.setup.note_interpreter(source, &hand_ins[0].name);
+        }
+        if self.request.debug {
+            introduce_checks(attempts.iter().map(|attempt| &attempt.built), self.reporter.console)?;
+        }
+
+        let Tried { best, rivals, doubt, .. } = trial.run(hand_ins, programs)?.remove(0);
+        let named = &hand_ins[0].name;
+        let complaint = |doubt| {
+            format!("{} has no firm verdict: {}", text::path(named), doubt::in_words(&doubt))
+        };
+        let Some(best) = best else { bail!(complaint(doubt.unwrap_or(Doubt::NoSource))) };
+        if !rivals.is_empty() {
+            let names = [&best].into_iter().chain(&rivals).map(|it| (it.name.clone(), None));
+            bail!(complaint(Doubt::SeveralPrograms(names.collect())));
+        }
+        self.faults.extend(doubt.map(complaint));
+        self.explain_choice(&best, named);
+        self.files.extend(best.source.files().cloned());
+        for (case, result) in batch.cases.iter().zip(best.results) {
+            self.add(case, &best.built, result, None, false)?;
+        }
+        Ok(best.built)
+    }
+
+    /// Says which program of a folder counts, and whether it got other files than its code.
+    fn explain_choice(&self, best: &Attempt, named: &Path) {
+        if best.name != named {
+            Console::note(&format!("the solution is {}", text::path(&best.name)));
+        }
+        if let Some(files) = doubt::data_files_of(&best.source) {
+            Console::note(&format!("it did better with its other files, so it got {files}"));
+        }
+    }
+
+    /// Judges a program that is ready. A crate may have a `contest_file` beside it, and a case then
+    /// passes only if both pass it.
+    fn programs(
+        &mut self,
+        main: &Built,
+        contest_file: Option<&Built>,
+        batch: &Batch,
+    ) -> Result<()> {
+        let mut blessed = BTreeMap::new();
+        if let Some(which) = self.request.bless {
+            blessed = Blessing::new(which, main, contest_file, batch).run(self.reporter)?;
+        }
+        let rest: Vec<_> = (0..batch.cases.len()).filter(|it| !blessed.contains_key(it)).collect();
+        // The statement does not ask for what `extra/` holds, so an online judge would not either.
+        let stated: Vec<_> =
+            rest.iter().copied().filter(|&it| !batch.cases[it].is_in(EXTRA)).collect();
+        let ask = |built, only| batch::Request {
+            only: Some(only),
+            stop: self.stop(),
+            ..batch::Request::new(built)
+        };
+        let mut requests = vec![ask(main, &rest)];
+        requests.extend(contest_file.map(|built| ask(built, &stated)));
+        let mut all = batch.run(&requests)?.into_iter().map(Vec::into_iter);
+        let (mut of_main, mut of_contest_file) = (all.next(), all.next());
+
+        for (index, case) in batch.cases.iter().enumerate() {
+            let result =
+                of_main.as_mut().and_then(Iterator::next).context("a result is missing")?;
+            let other = of_contest_file.as_mut().and_then(Iterator::next);
+            match blessed.remove(&index) {
+                Some(Ok(it)) => self.add(case, main, it.result, it.failed, it.is_written)?,
+                Some(Err(error)) => self.faults.push(format!("{}: {error:#}", case.label())),
+                None => {
+                    let (result, failed) = of_both(result, other.filter(CaseResult::was_run));
+                    let shown = contest_file.filter(|_| failed == Some(Failed::ContestFile));
+                    self.add(case, shown.unwrap_or(main), result, failed, false)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        case: &Case,
+        built: &Built,
+        result: CaseResult,
+        failed: Option<Failed>,
+        is_blessed: bool,
+    ) -> Result<()> {
+        let has_stopped =
+            self.request.fail_fast && self.entries.last().is_some_and(|it| !it.passed());
+        if let Some(trouble) = &result.trouble {
+            ensure!(!trouble.cannot_start, "{}", trouble.why);
+            self.faults.push(format!("{}: {}", case.label(), trouble.why));
+        } else if !result.was_run() || (has_stopped && !is_blessed) {
+            self.skipped += 1;
+        } else {
+            let entry =
+                Entry::new(case, self.reporter.command(built, case), result, failed, is_blessed);
+            // A compile error is the same on every case, and is shown once, at the end.
+            if is_blessed || (self.request.verbose && entry.result.verdict != Verdict::CompileError)
+            {
+                self.reporter.console.say(report::in_full(&entry, self.reporter.console))?;
+            }
+            self.entries.push(entry);
+        }
+        Ok(())
+    }
+}
+
+/// One result for a crate's binary and its `contest.rs`, and which of the two failed.
+fn of_both(mut main: CaseResult, contest_file: Option<CaseResult>) -> (CaseResult, Option<Failed>) {
+    let Some(other) = contest_file.filter(|_| main.was_run()) else { return (main, None) };
+    match (main.passed(), other.passed()) {
+        (true, true) => {
+            main.usage = main.usage.most_of(other.usage);
+            main.is_cleaned |= other.is_cleaned;
+            (main, None)
+        }
+        (true, false) => (other, Some(Failed::ContestFile)),
+        (false, true) => (main, Some(Failed::Binary)),
+        (false, false) => (main, Some(Failed::Both)),
+    }
 }
 
 impl Judged {
     /// Prints the rest of the report, and returns whether all passed. It is an error if anything
     /// could not be judged.
     pub fn conclude(&self, verbose: bool, console: &Console) -> Result<bool> {
-        let first_with = |verdict| self.entries.iter().find(|entry| entry.verdict == verdict);
+        let first_with =
+            |verdict| self.entries.iter().find(|entry| entry.result.verdict == verdict);
         if !verbose || first_with(Verdict::CompileError).is_some() {
             for text in report::failures(&self.entries, console) {
                 console.say(text)?;
             }
         }
         console.say(report::summary(&self.entries, self.skipped, self.faults.len(), console))?;
+
         ensure!(
             self.faults.is_empty(),
             "some files could not be judged:\n  {}",
             self.faults.join("\n  ")
         );
         if let Some(entry) = first_with(Verdict::JudgeError) {
-            bail!("{} could not be judged: {}", entry.label(), entry.summary);
+            bail!("{} could not be judged: {}", entry.label(), entry.result.account.summary);
         }
         Ok(self.entries.iter().all(Entry::passed))
     }
@@ -164,15 +307,17 @@ fn find_cases(request: &Request, setup: &Setup) -> Result<Data> {
     Ok(data)
 }
 
-/// A program for each of some problems.
-type Programs = BTreeMap<String, Built>;
-
 /// The solution to each problem that has cases, and each `contest.rs` that is judged beside one.
-fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<(Programs, Programs)> {
+///
+/// A source is left out, since only its runs tell which files it needs. Under `--bless` there are no
+/// answers to tell by, so it is built here with all its files.
+fn build(request: &Request, data: &mut Data, setup: &Setup) -> Result<(Programs, Programs)> {
     let names = data.names();
-    if matches!(solution, Solution::Binary) {
+    if matches!(request.solution, Solution::Binary) {
         let build = setup.cargo_build(names)?;
-        return Ok((setup.binaries_in(&build)?, setup.contest_files(&build)?));
+        let binaries = setup.binaries_in(&build)?;
+        cases::require_solutions(data, &binaries);
+        return Ok((binaries, setup.contest_files(&build)?));
     }
     ensure!(
         names.len() < 2,
@@ -180,8 +325,33 @@ fn build(solution: &Solution, data: &Data, setup: &Setup) -> Result<(Programs, P
         names.join(", ")
     );
     let mut solutions = Programs::new();
-    for problem in names.into_iter().filter_map(|name| data.problem(name)) {
-        solutions.insert(problem.name.clone(), setup.solution(solution, problem)?);
+    if request.bless.is_some() || matches!(request.solution, Solution::Command(_)) {
+        for problem in names.into_iter().filter_map(|name| data.problem(name)) {
+            solutions.insert(problem.name.clone(), setup.solution(&request.solution, problem)?);
+        }
     }
     Ok((solutions, Programs::new()))
+}
+
+/// Opens the report of `--debug`: says how it differs from a plain run, and shows the warnings.
+fn introduce_checks<'a>(
+    solutions: impl Iterator<Item = &'a Built>,
+    console: &Console,
+) -> Result<()> {
+    let programs: Vec<_> = solutions.filter_map(Built::program).collect();
+    if programs.is_empty() {
+        return Ok(());
+    }
+    if !programs.iter().any(|program| program.checks.are_on) {
+        Console::note("this language has no checks for --debug to turn on, so this is a plain run");
+        return Ok(());
+    }
+    console.say(format_args!(
+        "checks are on, so the time limit is {TIME_FACTOR} times the problem's, and the memory \
+         limit {MEMORY_FACTOR} times\n"
+    ))?;
+    for program in programs.iter().filter(|program| !program.warnings.is_empty()) {
+        console.say(fault::warnings(&program.warnings).join("\n") + "\n")?;
+    }
+    Ok(())
 }

@@ -3,12 +3,15 @@
 //! Such an input gets no verdict. It stays among the faults, so the exit status is 2.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::trial::Trial;
+use super::reporter::Reporter;
 use crate::commands::reference::Answered;
-use crate::engine::problem::Case;
+use crate::commands::setup::Setup;
+use crate::engine::evaluate::Tools;
+use crate::engine::problem::{Case, Data};
 use crate::engine::program::Built;
 use crate::engine::run::Runner;
 use crate::present::explain;
@@ -17,12 +20,29 @@ use crate::support::text;
 /// Without `--verbose`, only this many are run. A download may lack hundreds of answers.
 const MOST_SHOWN: usize = 10;
 
-pub fn show(cases: &[Case], solutions: &BTreeMap<String, Built>, trial: &Trial) -> Result<()> {
-    let Trial { request, console, .. } = trial;
+pub fn show(
+    cases: &[Case],
+    data: &Data,
+    solutions: &BTreeMap<String, Built>,
+    setup: &Setup,
+    reporter: &Reporter,
+    tools: &Tools,
+) -> Result<()> {
+    let Reporter { request, console, .. } = reporter;
+    let Some(first) = cases.first() else { return Ok(()) };
+    // With no answer at all to judge it by, a source has not been built yet.
+    let mut solutions = solutions.clone();
+    if !solutions.contains_key(&first.problem) {
+        let problem = data.problem(&first.problem).context("found no problem")?;
+        solutions.insert(first.problem.clone(), setup.solution(&request.solution, problem)?);
+    }
+
     let count = if request.verbose { cases.len() } else { cases.len().min(MOST_SHOWN) };
     request.jobs.run(
         count,
-        |runner, index| block(&cases[index], &solutions[&cases[index].problem], trial, runner),
+        |runner, index| {
+            block(&cases[index], &solutions[&cases[index].problem], reporter, tools, runner)
+        },
         |_| false,
         |block| console.say(block),
     )?;
@@ -33,8 +53,14 @@ pub fn show(cases: &[Case], solutions: &BTreeMap<String, Built>, trial: &Trial) 
     Ok(())
 }
 
-fn block(case: &Case, solution: &Built, trial: &Trial, runner: &mut Runner) -> Result<String> {
-    let Trial { tools, console, .. } = trial;
+fn block(
+    case: &Case,
+    solution: &Built,
+    reporter: &Reporter,
+    tools: &Tools,
+    runner: &mut Runner,
+) -> Result<String> {
+    let console = reporter.console;
     let outcome = Answered::by(solution, case.settings.limits, runner, case, tools)?.outcome;
     let mut lines = explain::short_input(&case.input);
     if outcome.usage.has_run() {
@@ -45,7 +71,7 @@ fn block(case: &Case, solution: &Built, trial: &Trial, runner: &mut Runner) -> R
     } else {
         lines.extend(explain::details(&outcome, solution.program(), console));
     }
-    lines.extend(trial.save_streams(case, &outcome));
+    lines.extend(reporter.save_streams(Path::new(""), case, &outcome));
     let label = format!("{}, which has no answer", case.label());
     Ok(if outcome.passed() {
         explain::block_without_verdict(&label, outcome.usage, &lines, console)

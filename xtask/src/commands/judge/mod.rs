@@ -70,14 +70,26 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         bless: args.bless,
     };
     if args.watch {
-        watch::forever(request, |home| judge_once(args, request, home, console), console)
+        watch::forever(
+            request,
+            |home, needed| judge_once(args, request, home, console, needed),
+            console,
+        )
     } else {
-        judge_once(args, request, home, console)
+        judge_once(args, request, home, console, &mut Vec::new())
     }
 }
 
-fn judge_once(args: &Args, request: &Request, home: &Home, console: &Console) -> Result<bool> {
+/// Adds to `needed` the files that the solution turns out to need.
+fn judge_once(
+    args: &Args,
+    request: &Request,
+    home: &Home,
+    console: &Console,
+    needed: &mut Vec<PathBuf>,
+) -> Result<bool> {
     let judged = batch::judge(request, home, console)?;
+    needed.extend_from_slice(&judged.files);
     // Each of the two is done even if the other fails.
     let written = write_reports(args, &judged.entries, &judged.faults);
     let passed = judged.conclude(args.verbose, console);

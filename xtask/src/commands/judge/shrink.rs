@@ -110,7 +110,7 @@ impl ShrinkFlags {
 /// A case in `extra/` comes last, because the validator may well refuse its input.
 fn smallest_failure(judged: &Judged) -> Option<(&Case, Option<Failed>)> {
     let no_help = [Verdict::Accepted, Verdict::CompileError, Verdict::JudgeError];
-    let failed = judged.entries.iter().filter(|entry| !no_help.contains(&entry.verdict));
+    let failed = judged.entries.iter().filter(|entry| !no_help.contains(&entry.result.verdict));
     let entry = failed.min_by_key(|entry| (entry.name.starts_with(EXTRA), entry.input_length))?;
     let is_its_case = |case: &&Case| case.problem == entry.problem && case.name == entry.name;
     Some((judged.data.cases.iter().find(is_its_case)?, entry.failed))

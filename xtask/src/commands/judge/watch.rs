@@ -1,5 +1,6 @@
 //! `--watch`. Polling needs no platform code, and sees editors that save by renaming.
 
+use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -15,19 +16,24 @@ const POLL: Duration = Duration::from_millis(200);
 
 pub fn forever(
     request: &Request,
-    judge: impl Fn(&Home) -> Result<bool>,
+    judge: impl Fn(&Home, &mut Vec<PathBuf>) -> Result<bool>,
     console: &Console,
 ) -> Result<bool> {
     let mut changed_before = Stamps::new();
     loop {
         // Asked anew each time, since a problem may have been added.
         let home = &Home::find();
-        let watched = Watched::new(request, home);
+        let mut watched = Watched::new(request, home);
         // Taken first, so that a change during the run is not missed.
         let mut judged = watched.snapshot();
-        if let Err(error) = judge(home) {
+        let mut needed = Vec::new();
+        if let Err(error) = judge(home, &mut needed) {
             run::yield_to_shutdown();
             complain(&error);
+        }
+
+        for (path, stamp) in watched.add(needed) {
+            judged.entry(path).or_insert(stamp);
         }
 
         // A command may rebuild its own `a.out`. Stop watching a file that changes in two runs in a row.

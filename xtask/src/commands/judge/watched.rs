@@ -12,7 +12,7 @@ use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::engine::problem::{is_case_or_setting, Purpose};
-use crate::engine::program::{code_files, Source, Terms, LANGUAGES_FILE};
+use crate::engine::program::{Listing, LANGUAGES_FILE};
 use crate::support::{files, shell};
 
 pub type Stamps = BTreeMap<PathBuf, Stamp>;
@@ -42,6 +42,12 @@ impl Watched {
             sources: sources(request, home),
             command_words: command_words(&request.solution),
         }
+    }
+
+    /// Also watches the `files` that a run turned out to need, and gives how they are now.
+    pub fn add(&mut self, files: Vec<PathBuf>) -> Stamps {
+        self.sources.extend_from_slice(&files);
+        stamps(files)
     }
 
     pub fn snapshot(&self) -> Stamps {
@@ -84,9 +90,10 @@ fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
     let Ok(languages) = home.languages() else { return sources };
     let mut parts = Vec::new();
     for path in &sources {
-        if let Ok(source) = Source::at(path, &languages, Terms::default()) {
-            parts.extend(code_files(&source));
-        }
+        // Any code of its language that lies beside or below a source may be a part of it.
+        let Some(language) = languages.of(path) else { continue };
+        let around = Listing::of(&Path::new(".").join(path).with_file_name("")).files;
+        parts.extend(around.into_iter().filter(|file| language.has_code(file)));
     }
     [sources, parts].concat()
 }

@@ -2,44 +2,43 @@
 //!
 //! This happens after the marks are given and kept. It only adds words to them.
 
-use anyhow::{bail, Result};
+use anyhow::{anyhow, ensure, Result};
 
-use super::gather::Entrant;
-use super::marker::Marker;
+use crate::commands::setup::Setup;
+use crate::engine::batch::{Batch, CaseResult};
 use crate::engine::evaluate::evaluate;
-use crate::engine::problem::Case;
-use crate::engine::program::{build, Built, Fault};
+use crate::engine::program::{Builder, Fault, Source};
 use crate::engine::run::Runner;
+use crate::engine::score::Row;
 use crate::present::console::Console;
-use crate::present::fault;
-use crate::present::sheet::Row;
-use crate::support::text;
+use crate::present::{doubt, fault};
 
-/// There is one of `rows` for each of `entrants`.
-pub fn add_faulty_lines(
-    rows: &mut [Row],
-    entrants: &[Entrant],
-    cases: &[Case],
-    marker: &Marker,
-) -> Result<()> {
+pub fn add_faulty_lines(rows: &mut [Row], batch: &Batch, setup: &Setup) -> Result<()> {
+    let builder = &Builder { with_checks: true, ..setup.builder() };
     let mut tasks = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         // The table tells of the first failure, and the feedback of the smallest.
-        let mut shown: Vec<_> =
-            row.first_failure().into_iter().chain(row.smallest_failure(cases)).collect();
+        let mut shown = Vec::from_iter(
+            row.first_failure().into_iter().chain(row.smallest_failure(batch.cases)),
+        );
         shown.dedup();
-        shown.retain(|&case| row.marks[case].verdict.may_have_a_faulty_line());
-        if !shown.is_empty() && entrants[index].source.language.checks.exist() {
-            tasks.push((index, shown));
-        }
+        shown.retain(|&case| row.results[case].verdict.may_have_a_faulty_line());
+        let source =
+            row.source.clone().filter(|it| !shown.is_empty() && it.language.checks.exist());
+        tasks.extend(source.map(|source| (index, source, shown)));
     }
-    marker.jobs.each(
+
+    batch.scheduler.jobs.each(
         &tasks,
-        |runner, (index, shown)| find_faults(runner, &entrants[*index], shown, cases, marker),
-        |(index, _), found| match found {
-            Ok(faults) => add(&mut rows[*index], faults),
+        |runner, (_, source, shown)| find_faults(runner, source, shown, batch, builder),
+        |&(index, ..), found| match found {
+            Ok(faults) => {
+                for (case, fault) in faults {
+                    add(&mut rows[index].results[case], &fault);
+                }
+            }
             Err(error) => {
-                let name = text::path(&entrants[*index].name);
+                let name = doubt::name(&rows[index].name);
                 Console::note(&format!("cannot look for the faulty line of {name}: {error:#}"));
             }
         },
@@ -49,34 +48,28 @@ pub fn add_faulty_lines(
 /// The fault on each of the cases at the indices `shown`, where the checks find one.
 fn find_faults(
     runner: &mut Runner,
-    entrant: &Entrant,
+    source: &Source,
     shown: &[usize],
-    cases: &[Case],
-    marker: &Marker,
+    batch: &Batch,
+    builder: &Builder,
 ) -> Result<Vec<(usize, Fault)>> {
-    let mut source = entrant.source.clone();
-    source.language.turn_checks_on();
-    let built = build(runner, &source, &marker.tools.cache)?;
-    if let Built::Failed(_) = built {
-        bail!("it does not compile with its checks on");
-    }
+    let built = builder.build(runner, source).map_err(|why| anyhow!(doubt::in_words(&why)))?;
+    ensure!(built.program().is_some(), "it does not compile with its checks on");
     let mut faults = Vec::new();
     for &case in shown {
-        let outcome = evaluate(runner, &built, &cases[case], &marker.tools)?;
+        let outcome = evaluate(runner, &built, &batch.cases[case], batch.scheduler.tools)?;
         faults.extend(outcome.fault.map(|fault| (case, fault)));
     }
     Ok(faults)
 }
 
-fn add(row: &mut Row, faults: Vec<(usize, Fault)>) {
-    for (case, fault) in faults {
-        let (mark, headline) = (&mut row.marks[case], fault::headline(&fault));
-        // A panic or a failed assert has named its line in the plain run already.
-        if mark.summary.ends_with(&headline) {
-            continue;
-        }
-        mark.summary += &format!("; with checks on, {headline}");
-        mark.details.push(format!("with checks on, {headline}"));
-        mark.details.extend(fault::source_lines(&fault));
+fn add(result: &mut CaseResult, fault: &Fault) {
+    // A panic or a failed assert has named its line in the plain run already.
+    if fault.lines.first().is_some_and(|line| Some(line.number) == result.faulty_line) {
+        return;
     }
+    let (account, headline) = (&mut result.account, fault::headline(fault));
+    account.summary += &format!("; with checks on, {headline}");
+    account.details.push(format!("with checks on, {headline}"));
+    account.details.extend(fault::source_lines(fault));
 }

@@ -2,7 +2,8 @@
 //!
 //! A coach may have added words to a text, and may use one folder for several problems. So a log
 //! in the folder has two hashes for each text that `mark` has written. One is of the text alone,
-//! and tells it from an edited one. The other also covers the problem that the text is about.
+//! and tells it from an edited one. The other also covers the work that the text is about: the
+//! problem, and the place of the hand-in.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,11 +17,6 @@ use crate::support::{files, text};
 
 const LOG: &str = ".written";
 
-/// Whether `mark` has written texts into `folder`, which is then neither a problem nor an author.
-pub fn is_feedback_folder(folder: &Path) -> bool {
-    folder.join(LOG).is_file()
-}
-
 pub struct FeedbackFolder {
     folder: PathBuf,
     /// Where the cases are. It tells apart two problems that have one name.
@@ -31,26 +27,27 @@ pub struct FeedbackFolder {
 }
 
 impl FeedbackFolder {
-    pub fn open(folder: &Path, data: Option<&Path>) -> Self {
+    pub fn open(folder: &Path, data: &Path) -> Self {
         let log = fs::read_to_string(folder.join(LOG)).unwrap_or_default();
         Self {
             folder: folder.into(),
-            data: data.map(files::resolved).unwrap_or_default(),
+            data: files::resolved(data),
             log: log.lines().map(String::from).collect(),
             taken: BTreeSet::new(),
         }
     }
 
-    /// Writes the `text` on the work called `name`, which is a path within the folder.
+    /// Writes the `text` on the hand-in at `origin`. Its `name` is a path within the folder.
     ///
-    /// The file is `NAME.txt`. If that holds the text on another problem, it is `NAME.2.txt`, and
+    /// The file is `NAME.txt`. If that holds the text on other work, it is `NAME.2.txt`, and
     /// so on.
-    pub fn write(&mut self, name: &Path, problem: &str, text: &str) -> Result<()> {
+    pub fn write(&mut self, name: &Path, problem: &str, origin: &Path, text: &str) -> Result<()> {
+        let work = &Hasher::default().add_path(&self.data).add(problem).add_path(origin).finish();
         let stem = self.folder.join(name);
         let usual = files::named(&stem, "txt");
         let mut path = usual.clone();
         let mut copy = 1;
-        while !self.is_free(&path, problem)? {
+        while !self.is_free(&path, work)? {
             copy += 1;
             path = files::named(&stem, &format!("{copy}.txt"));
         }
@@ -60,7 +57,7 @@ impl FeedbackFolder {
         }
         files::replace(&path, text.as_bytes())?;
         self.taken.insert(files::resolved(&path));
-        self.log.extend([hash(text.as_bytes()), self.hash_with(problem, text.as_bytes())]);
+        self.log.extend([hash(text.as_bytes()), hash_with(work, text.as_bytes())]);
         Ok(())
     }
 
@@ -68,19 +65,19 @@ impl FeedbackFolder {
         files::replace(&self.folder.join(LOG), Vec::from_iter(self.log).join("\n").as_bytes())
     }
 
-    /// Whether a text on `problem` may be written at `path`. An edited text there is an error.
-    fn is_free(&self, path: &Path, problem: &str) -> Result<bool> {
+    /// Whether a text on `work` may be written at `path`. An edited text there is an error.
+    fn is_free(&self, path: &Path, work: &str) -> Result<bool> {
         let Ok(old) = fs::read(path) else { return Ok(true) };
         if !self.log.contains(&hash(&old)) {
             bail!("{} is not as `mark` left it, so it stays", text::path(path));
         }
-        let is_on_this_problem = self.log.contains(&self.hash_with(problem, &old));
-        Ok(is_on_this_problem && !self.taken.contains(&files::resolved(path)))
+        let is_on_this_work = self.log.contains(&hash_with(work, &old));
+        Ok(is_on_this_work && !self.taken.contains(&files::resolved(path)))
     }
+}
 
-    fn hash_with(&self, problem: &str, text: &[u8]) -> String {
-        Hasher::default().add_path(&self.data).add(problem).add(text).finish()
-    }
+fn hash_with(work: &str, text: &[u8]) -> String {
+    Hasher::default().add(work).add(text).finish()
 }
 
 fn hash(text: &[u8]) -> String {

@@ -1,232 +1,295 @@
-//! Marks the solutions to one problem.
+//! Has the engine mark the hand-ins for one problem, and makes their sheet.
 
-use std::iter::zip;
-use std::mem::take;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{bail, ensure, Result};
 
-use super::assess::Assessor;
-use super::gather::{Entrant, Gathered};
-use super::grader::CustomGrader;
-use super::marker::{Build, Marker};
-use super::options::Options;
-use super::{debug, findings, timing};
+use super::debug;
 use crate::commands::cases;
-use crate::commands::flags::{Overrides, Rerun, Solution};
+use crate::commands::flags::{JobsFlag, Overrides, Rerun, Solution};
 use crate::commands::setup::{note_caveats, settle, Setup};
-use crate::engine::problem::{Case, Data, Problem, Scoring, STRESS};
-use crate::engine::program::{Built, NoCompiler, Reach};
+use crate::engine::batch::{Account, Batch, Memory, Observer, Request, Scheduler, Stop};
+use crate::engine::evaluate::{Outcome, Tools, Verdict};
+use crate::engine::problem::{
+    Case, Data, DataSource, Problem, Scoring, EXTRA, STRESS, SUBMISSIONS,
+};
+use crate::engine::program::{Built, Program};
 use crate::engine::run::Confinement;
+use crate::engine::score::{work_out_limit, Marker, Row};
+use crate::engine::trial::Trial;
 use crate::present::console::Console;
-use crate::present::sheet::{Mark, PassedOver, Row, Sheet};
-use crate::support::text;
+use crate::present::sheet::{self, Sheet, Standings};
+use crate::present::{explain, fault, Progress};
+use crate::support::{files, text};
 
-/// The cases of one or more problems, with their checkers built.
-pub struct Marking<'a> {
-    pub data: Data,
-    /// Where the cases are, as the user named that.
-    data_path: Option<&'a Path>,
-    options: &'a Options,
-    setup: &'a Setup<'a>,
-    marker: Marker,
+/// For how many of its smallest failures a solution keeps the diff.
+const IN_DETAIL: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run every case again, even if its result is known
+    #[arg(long)]
+    pub fresh: bool,
+    /// Leave out the cases that can no longer change a solution's verdict or score
+    #[arg(long)]
+    fail_fast: bool,
+    /// Run failed solutions again with checks on, and add the faulty line. No mark changes
+    #[arg(long)]
+    debug: bool,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    #[command(flatten)]
+    overrides: Overrides,
 }
 
-impl<'a> Marking<'a> {
+/// What has been marked so far. It is reported even if an error ends the run.
+#[derive(Default)]
+pub struct Marked {
+    pub sheets: Vec<Sheet>,
+    /// Only a contest with hand-ins has these.
+    pub standings: Option<Standings>,
+    pub faults: Vec<String>,
+}
+
+pub struct Marking<'a> {
+    pub options: &'a Options,
+    pub setup: &'a Setup<'a>,
+    pub console: &'a Console,
+    /// The folder that feedback is to be written into.
+    pub feedback: Option<&'a Path>,
+}
+
+/// The cases of one or more problems, with their checkers built.
+pub struct Prepared<'a> {
+    pub data: Data,
+    /// Where the cases are, as the user named that.
+    path: Option<&'a Path>,
+    tools: Tools,
+}
+
+impl Marking<'_> {
+    /// A student's `my.in` must not become a case, nor a feedback text a case or a hand-in.
+    pub fn check_separate(&self, cases: &Path, hand_ins: &[PathBuf]) -> Result<()> {
+        let way_down = |inner: &Path, outer: &Path| {
+            let inner = files::destination(inner);
+            Some(
+                inner
+                    .strip_prefix(files::resolved(outer))
+                    .ok()
+                    .filter(|_| outer.is_dir())?
+                    .to_owned(),
+            )
+        };
+        for folder in hand_ins.iter().filter(|path| path.is_dir()) {
+            ensure!(
+                way_down(folder, cases).is_none_or(|way| way.iter().any(|it| it == SUBMISSIONS)),
+                "the hand-ins in {} lie inside the cases in {}, where their files would count as \
+                 cases; keep the two in separate folders",
+                text::path(folder),
+                text::path(cases)
+            );
+        }
+        let Some(feedback) = self.feedback else { return Ok(()) };
+        let hand_ins = hand_ins.iter().map(|folder| ("hand-ins", folder.as_path()));
+        for (what, folder) in [("cases", cases)].into_iter().chain(hand_ins) {
+            ensure!(
+                way_down(feedback, folder).is_none(),
+                "the feedback in {} would lie inside the {what} in {}; name a folder outside that",
+                text::path(feedback),
+                text::path(folder)
+            );
+        }
+        Ok(())
+    }
+
     /// Applies the flags to `data`, and adds the cases that cannot be judged to `faults`.
-    pub fn new(
+    pub fn prepare<'p>(
+        &self,
         mut data: Data,
-        data_path: Option<&'a Path>,
-        options: &'a Options,
-        setup: &'a Setup<'a>,
+        path: Option<&'p Path>,
         faults: &mut Vec<String>,
-    ) -> Result<Self> {
-        settle(&mut data, &options.overrides);
+    ) -> Result<Prepared<'p>> {
+        settle(&mut data, &self.options.overrides);
         cases::require_answers(&mut data, |_| false);
         faults.extend(data.faults.iter().map(ToString::to_string));
         note_caveats(data.cases.iter().map(|case| &case.settings), false);
-        let marker =
-            Marker { tools: setup.tools(&data)?, jobs: options.jobs.get(), fresh: options.fresh };
-        Ok(Self { data, data_path, options, setup, marker })
+        Ok(Prepared { tools: self.setup.tools(&data)?, data, path })
     }
 
-    /// Marks the solutions that were `found`, which may be the problem's own. What could not be
-    /// judged is added to `faults`.
+    /// The sheet of `problem`, whose rows `mark` makes. They may be the problem's own solutions.
     pub fn sheet(
         &self,
+        prepared: &Prepared,
         problem: &Problem,
-        found: Gathered,
         are_its_own: bool,
-        faults: &mut Vec<String>,
+        mark: impl FnOnce(&mut Marker) -> Result<Vec<Row>>,
     ) -> Result<Sheet> {
         if let Scoring::Refused(why) = &problem.scoring {
             bail!("{why}");
         }
-        let mut cases = self.data.cases.clone();
+        let mut cases = prepared.data.cases.clone();
+        cases.retain(|case| case.problem == problem.name);
+        let with_stress = cases.len();
         // What `stress` found against one student must not change what another is told.
-        cases.retain(|case| case.problem == problem.name && (are_its_own || !case.is_in(STRESS)));
+        cases.retain(|case| are_its_own || !case.is_in(STRESS));
         ensure!(!cases.is_empty(), "it has no cases to mark on");
-        let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
+        let mut remarks = Vec::from_iter(self.left_out(problem, with_stress - cases.len()));
+
         // An open limit is worked out by running the package's own solutions.
+        let is_limit_open = cases.iter().any(|case| case.settings.time_limit_is_open);
         if problem.package.is_some() && (are_its_own || is_limit_open) && !Confinement::get().is_on
         {
             let name = &problem.name;
             Console::note(&format!("the solutions in the package {name} are built and run as you"));
         }
-        let Field { entrants, builds, mut passed_over, unopened } =
-            self.field(found, are_its_own, faults)?;
 
-        let grader = match problem.scoring.custom_grader() {
-            Some(path) => Some(CustomGrader::build(path, problem, self.setup)?),
-            None => None,
+        let scheduler = Scheduler {
+            tools: &prepared.tools,
+            jobs: self.options.jobs.get(),
+            memory: if self.options.fresh { Memory::Refresh } else { Memory::Reuse },
+            observer: &Reporter(Progress::start()),
+            in_detail: IN_DETAIL,
         };
-
-        let mut findings = Vec::new();
-        if problem.scoring.is_lower_better() {
-            findings.push("a lower score is better, and a rejected solution has none".into());
-        }
         let mut overrides = self.options.overrides.clone();
         if is_limit_open {
-            let (limit, how) = timing::work_out_limit(problem, &cases, self.setup, &self.marker)?;
-            for case in &mut cases {
-                case.settings.set_time_limit(limit);
-            }
+            let (limit, how) = self.settle_time_limit(problem, &mut cases, scheduler)?;
             overrides.time_limit = Some(limit);
-            findings.push(how);
+            remarks.push(how);
         }
 
-        let (marks, reused) =
-            self.marker.mark(&entrants, &builds, &cases, problem, self.options.fail_fast)?;
-        note_reused(reused, builds.len() * cases.len());
-        let (entrants, marks) = without_helpers(entrants, marks, &mut passed_over);
-        let scoring = &problem.scoring;
-        // The share of the cases that pass is not known unless all of them are run.
-        let lacks_share = self.options.fail_fast && scoring.is_share_of_cases();
+        let batch = &Batch::new(problem, &cases, scheduler);
+        let stop = if self.options.fail_fast { Stop::WhenSettled } else { Stop::Never };
+        let trial = &Trial { batch, builder: self.setup.builder(), stop };
+        let grader = self.grader(problem)?;
         // While one of a problem's cases cannot be judged, nobody gets a score for it.
-        let has_all_cases = !self.data.has_fault_in(problem);
-        let mut assessor =
-            Assessor { cases: &cases, has_all_cases, lacks_share, scoring, grader, findings };
-        let mut rows = Vec::new();
-        for (entrant, marks) in entrants.iter().zip(marks) {
-            let mut row = assessor.row(entrant, marks, faults);
-            if let Some(case) = row.first_failure() {
-                row.rerun = Some(self.rerun(entrant, &cases[case], &overrides));
-            }
-            rows.push(row);
+        let has_all_cases = !prepared.data.has_fault_in(problem);
+        let mut rows = mark(&mut Marker::new(trial, has_all_cases, grader.as_deref())?)?;
+        if let (reused @ 1.., all) = batch.reuse() {
+            Console::note(&format!(
+                "{reused} of {all} results were known; --fresh runs them again"
+            ));
         }
         if self.options.debug {
-            debug::add_faulty_lines(&mut rows, &entrants, &cases, &self.marker)?;
+            debug::add_faulty_lines(&mut rows, batch, self.setup)?;
         }
 
-        let wanted = problem.timing();
-        let mut findings = assessor.findings;
-        findings.extend(findings::findings(&entrants, &rows, &cases));
-        findings.extend(timing::room_above_accepted(&rows, &cases, wanted));
-        if !self.options.fail_fast {
-            findings.extend(timing::room_below_too_slow(&entrants, &rows, &cases, wanted));
-        }
-        if are_its_own || rows.iter().any(|row| row.expected.is_some()) {
-            findings.extend(problem.expectations.notes.iter().map(text::visible));
-        }
-        for zip in unopened {
-            faults.push(zip.to_string());
-            let marks = cases.iter().map(|case| Mark::unjudged(&zip.why, case)).collect();
-            rows.push(Row::new(zip.name.into(), marks));
-        }
-        Ok(Sheet { problem: problem.name.clone(), cases, rows, passed_over, findings })
+        remarks.extend(sheet::remarks(problem, &cases, &rows, stop == Stop::Never));
+        let reruns =
+            rows.iter().map(|row| self.rerun(row, &cases, prepared.path, &overrides)).collect();
+        Ok(Sheet {
+            problem: problem.name.clone(),
+            cases,
+            rows,
+            reruns,
+            passed_over: Vec::new(),
+            remarks,
+        })
     }
 
-    /// Builds the solutions. It is an error if there are none.
-    fn field<'p>(
+    /// A line on the cases that do not count, of which those in `stress/` have been counted.
+    fn left_out(&self, problem: &Problem, in_stress: usize) -> Option<String> {
+        let mut in_extra = 0;
+        if problem.package.is_none() && problem.folder.join(EXTRA).is_dir() {
+            let whole = DataSource::of_problem(
+                &problem.name,
+                &problem.folder,
+                self.setup.home.surroundings(),
+            );
+            let found = whole.discover(&[]).map(|found| found.data.cases).unwrap_or_default();
+            in_extra = found.iter().filter(|case| case.is_in(EXTRA)).count();
+        }
+        let counts =
+            [(in_extra, EXTRA), (in_stress, STRESS)].into_iter().filter(|(count, _)| *count > 0);
+        let parts: Vec<_> = counts
+            .map(|(count, folder)| format!("{} in {folder}/", text::counted(count, "case")))
+            .collect();
+        (!parts.is_empty()).then(|| format!("left out {}", parts.join(" and ")))
+    }
+
+    /// Gives `cases` the limit that follows from the package's own solutions, and says how.
+    fn settle_time_limit(
         &self,
-        found: Gathered<'p>,
-        are_its_own: bool,
-        faults: &mut Vec<String>,
-    ) -> Result<Field<'p>> {
-        let Gathered { mut entrants, passed_over, unopened, faults: unfit } = found;
-        let builds = self.marker.build(&entrants)?;
-        for (entrant, build) in zip(&mut entrants, &builds) {
-            if let Ok(Built::Ready(program, _)) = build {
-                entrant.parts.extend(program.sources.iter().cloned());
+        problem: &Problem,
+        cases: &mut [Case],
+        scheduler: Scheduler,
+    ) -> Result<(Duration, String)> {
+        // No solution runs while a tool is broken, and a time limit would not mend that.
+        for case in &*cases {
+            if let Some(reason) = scheduler.tools.first_broken(&case.settings) {
+                let outcome = Outcome::without_run(reason, case.settings.limits);
+                bail!("{}", explain::details(&outcome, None, &Console::plain()).join("\n"));
             }
         }
-        let mut field = Field { entrants, builds, passed_over, unopened };
-        if are_its_own {
-            field.pass_over_foreign();
-        }
-        if field.entrants.is_empty() {
-            let mut lines = vec!["found no solution to mark".to_owned()];
-            lines.extend(field.passed_over.iter().map(|file| format!("passed over {file}")));
-            lines.extend(field.unopened.iter().map(PassedOver::to_string));
-            lines.extend(unfit);
-            bail!("{}", lines.join("\n  "));
-        }
-        faults.extend(unfit);
-        Ok(field)
-    }
-
-    /// The command that shows how `entrant` fails `case`.
-    fn rerun(&self, entrant: &Entrant, case: &Case, overrides: &Overrides) -> String {
-        let path = &entrant.source.path;
-        let here = std::env::current_dir().unwrap_or_default();
-        let path = path.strip_prefix(here).ok().filter(|it| *it != Path::new("")).unwrap_or(path);
-        let solution = &match entrant.source.reach {
-            Reach::Alone => Solution::Alone(path.into()),
-            Reach::Folder | Reach::Beside => Solution::Source(path.into()),
-        };
-        let command = self.setup.home.command;
-        Rerun { command, data: self.data_path, solution, overrides }.of(&case.filter())
-    }
-}
-
-/// The solutions that take part.
-struct Field<'a> {
-    entrants: Vec<Entrant<'a>>,
-    /// One for each entrant.
-    builds: Vec<Build>,
-    passed_over: Vec<PassedOver>,
-    unopened: Vec<PassedOver>,
-}
-
-impl Field<'_> {
-    /// Leaves out the solutions in languages that only other machines have.
-    fn pass_over_foreign(&mut self) {
-        for (entrant, build) in zip(take(&mut self.entrants), take(&mut self.builds)) {
-            match build {
-                Err(why) if why.is::<NoCompiler>() => self.passed_over.push(PassedOver {
-                    name: text::path(&entrant.name),
-                    why: text::visible(why.to_string()),
-                }),
-                build => {
-                    self.entrants.push(entrant);
-                    self.builds.push(build);
+        let own = self.setup.finder().of_problem(problem)?.hand_ins;
+        match work_out_limit(problem, cases, &own, scheduler, self.setup.builder())? {
+            Ok(found) => {
+                for case in cases {
+                    case.settings.set_time_limit(found.limit);
                 }
+                Ok((found.limit, sheet::how_the_limit_was_found(&found, problem.timing())))
+            }
+            Err(why) => bail!("{}", sheet::why_there_is_no_limit(&why)),
+        }
+    }
+
+    fn grader(&self, problem: &Problem) -> Result<Option<Box<Program>>> {
+        let Some(path) = problem.scoring.custom_grader() else { return Ok(None) };
+        match self.setup.tool("grader", path, problem)? {
+            Built::Ready(program, _) => Ok(Some(program)),
+            Built::Failed(message) => {
+                let message = text::preview(&message).join("\n  ");
+                bail!("the grader {} does not build:\n  {message}", text::path(path))
             }
         }
     }
-}
 
-/// A file that another one imports keeps its row only if it passes a case as a program of its own.
-fn without_helpers<'a>(
-    entrants: Vec<Entrant<'a>>,
-    marks: Vec<Vec<Mark>>,
-    passed_over: &mut Vec<PassedOver>,
-) -> (Vec<Entrant<'a>>, Vec<Vec<Mark>>) {
-    let mut kept = Vec::new();
-    for (entrant, marks) in zip(entrants, marks) {
-        match &entrant.importer {
-            Some(importer) if !marks.iter().any(Mark::passed) => {
-                let why = format!("a helper, which {} imports", text::slashed(importer));
-                passed_over.push(PassedOver::new(&entrant.name, &why));
-            }
-            _ => kept.push((entrant, marks)),
-        }
+    /// The command that shows how the program of `row` fails.
+    fn rerun(
+        &self,
+        row: &Row,
+        cases: &[Case],
+        data: Option<&Path>,
+        overrides: &Overrides,
+    ) -> Option<String> {
+        let (rerun, case) = (row.rerun.as_ref()?, &cases[row.first_failure()?]);
+        let here = std::env::current_dir().unwrap_or_default();
+        let path = rerun
+            .path
+            .strip_prefix(here)
+            .ok()
+            .filter(|it| *it != Path::new(""))
+            .unwrap_or(&rerun.path);
+        let solution = &if rerun.is_alone {
+            Solution::Alone(path.into())
+        } else {
+            Solution::Source(path.into())
+        };
+        let filter =
+            if rerun.needs_all_cases { case.problem.clone().into() } else { case.filter() };
+        Some(Rerun { command: self.setup.home.command, data, solution, overrides }.of(&filter))
     }
-    kept.into_iter().unzip()
 }
 
-fn note_reused(reused: usize, all: usize) {
-    if reused > 0 {
-        Console::note(&format!("{reused} of {all} results were known; --fresh runs them again"));
+/// Its words name no file of this machine, so they can be cached and passed on.
+struct Reporter(Progress);
+
+impl Observer for Reporter {
+    fn account(&self, outcome: &mut Outcome, request: &Request, _: &Case) -> Account {
+        let mut summary = explain::summary(outcome);
+        // An exception in a thread leaves the exit status at 0, and shows only as a wrong answer.
+        if let (Verdict::WrongAnswer, Some(fault)) = (outcome.verdict(), &outcome.fault) {
+            summary += &format!("; {}", fault::headline(fault));
+        }
+        let details = explain::details(outcome, request.built.program(), &Console::plain());
+        Account { summary, details, ..Account::default() }
+    }
+
+    fn expect(&self, steps: usize) {
+        self.0.expect(steps);
+    }
+
+    fn advance(&self) {
+        self.0.advance();
     }
 }

@@ -5,18 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use super::feedback::FeedbackFolder;
+use super::marking::Marked;
 use crate::present::export;
-use crate::present::sheet::{self, Sheet, Standings, CSV_START, PAGE_START, STANDINGS_CSV_START};
+use crate::present::sheet::{self, Sheet, CSV_START, PAGE_START, STANDINGS_CSV_START};
 use crate::support::files;
-
-/// What has been marked so far. It is reported even if an error ends the run.
-#[derive(Default)]
-pub struct Marked {
-    pub sheets: Vec<Sheet>,
-    /// Only a contest with hand-ins has these.
-    pub standings: Option<Standings>,
-    pub faults: Vec<String>,
-}
 
 #[derive(clap::Args)]
 pub struct Reports {
@@ -31,7 +23,7 @@ pub struct Reports {
     html: Option<PathBuf>,
     /// Write a short text for each solution, or in a contest for each author
     #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
+    pub feedback: Option<PathBuf>,
 }
 
 impl Reports {
@@ -43,9 +35,11 @@ impl Reports {
     }
 
     /// Writes all that can be written, and returns what could not. `data` is where the cases are.
-    pub fn write(&self, marked: &Marked, data: Option<&Path>) -> Vec<String> {
+    pub fn write(&self, marked: &Marked, data: &Path) -> Vec<String> {
         let Marked { sheets, standings, faults } = marked;
         let standings = standings.as_ref();
+        let faults =
+            &Vec::from_iter(faults.iter().cloned().chain(sheets.iter().flat_map(Sheet::faults)));
         let mut results = Vec::new();
         // A slip on the command line must not wipe the marks that a person has kept.
         if !sheets.is_empty() || standings.is_some() {
@@ -73,24 +67,26 @@ impl Reports {
 }
 
 /// The texts lie in `folder` as the solutions lie in theirs. A contest has one for each author.
-fn write_feedback(folder: &Path, marked: &Marked, data: Option<&Path>) -> Vec<Result<()>> {
+fn write_feedback(folder: &Path, marked: &Marked, data: &Path) -> Vec<Result<()>> {
     let Marked { sheets, standings, .. } = marked;
     let mut folder = FeedbackFolder::open(folder, data);
     let mut results = Vec::new();
     if let Some(standings) = standings {
-        for author in &standings.authors {
-            results.push(folder.write(
-                author.name.as_ref(),
-                "",
-                &standings.feedback(author, sheets),
-            ));
+        for author in &standings.class.authors {
+            let text = sheet::feedback_for_author(standings, author, sheets);
+            results.push(folder.write(author.name.as_ref(), "", &author.origin, &text));
         }
     } else {
         for sheet in sheets {
             let part = Path::new(if sheets.len() > 1 { sheet.problem.as_str() } else { "" });
             for row in &sheet.rows {
                 let name: PathBuf = part.components().chain(inner_parts(&row.name)).collect();
-                results.push(folder.write(&name, &sheet.problem, &sheet::feedback(sheet, row)));
+                results.push(folder.write(
+                    &name,
+                    &sheet.problem,
+                    &row.origin,
+                    &sheet::feedback(sheet, row),
+                ));
             }
         }
     }

@@ -4,48 +4,81 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Context, Result};
 
-use super::gather::gather;
-use super::marking::Marking;
-use super::options::Options;
-use super::reports::Marked;
+use super::marking::{Marked, Marking, Prepared};
 use crate::commands::cases;
-use crate::commands::setup::Setup;
+use crate::engine::doubt::Doubt;
+use crate::engine::hand_ins::{Found, PassedOver, Why};
 use crate::engine::problem::{Data, DataSource, Problem, Purpose, SUBMISSIONS};
 use crate::present::console::Console;
-use crate::present::sheet::terminal;
+use crate::present::doubt::{name, why_passed_over};
+use crate::present::sheet::{sheet_for_terminal, Sheet};
 use crate::support::files;
 
 /// Marks the solutions that `names` name on the cases in `data`, and prints each problem's table.
 pub fn mark(
     data: Option<&Path>,
     names: &[PathBuf],
-    options: &Options,
-    setup: &Setup,
-    console: &Console,
+    marking: &Marking,
     marked: &mut Marked,
 ) -> Result<()> {
-    let mut source = cases::open(data, Purpose::Solution, setup.home)?;
+    let home = marking.setup.home;
+    let source = cases::open(data, Purpose::Solution, home)?;
     let (problem, paths) = split_names(names, &source);
-    source.hand_ins = paths.into();
-    let data_found = cases::select(&source, problem, setup.home)?;
-    let marking = Marking::new(data_found, data, options, setup, &mut marked.faults)?;
-    let problems = chosen(&marking.data, paths)?;
+    marking.check_separate(&source.folder, paths)?;
+    let prepared =
+        marking.prepare(cases::select(&source, problem, home)?, data, &mut marked.faults)?;
+
+    let problems = chosen(&prepared.data, paths)?;
     for problem in &problems {
-        let sheet = gather(paths, problem, setup)
-            .and_then(|found| marking.sheet(problem, found, paths.is_empty(), &mut marked.faults))
-            .with_context(|| format!("cannot mark {}", problem.name));
-        match sheet {
+        let sheet = sheet(problem, paths, &prepared, marking);
+        match sheet.with_context(|| format!("cannot mark {}", problem.name)) {
             Ok(sheet) => {
                 let gap = if marked.sheets.is_empty() { "" } else { "\n" };
-                let text = terminal(&sheet, console.width(), console);
+                let text = sheet_for_terminal(&sheet, marking.console);
                 marked.sheets.push(sheet);
-                console.say(format_args!("{gap}{text}"))?;
+                marking.console.say(format_args!("{gap}{text}"))?;
             }
             Err(error) if problems.len() > 1 => marked.faults.push(format!("{error:#}")),
             Err(error) => return Err(error),
         }
     }
     Ok(())
+}
+
+fn sheet(
+    problem: &Problem,
+    paths: &[PathBuf],
+    prepared: &Prepared,
+    marking: &Marking,
+) -> Result<Sheet> {
+    let are_its_own = paths.is_empty();
+    let mut finder = marking.setup.finder();
+    let Found { hand_ins, mut passed_over } =
+        if are_its_own { finder.of_problem(problem)? } else { finder.at(paths, problem)? };
+    finder.notes.iter().for_each(|note| Console::note(note));
+
+    let sheet = marking.sheet(prepared, problem, are_its_own, |marker| {
+        let mut rows = Vec::new();
+        for row in marker.rows(&hand_ins)? {
+            // A package may have solutions in languages that only other machines have.
+            match row.doubt {
+                Some(
+                    doubt @ (Doubt::NoCompiler(_) | Doubt::UnknownLanguage(_) | Doubt::NoSource),
+                ) if are_its_own => {
+                    passed_over.push(PassedOver::new(&row.name, &row.origin, Why::Foreign(doubt)));
+                }
+                _ => rows.push(row),
+            }
+        }
+        Ok(rows)
+    })?;
+    if sheet.rows.is_empty() {
+        let line = |file: &PassedOver| {
+            format!("\n  passed over {}: {}", name(&file.name), why_passed_over(&file.why))
+        };
+        bail!("found no solution to mark{}", passed_over.iter().map(line).collect::<String>());
+    }
+    Ok(Sheet { passed_over, ..sheet })
 }
 
 /// The problem's name, if the first of `names` is that, and the paths.

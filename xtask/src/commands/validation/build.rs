@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::findings::Findings;
 use super::run::{Form, Runnable};
 use super::unnamed::is_checktestdata;
-use crate::commands::setup::{terms, Setup};
+use crate::commands::setup::{failed_tool, Setup};
+use crate::engine::doubt::Doubt;
 use crate::engine::problem::Problem;
-use crate::engine::program::{missing_compiler, Built, Program, Source};
+use crate::engine::program::{Built, Program};
 use crate::engine::run::{End, Job, Limits, Runner};
 use crate::support::{files, text};
 
@@ -41,20 +42,29 @@ pub fn runnable(
         return Ok(Some(Runnable { name, program, form: Form::Checktestdata(script) }));
     }
 
-    let is_packaged = matches!(form, Form::Packaged { .. });
-    let obstacle = match Source::of_tool(path, &setup.languages, terms::of_tool(path, problem)) {
-        Ok(source) => missing_compiler(&source.language).map(|why| why.to_string()),
-        // The user may name a program that is built already, as for a checker.
-        Err(_) if !is_packaged => None,
+    // A package may hold files for validators that we do not know, such as VIVA's.
+    let is_unknown = path.is_file() && setup.languages.of(path).is_none();
+    let built = match form {
         // A header is there for the validator beside it.
-        Err(_) if setup.languages.is_header(path) => return Ok(None),
-        Err(_) => Some("it is in no language that the judge knows".into()),
+        Form::Packaged { .. } if setup.languages.is_header(path) => return Ok(None),
+        Form::Packaged { .. } if is_unknown => Err(Doubt::NoSource),
+        _ => setup.tool_if_possible("input validator", path, problem)?,
     };
-    if let Some(why) = obstacle {
-        findings.unchecked.push(format!("{shown} cannot be run: {why}"));
-        return Ok(None);
-    }
-    match setup.tool("input validator", path, problem)? {
+    let built = match (built, &form) {
+        (Err(Doubt::NoCompiler(why)), _) => Err(why),
+        (Err(Doubt::NoSource), Form::Packaged { .. }) => {
+            Err("it is in no language that the judge knows".into())
+        }
+        (built, _) => Ok(built.unwrap_or_else(failed_tool)),
+    };
+    let built = match built {
+        Ok(built) => built,
+        Err(why) => {
+            findings.unchecked.push(format!("{shown} cannot be run: {why}"));
+            return Ok(None);
+        }
+    };
+    match built {
         Built::Ready(program, _) => Ok(Some(Runnable { name, program: *program, form })),
         Built::Failed(message) => {
             let message = text::preview(&message).join("\n");

@@ -38,7 +38,7 @@ pub fn attempt(
         let mut outcome =
             Pass { program, case: &case, tools, shared: Some(&shared) }.run(runner)?;
         // The limits hold for each pass alone.
-        most_used = most_of(most_used, outcome.usage);
+        most_used = most_used.most_of(outcome.usage);
         (outcome.usage, outcome.pass) = (most_used, Some(pass));
 
         next_input = shared.take_next_input(&tools.cache)?;
@@ -55,10 +55,6 @@ pub fn attempt(
         };
         return Ok(Outcome { reason: Reason::ToolFailed(role, fault, Vec::new()), ..outcome });
     }
-}
-
-fn most_of(a: Usage, b: Usage) -> Usage {
-    Usage { cpu: a.cpu.max(b.cpu), wall: a.wall.max(b.wall), peak: a.peak.max(b.peak) }
 }
 
 /// One run of the solution, and the check of what it did.

@@ -137,8 +137,6 @@ pub struct Outcome {
     pub fault: Option<Fault>,
     /// The name of a file that the solution wrote unasked, if it printed nothing.
     pub stray_file: Option<String>,
-    /// A file of the solution's own, such as `input.txt`, that may be the cause of a WA or an RE.
-    pub own_case_file: Option<String>,
     /// In an interactive problem, the end of what the two programs said to each other.
     pub exchange: Option<Exchange>,
     /// In a multi-pass problem, the pass that gave the verdict. The first is 1.
@@ -162,7 +160,6 @@ impl Outcome {
             was_denied: false,
             fault: None,
             stray_file: None,
-            own_case_file: None,
             exchange: None,
             pass: None,
             cleaned: None,

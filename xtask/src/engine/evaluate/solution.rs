@@ -116,10 +116,6 @@ impl<'a> SolutionRun<'a> {
         // Java and Python exit with 0 after an exception in another thread, and that gives WA.
         if matches!(outcome.verdict(), Verdict::RuntimeError | Verdict::WrongAnswer) {
             outcome.fault = self.program.fault(&outcome.stderr);
-            // A problem that has named files means its solutions to open them.
-            if named_files(self.case).is_empty() {
-                outcome.own_case_file = self.program.own_case_file.clone();
-            }
         }
         outcome
     }

@@ -20,8 +20,6 @@ pub struct DataSource {
     pub folder: PathBuf,
     /// The problem's name, if the folder is one problem's and not a folder of problems.
     pub single_problem: Option<String>,
-    /// Folders of solutions. Test files in them belong to their authors, and are not cases.
-    pub hand_ins: Vec<PathBuf>,
     pub(super) purpose: Purpose,
     pub(super) surroundings: Surroundings,
     /// What the user should know about the unpacking.
@@ -66,7 +64,6 @@ impl DataSource {
             given: given.into(),
             folder,
             single_problem: is_one.then_some(name),
-            hand_ins: Vec::new(),
             purpose,
             surroundings,
             notes,
@@ -79,7 +76,6 @@ impl DataSource {
             given: folder.into(),
             folder: folder.into(),
             single_problem: Some(name.into()),
-            hand_ins: Vec::new(),
             purpose: Purpose::Checking,
             surroundings,
             notes: Vec::new(),

@@ -157,10 +157,7 @@ impl CaseFinder<'_> {
     fn add_plain_folder(&mut self, name: &str, folder: &Path) -> Result<()> {
         let own_data = self.source.surroundings.own_data.as_deref();
         let settings = problem_toml::inherited(name, folder, own_data)?;
-        let mut listing = Listing::of(folder, Path::new(""), settings)?;
-        for part in self.source.hand_ins.iter().filter_map(|path| files::path_below(path, folder)) {
-            listing.leave_out(&part);
-        }
+        let listing = Listing::of(folder, Path::new(""), settings)?;
         // A binary's name settles that its folder is one problem, however that is divided.
         if !self.source.surroundings.solves(name) {
             for part in listing.folders_outside_groups() {

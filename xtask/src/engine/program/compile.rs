@@ -330,6 +330,23 @@ fn tidy(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// What `command` prints when it is run on a copy of `snapshot`. It is an error if it fails.
+pub fn printed_by(
+    runner: &mut Runner,
+    command: &[&str],
+    snapshot: Snapshot,
+    cache: &Path,
+) -> Result<Vec<u8>> {
+    let template: Vec<_> = command.iter().map(|&word| word.to_owned()).collect();
+    let language = Language { build: vec![template.clone()], ..Language::default() };
+    let compilation = Compilation::new(snapshot, &language, &[], cache)?;
+    let scratch = Scratch::new(cache)?;
+    compilation.snapshot.write_to(scratch.path())?;
+    let run = compilation.start(runner, &compilation.snapshot, &template, &[], scratch.path())?;
+    ensure!(run.end == End::Exit(0), "'{}' failed: {}", command[0], text::prose(&run.stderr));
+    Ok(run.stdout)
+}
+
 fn is_in(text: &[u8], words: &str) -> bool {
     memchr::memmem::find(text, words.as_bytes()).is_some()
 }

@@ -150,13 +150,6 @@ fn tops_of(program: &Path) -> Vec<PathBuf> {
     tops
 }
 
-/// Whether the language's own library has a module or a header of this `name`.
-pub fn provides(language: &Language, name: &str) -> bool {
-    let words = language.provides.iter().map(|word| word.replace("{name}", name).into());
-    // The top folder has nobody's source files, which the compiler might find first.
-    ask(words.collect(), Path::new("/")).is_some()
-}
-
 /// What `command` prints in `folder`, if it succeeds. No question is asked twice.
 fn ask(command: Vec<OsString>, folder: &Path) -> Option<String> {
     type Question = (Vec<OsString>, PathBuf);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::places::{Layout, SOURCES};
+use super::layout::{Layout, SOURCES};
 use super::snapshot::Snapshot;
 use super::toolchain::Toolchain;
 use crate::engine::run::{Job, Limits};

@@ -126,9 +126,28 @@ impl Language {
     }
 
     /// Whether `path` is a source file or a header, as opposed to data.
-    pub(super) fn has_code(&self, path: &Path) -> bool {
+    pub fn has_code(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.has_source(path) || self.headers.iter().any(|header| extension == header.as_str())
+    }
+
+    pub fn has_header(&self, path: &Path) -> bool {
+        self.has_code(path) && !self.has_source(path)
+    }
+
+    /// Whether a run reads the source itself, and so finds its modules only then.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main}"))
+    }
+
+    /// Whether its compiler can join several source files into one program.
+    pub(super) fn joins_files(&self) -> bool {
+        !self.is_interpreted() && self.build.iter().flatten().any(|word| word == "{files}")
+    }
+
+    /// Whether its files are compiled to objects and then linked, as those of C and C++ are.
+    pub(super) fn has_objects(&self) -> bool {
+        self.joins_files() && self.entry.is_some() && !self.headers.is_empty()
     }
 
     /// Whether a program is started by the name of a class, as in Java.

@@ -120,12 +120,14 @@ impl Languages {
         self.0.iter().any(|language| language.has_code(path) && !language.has_source(path))
     }
 
-    /// Lists one extension of each language, for a message.
-    pub fn extensions(&self) -> String {
-        let mut all: Vec<_> =
-            self.0.iter().map(|language| format!(".{}", language.extensions[0])).collect();
-        all.sort();
-        all.dedup();
-        all.join(", ")
+    /// A test of whether a file is a source or a header of any language, which outlives the table.
+    pub fn code_test(&self) -> impl Fn(&Path) -> bool + Send + Sync + 'static {
+        let all =
+            self.0.iter().flat_map(|language| language.extensions.iter().chain(&language.headers));
+        let extensions: Vec<_> = all.cloned().collect();
+        move |path| {
+            let own = path.extension().unwrap_or_default();
+            extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+        }
     }
 }

@@ -1,49 +1,47 @@
-//! Turns a command or a source file into something that can be started. It knows no cases.
+//! Turns a file, a folder or a command into programs that can be started. It knows no cases.
 //!
-//! A [`Source`] says which files make up a program, and in which language. [`build()`] compiles a
-//! copy of them, and gives a [`Program`]. Each run then takes an [`Instance`] of that, with a
-//! private copy of all its files.
+//! A [`Place`] says where to look, and which files belong to the same author. A [`Builder`] finds
+//! each [`Source`] there, compiles a copy of its files, and gives a [`Program`]. Each run then takes
+//! an [`Instance`] of that, with a private copy of all its files.
+//!
+//! Nothing here reads a source's text to learn what it is or what it needs. The compiler says which
+//! files it lacks, and the linker's symbols say which file has a `main`. Only a `#!` line and Java's
+//! class names are read, since those are the languages' own rules.
 
 mod build;
-mod by_products;
+mod cargo;
 mod checks;
 mod compile;
 mod dependencies;
 mod fault;
-mod helpers;
-mod imports;
+mod find;
+mod folder;
 mod installed;
 mod instance;
-mod java_packages;
+mod java;
 mod keys;
 mod language;
 mod languages;
-mod library;
-mod neighbours;
+mod layout;
+mod link;
 mod node;
-mod places;
+mod place;
 mod precompiled;
-mod project;
 mod runnable;
 mod script;
 mod snapshot;
 mod source;
 mod terms;
 mod toolchain;
-mod words;
 
-pub use self::build::{build, build_tool};
-pub use self::by_products::{by_product, starts_itself};
+pub use self::build::Builder;
 pub use self::checks::{Checks, MEMORY_FACTOR, TIME_FACTOR};
 pub use self::compile::build_afresh;
 pub use self::fault::{Fault, OwnFiles, SourceLine, Warning};
-pub use self::helpers::likely_helpers;
-pub use self::installed::{missing_compiler, provides, NoCompiler};
+pub use self::folder::{is_made_by_a_tool, Listing, MOST_BYTES, MOST_FILES};
 pub use self::instance::Instance;
-pub use self::java_packages::files_of_imported_packages;
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
-pub use self::neighbours::code_files;
-pub use self::project::Project;
+pub use self::place::{Place, Reach};
 pub use self::runnable::{Built, Program};
-pub use self::source::{Reach, Source};
+pub use self::source::Source;
 pub use self::terms::Terms;

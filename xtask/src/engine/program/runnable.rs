@@ -1,6 +1,5 @@
 //! A program that can be started: a command, or a source that has been built.
 
-use std::collections::BTreeSet;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -64,12 +63,8 @@ impl Built {
 pub struct Program {
     start: Start,
     allowance: Allowance,
-    /// The user's source files that it was built from, with the helpers that it turned out to need.
-    pub sources: BTreeSet<PathBuf>,
     /// What may explain why it does not find a file.
     pub caveat: Option<String>,
-    /// A file such as `input.txt` that its folder holds and its code names.
-    pub own_case_file: Option<String>,
     pub checks: Checks,
     /// What the compiler warned of. Only a build with checks keeps that.
     pub warnings: Vec<Warning>,
@@ -88,9 +83,7 @@ impl Program {
         Self {
             start,
             allowance: Allowance::default(),
-            sources: BTreeSet::new(),
             caveat: None,
-            own_case_file: None,
             checks: Checks::default(),
             warnings: Vec::new(),
             own_files: Arc::new(own_files),

@@ -1,48 +1,43 @@
-//! A program before it is built: its language, the file that it starts in, and its other files.
+//! One program before it is built: its language, the file that it starts in, and its other files.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::Result;
 
-use super::imports::{imported, imports_module, named_above, read};
-use super::installed::provides;
+use super::java::Declarations;
 use super::language::Language;
-use super::languages::{self, Languages};
-use super::project::Project;
-use super::script;
-use super::terms::{self, Included, Terms};
-use super::words::defines;
-use crate::support::{files, text};
+use super::languages::Languages;
+use super::place::Place;
+use super::terms::{self, Included};
+use crate::support::text;
 
-/// Which files a program gets, beyond its own source files.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    /// It is a folder, and gets all that is in it.
-    Folder,
-    /// It is a file, and gets the files beside it.
-    Beside,
-    /// It is a file among other people's, and gets only the source files that it cannot do without.
-    Alone,
-}
-
+/// All paths in it are absolute.
 #[derive(Clone)]
 pub struct Source {
-    /// The file or folder, as the user knows it.
-    pub path: PathBuf,
-    pub reach: Reach,
+    pub place: Place,
     pub language: Language,
-    /// The folder itself, or the one that the file lies in. This and the paths below are absolute.
-    pub(super) top: PathBuf,
-    /// The file that the program starts in, unless a package's driver takes its place.
+    /// The file that the program starts in, unless a `driver` takes its place.
     pub main: PathBuf,
     /// The files that are handed to the compiler.
     pub(super) units: BTreeSet<PathBuf>,
-    /// The units, and all that they are seen to include or import.
-    pub files: BTreeSet<PathBuf>,
-    pub(super) terms: Terms,
+    /// The other files that the compiler can read, such as headers.
+    pub(super) code: BTreeSet<PathBuf>,
+    /// The units that are in another language, each with the object that it was compiled to.
+    pub(super) objects: BTreeMap<PathBuf, PathBuf>,
+    /// The files that only a run finds. The modules of an interpreted program are among them.
+    pub data: BTreeSet<PathBuf>,
+    /// The folder that the compiler runs in.
+    pub(super) build_folder: PathBuf,
+    /// The folder that a run starts in.
+    pub working_folder: PathBuf,
     pub(super) included: Included,
+    /// The one of the `included` files that the program starts in.
+    pub(super) driver: Option<PathBuf>,
+    /// Whether it uses the crate that its language offers, as `gridcore` is offered to Rust.
+    pub(super) uses_library: bool,
+    /// What may explain why a run does not find a file.
+    pub caveat: Option<String>,
     /// Why the problem does not accept a program in this language.
     pub(super) refusal: Option<String>,
     /// Which interpreter runs it and why, where a package has a choice.
@@ -50,156 +45,101 @@ pub struct Source {
 }
 
 impl Source {
-    /// A folder that holds one program, or a source file with the files beside it.
-    pub fn at(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
-        if path.is_dir() {
-            return Self::of_folder(path, languages, terms);
+    /// The file `main` on its own.
+    pub(super) fn new(
+        main: &Path,
+        language: &Language,
+        place: &Place,
+        languages: &Languages,
+    ) -> Result<Self> {
+        let folder = main.parent().unwrap_or(main);
+        let packages = language.starts_in_a_class().then(|| Declarations::in_file(main));
+        let top_of_packages = packages.and_then(|declared| declared.top_of_packages(folder));
+        let included = place.terms.included(language)?;
+        let (mut chosen, interpreter) = place.terms.choose(language, languages);
+        if !place.terms.is_a_tool {
+            // A solution that cannot start gets its verdict from its runs.
+            chosen.starts.clear();
         }
-        Self::of_file(path, Reach::Beside, languages, terms)
+        Ok(Self {
+            place: place.clone(),
+            language: chosen,
+            main: main.into(),
+            units: BTreeSet::from([main.into()]),
+            code: BTreeSet::new(),
+            objects: BTreeMap::new(),
+            data: BTreeSet::new(),
+            build_folder: top_of_packages.filter(|top| place.reaches(top)).unwrap_or(folder).into(),
+            // A package's included files lie at the top of a solution, and are to be found there.
+            working_folder: if included.is_empty() { folder } else { place.folder() }.into(),
+            driver: terms::driver(&included, language).cloned(),
+            included,
+            uses_library: false,
+            caveat: None,
+            refusal: place.terms.refusal(language, languages),
+            interpreter,
+        })
     }
 
-    /// As [`Source::at`], but a file stands alone.
-    pub fn alone(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
-        if path.is_dir() {
-            return Self::of_folder(path, languages, terms);
-        }
-        Self::of_file(path, Reach::Alone, languages, terms)
-    }
-
-    /// As [`Source::at`], but a folder may also have scripts to `build` and `run` it.
-    pub fn of_tool(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
-        let Some(language) = script::language_of_folder(path) else {
-            return Self::at(path, languages, terms);
+    /// Itself, and the same with each script that a package includes as the driver. Some older
+    /// packages have a `grader.py` that imports the solution, where the format asks for a `main.py`.
+    pub(super) fn with_each_driver(self) -> Vec<Self> {
+        let is_settled = self.driver.is_some() || self.place.terms.entrypoint.is_some();
+        let may_drive = |name: &&PathBuf| {
+            !is_settled && self.language.is_interpreted() && self.language.has_source(name)
         };
-        let top = fs::canonicalize(path)?;
-        Ok(Self::new(path, Reach::Folder, language, top.join("run"), top, terms))
+        let with_driver = |name: &PathBuf| Self { driver: Some(name.clone()), ..self.clone() };
+        let mut sources: Vec<_> = self.included.keys().filter(may_drive).map(with_driver).collect();
+        sources.insert(0, self);
+        sources
     }
 
-    /// A binary or a script, which needs no compiler.
-    pub(super) fn ready_made(path: &Path, terms: Terms) -> Result<Self> {
-        let (main, top) = locate(path)?;
-        ensure!(
-            script::can_be_run(&main),
-            "it does not start: it is in no known language, has no #! line, and is not executable"
-        );
-        let language = script::language_of(&main);
-        let source = Self::new(path, Reach::Beside, language, main.clone(), top, terms);
-        Ok(source.with_units([main]))
+    /// Gives its runs all the files that they could use.
+    pub(super) fn add_belongings(&mut self, languages: &Languages) {
+        let belongings = self.place.belongings(&self.language, languages);
+        self.data.extend(belongings.files);
+        if belongings.is_partial {
+            let name = text::path(self.place.path.file_name().unwrap_or_default().as_ref());
+            self.caveat = Some(format!(
+                "the folder of {name} is large, so it gets only the nearest files there"
+            ));
+        }
+        if self.place.path.is_dir() {
+            self.working_folder = self.place.path.clone();
+        }
     }
 
-    fn of_file(path: &Path, reach: Reach, languages: &Languages, terms: Terms) -> Result<Self> {
-        let (main, top) = locate(path)?;
-        let Some(language) = terms.stated(languages)?.or(languages.of(path)) else {
-            bail!(
-                "{} is in no known language; the extensions are {}, and {} can add more",
-                text::path(path),
-                languages.extensions(),
-                languages::FILE_NAME
-            );
+    /// All the files of its author's that it is given.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.units.iter().chain(self.objects.keys()).chain(&self.code).chain(&self.data)
+    }
+
+    /// The source files that are known to be parts of it.
+    pub fn parts(&self) -> BTreeSet<&PathBuf> {
+        let modules = self.data.iter().filter(|file| self.language.has_source(file));
+        self.units.iter().chain(self.objects.keys()).chain(modules).collect()
+    }
+
+    /// What reports call one of its files.
+    pub fn name_of(&self, file: &Path) -> PathBuf {
+        file.strip_prefix(self.place.top()).unwrap_or(file).into()
+    }
+
+    /// The files that it lacks, going by the `message` of a build or a run that has failed.
+    pub fn lacking(&self, message: &[u8]) -> BTreeSet<PathBuf> {
+        // Many C projects keep their headers apart. The table tells the compiler of these folders.
+        let for_headers = ["include", "../include"].map(|name| self.build_folder.join(name));
+        let mut folders: BTreeSet<_> = self.files().filter_map(|file| file.parent()).collect();
+        folders.insert(&self.build_folder);
+        folders.extend(for_headers.iter().map(PathBuf::as_path).filter(|it| it.is_dir()));
+
+        let mut lacking = self.place.named_in(message, &folders, &self.language);
+        let has_it = |file: &PathBuf| {
+            // Only an interpreter finds the files that are there for a run.
+            let is_for_a_run = self.language.is_interpreted() && self.data.contains(file);
+            self.units.contains(file) || self.code.contains(file) || is_for_a_run
         };
-        let source = Self::new(path, reach, language.clone(), main.clone(), top, terms);
-        Ok(source.follow_terms(languages)?.with_units([main]))
+        lacking.retain(|file| !has_it(file));
+        lacking
     }
-
-    fn of_folder(path: &Path, languages: &Languages, terms: Terms) -> Result<Self> {
-        let top = fs::canonicalize(path)?;
-        let project = Project::read(path, languages, terms.stated(languages)?)?;
-        let shown = text::path(path);
-        let starts = project.likeliest_starts();
-        // With no start, the compiler is the one to say what is wrong.
-        let Some(first) = starts.first().copied().or(project.files.first()) else {
-            bail!("{shown} holds no source in a known language");
-        };
-        let paths: Vec<_> = project.files.iter().map(|file| file.path.clone()).collect();
-        let stated = terms.entry_file(&top, &paths, first.language).context(shown.clone())?;
-        let main = project.files.iter().find(|it| Some(&it.path) == stated.as_ref());
-        let main = main.unwrap_or(first);
-
-        let language = main.language.clone();
-        let source = Self::new(path, Reach::Folder, language, main.path.clone(), top, terms);
-        let source = source.follow_terms(languages)?;
-        if starts.len() > 1 && source.terms.entrypoint.is_none() && source.driver().is_none() {
-            let names = text::some_of(starts.iter().map(|file| text::path(&file.path)));
-            bail!("{shown} holds more than one program: {names}");
-        }
-        Ok(source.with_units(project.units(main)))
-    }
-
-    fn new(
-        path: &Path,
-        reach: Reach,
-        language: Language,
-        main: PathBuf,
-        top: PathBuf,
-        terms: Terms,
-    ) -> Self {
-        Self {
-            path: path.into(),
-            reach,
-            language,
-            top,
-            main,
-            units: BTreeSet::new(),
-            files: BTreeSet::new(),
-            terms,
-            included: Included::new(),
-            refusal: None,
-            interpreter: None,
-        }
-    }
-
-    fn follow_terms(mut self, languages: &Languages) -> Result<Self> {
-        self.included = self.terms.included(&self.language)?;
-        self.refusal = self.terms.refusal(&self.language, languages);
-        (self.language, self.interpreter) = self.terms.choose(&self.language, languages);
-        Ok(self)
-    }
-
-    /// Adds files for the compiler, and all that they include or import, however indirectly.
-    pub fn with_units(mut self, units: impl IntoIterator<Item = PathBuf>) -> Self {
-        self.units.extend(units);
-        let mut waiting = Vec::from_iter(self.units.iter().cloned());
-        while let Some(file) = waiting.pop() {
-            if !self.files.insert(file.clone()) {
-                continue;
-            }
-            let text = read(&file);
-            for import in imported(&file, &text, &self.top) {
-                // A classmate's `statistics.py` is not what `import statistics` means.
-                if self.reach != Reach::Alone || !provides(&self.language, &import.name) {
-                    waiting.push(import.file);
-                }
-            }
-            if self.reach == Reach::Beside {
-                waiting.extend(named_above(&file, &text));
-            }
-        }
-        self
-    }
-
-    /// The name of the package's file in which the program starts, if there is one. Some older
-    /// packages do not name it as the format says, but have a `grader.py` that imports the solution.
-    pub(super) fn driver(&self) -> Option<&PathBuf> {
-        let named = terms::driver(&self.included, &self.language);
-        if named.is_some() || self.terms.entrypoint.is_some() {
-            return named;
-        }
-        let mut sources = self.included.iter().filter(|(name, _)| self.language.has_source(name));
-        let (name, _) = sources.find(|(_, file)| imports_module(file, &self.main))?;
-        Some(name)
-    }
-
-    /// Whether it can start a program, as far as its text tells.
-    pub fn has_entry(&self) -> bool {
-        self.language.entry.as_ref().is_none_or(|entry| defines(&read(&self.main), entry))
-    }
-}
-
-/// The absolute path of a file, and that of its folder. A link counts as being where it lies.
-fn locate(path: &Path) -> Result<(PathBuf, PathBuf)> {
-    let full =
-        fs::canonicalize(path).with_context(|| format!("cannot read {}", text::path(path)))?;
-    let file = files::located(path).unwrap_or(full);
-    let folder = file.parent().unwrap_or(&file).to_owned();
-    Ok((file, folder))
 }

@@ -1,9 +1,9 @@
 //! What a problem states about a program, beyond what the program's own files say.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{ensure, Result};
+use anyhow::Result;
 
 use super::installed::{missing_compiler, NoCompiler};
 use super::language::Language;
@@ -28,8 +28,9 @@ pub struct Terms {
     pub include: Option<PathBuf>,
     /// The same as `constants`, for the included files.
     pub included_constants: Vec<(String, String)>,
-    /// Tells the data files that do not come along with a source file, by their path from there.
-    pub is_left_behind: Option<fn(&Path) -> bool>,
+    /// Whether it is a checker or the like. A tool that could never start does not build.
+    pub is_a_tool: bool,
+    pub came_with_a_package: bool,
 }
 
 /// The files that a package adds to a solution, by their names in the solution's folder.
@@ -98,24 +99,6 @@ impl Terms {
             }
         }
         Ok(included)
-    }
-
-    /// The one of `sources` that the stated entry point names, from the folder `top`. If it names a
-    /// class, there may be none: the class can lie in a file of any name.
-    pub(super) fn entry_file(
-        &self,
-        top: &Path,
-        sources: &[PathBuf],
-        language: &Language,
-    ) -> Result<Option<PathBuf>> {
-        let Some(entrypoint) = &self.entrypoint else { return Ok(None) };
-        let file = sources.iter().find(|file| **file == top.join(entrypoint));
-        ensure!(
-            file.is_some() || language.starts_in_a_class(),
-            "its entrypoint, {}, is none of its source files",
-            text::visible(entrypoint)
-        );
-        Ok(file.cloned())
     }
 }
 

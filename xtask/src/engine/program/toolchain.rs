@@ -184,6 +184,8 @@ impl Toolchain {
     fn add_python(&mut self, python: &Path) {
         // `multiprocessing` makes its locks in `/dev/shm`.
         self.has_shared_memory = !Confinement::get().has_private_part(Path::new("/dev/shm"));
+        // PyCharm lets a script in `src/` import from the top of its project, where it runs.
+        self.environment.set("PYTHONPATH", ".");
         let users_base = env::var_os("PYTHONUSERBASE").map(PathBuf::from);
         let users_base = users_base.or_else(|| Some(env::home_dir()?.join(".local")));
         for packages in packages_of_python(python, users_base.as_deref()) {

@@ -120,6 +120,14 @@ pub struct Usage {
 }
 
 impl Usage {
+    pub fn most_of(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            peak: self.peak.max(other.peak),
+        }
+    }
+
     /// Whether a program ran at all. A solution that did not compile has not.
     pub fn has_run(self) -> bool {
         !self.wall.is_zero()

@@ -1,9 +1,7 @@
 //! Says in full why a case failed.
 
 use super::excerpts::{end_of_stderr, is_short, titled};
-use super::summary::{
-    denial_in, headline, in_its_pass, is_a_log, own_case_file, percent, what_went_wrong,
-};
+use super::summary::{denial_in, headline, in_its_pass, is_a_log, percent, what_went_wrong};
 use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy};
 use crate::engine::program::Program;
 use crate::engine::run::{End, Exchange, Speaker};
@@ -61,7 +59,6 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         lines.extend(program.and_then(|program| program.caveat.clone()));
     }
     lines.extend(denial_in(outcome));
-    lines.extend(own_case_file(outcome));
     if let Some(name) = &outcome.stray_file {
         let flag = shell::flag("output-file", name);
         lines.push(format!(

@@ -1,14 +1,25 @@
 //! Says in one line why a case failed.
 
-use crate::engine::evaluate::{Outcome, Reason, ToolFault};
+use crate::engine::batch::CaseResult;
+use crate::engine::evaluate::{Outcome, Reason, ToolFault, Verdict};
 use crate::engine::run::{tells_of_denial, Confinement, End, Limits, MOST_PROCESSES};
 use crate::present::diff::Difference;
 use crate::present::fault;
 use crate::support::text::{self, excerpt, mib, prose};
 
+/// Says in one line why a case did not pass, whether or not it was run.
+pub fn reason(result: &CaseResult) -> String {
+    match (&result.trouble, result.verdict) {
+        (Some(trouble), _) => text::visible(&trouble.why),
+        (None, Verdict::NotRun) => "it was not run, as it could not change the result".into(),
+        (None, _) if result.account.summary.is_empty() => "the hand-in is not marked".into(),
+        (None, _) => result.account.summary.clone(),
+    }
+}
+
 /// Says why the case failed. The text is empty if it passed.
 pub fn summary(outcome: &Outcome) -> String {
-    match denial_in(outcome).or_else(|| own_case_file(outcome)) {
+    match denial_in(outcome) {
         Some(hint) => format!("{}; {hint}", what_went_wrong(outcome)),
         None => what_went_wrong(outcome),
     }
@@ -29,11 +40,6 @@ pub(super) fn denial_in(outcome: &Outcome) -> Option<String> {
         }
         _ => outcome.was_denied,
     })
-}
-
-pub(super) fn own_case_file(outcome: &Outcome) -> Option<String> {
-    let name = text::visible(outcome.own_case_file.as_ref()?);
-    Some(format!("its folder holds {name}, which it may use in place of standard input or output"))
 }
 
 pub(super) fn what_went_wrong(outcome: &Outcome) -> String {
@@ -59,9 +65,7 @@ fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
         Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
             solid_lines(message).next()
         }
-        Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => {
-            solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
-        }
+        Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => error_line(message),
         Reason::Ended(End::Exit(_) | End::Signal(_)) => {
             let end = &outcome.stderr[outcome.stderr.len().saturating_sub(2000)..];
             solid_lines(end).filter(names_an_error).last()
@@ -74,6 +78,15 @@ fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
 /// verdict stands at the end of its message.
 pub(super) fn is_a_log(outcome: &Outcome) -> bool {
     outcome.exchange.is_some() || outcome.pass.is_some()
+}
+
+fn error_line(message: &[u8]) -> Option<&[u8]> {
+    solid_lines(message).take(100).find(names_an_error).or(solid_lines(message).next())
+}
+
+/// The line of a compiler's `message` that is most likely to say what went wrong.
+pub fn first_error(message: &[u8]) -> String {
+    prose(error_line(message).unwrap_or_default())
 }
 
 fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {

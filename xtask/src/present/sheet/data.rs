@@ -3,10 +3,12 @@
 use anyhow::Result;
 use serde_json::{json, Value};
 
-use super::row::{Row, Sheet};
+use super::marks::{passed_over_line, why_not_marked, Sheet};
 use super::standings::{Cell, Standings};
 use crate::engine::problem::Case;
-use crate::present::export::{add_share, json_case};
+use crate::engine::score::Row;
+use crate::present::doubt::{name, why_passed_over};
+use crate::present::export::json_case;
 use crate::support::text::{self, slashed};
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
@@ -31,39 +33,43 @@ const CSV_TITLES: [&str; 10] = [
 pub fn json(standings: Option<&Standings>, sheets: &[Sheet], faults: &[String]) -> String {
     let mut text = String::from("{\"solutions\": [");
     let mut separator = "\n";
-    let mut passed_over = standings.map(Standings::all_passed_over).unwrap_or_default();
     for sheet in sheets {
         for row in &sheet.rows {
             text += separator;
             text += &solution(sheet, row).to_string();
             separator = ",\n";
         }
-        passed_over.extend_from_slice(&sheet.passed_over);
     }
-    let passed_over: Vec<_> =
-        passed_over.iter().map(|file| json!({ "file": file.name, "reason": file.why })).collect();
+    let passed_over: Vec<_> = match standings {
+        Some(standings) => {
+            let authors = standings.class.authors.iter();
+            let of_authors = authors.flat_map(|author| standings.passed_over(author, sheets));
+            of_authors.chain(&standings.class.passed_over).collect()
+        }
+        None => sheets.iter().flat_map(Sheet::all_passed_over).collect(),
+    };
+    let passed_over = passed_over
+        .iter()
+        .map(|it| json!({ "file": name(&it.name), "reason": why_passed_over(&it.why) }));
+    let passed_over: Vec<_> = passed_over.collect();
     let (passed_over, faults) = (json!(passed_over), json!(faults));
     text + &format!("\n],\n\"passed_over\": {passed_over},\n\"faults\": {faults}}}\n")
 }
 
 fn solution(sheet: &Sheet, row: &Row) -> Value {
-    let cases = sheet.cases.iter().zip(&row.marks);
-    let cases = cases.map(|(case, mark)| {
-        let mut json =
-            json_case(&case.name, mark.verdict, mark.usage, &mark.summary, mark.is_cleaned);
-        add_share(&mut json, mark.award);
-        json
-    });
+    let cases =
+        sheet.cases.iter().zip(&row.results).map(|(case, result)| json_case(&case.name, result));
     let mut solution = json!({
         "problem": sheet.problem,
         "solution": slashed(&row.name),
         "author": row.author,
         "verdict": row.verdict().code(),
-        "expected": row.expected,
+        "expected": row.expected(),
         "as_expected": row.is_as_expected(),
         "score": row.points(),
+        "not_marked": why_not_marked(row),
         "passed": row.passed(),
-        "total": row.marks.len(),
+        "total": row.results.len(),
     });
     solution["cases"] = cases.collect();
     solution
@@ -80,15 +86,16 @@ pub fn standings_csv(standings: &Standings, sheets: &[Sheet]) -> Result<Vec<u8>>
     titles.extend(standings.problems.iter().map(|problem| inert(problem)));
     titles.extend(["total", "passed_over"].map(String::from));
     writer.write_record(titles)?;
-    for author in &standings.authors {
+    for author in &standings.class.authors {
         let cells = standings.cells(author, sheets);
         let mut record = vec![inert(&author.name)];
         record.extend(
             cells.iter().map(|cell| cell.points().map_or(cell.text(), |it| it.to_string())),
         );
         record.push(Cell::total(&cells).map(|total| total.to_string()).unwrap_or_default());
-        let passed_over: Vec<_> = author.passed_over.iter().map(ToString::to_string).collect();
-        record.push(inert(&passed_over.join(" | ")));
+        record.push(inert(
+            &passed_over_line(&standings.passed_over(author, sheets)).unwrap_or_default(),
+        ));
         writer.write_record(record)?;
     }
     Ok(writer.into_inner()?)
@@ -113,20 +120,20 @@ pub fn csv(sheets: &[Sheet]) -> Result<Vec<u8>> {
 fn record(sheet: &Sheet, row: &Row, all_cases: &[&Case]) -> Vec<String> {
     let mut cells = vec![
         inert(&sheet.problem),
-        inert(&row.label()),
+        inert(&name(&row.name)),
         row.verdict().code().into(),
-        inert(row.expected.as_deref().unwrap_or_default()),
+        inert(row.expected().unwrap_or_default()),
         row.points().map(|points| points.to_string()).unwrap_or_default(),
         row.passed().to_string(),
-        row.marks.len().to_string(),
+        row.results.len().to_string(),
         row.most_time().map(|time| time.as_millis().to_string()).unwrap_or_default(),
-        row.most_mib().map(|mib| format!("{mib:.1}")).unwrap_or_default(),
+        row.most_memory().map(|bytes| format!("{:.1}", text::mib(bytes))).unwrap_or_default(),
         sheet.first_failing_case(row).map(|case| inert(&case.label())).unwrap_or_default(),
     ];
-    let mut marks = row.marks.iter();
+    let mut results = row.results.iter();
     for case in all_cases {
-        let mark = if case.problem == sheet.problem { marks.next() } else { None };
-        cells.push(mark.map_or("", |mark| mark.verdict.code()).into());
+        let result = if case.problem == sheet.problem { results.next() } else { None };
+        cells.push(result.map_or("", |result| result.verdict.code()).into());
     }
     cells
 }

@@ -1,16 +1,17 @@
-//! The marks of several solutions, in each form that `mark` gives them.
+//! The marks of several hand-ins, in each form that `mark` gives them.
 
-mod column;
 mod data;
 mod feedback;
+mod marks;
 mod page;
-mod row;
+mod remarks;
 mod standings;
-mod table;
+mod terminal;
 
 pub use self::data::{csv, json, standings_csv, CSV_START, STANDINGS_CSV_START};
-pub use self::feedback::feedback;
+pub use self::feedback::{feedback, feedback_for_author};
+pub use self::marks::Sheet;
 pub use self::page::{page, PAGE_START};
-pub use self::row::{Mark, PassedOver, Row, Sheet};
-pub use self::standings::{Author, Gap, Standings};
-pub use self::table::terminal;
+pub use self::remarks::{how_the_limit_was_found, remarks, why_there_is_no_limit};
+pub use self::standings::Standings;
+pub use self::terminal::{sheet_for_terminal, standings_for_terminal};

@@ -1,11 +1,14 @@
 //! Sheets as one HTML page, which needs no other file and runs no script.
 
-use super::column::Column;
-use super::row::{Mark, Row, Sheet};
+use super::marks::{passed_over_line, why_not_marked, Column, Sheet};
 use super::standings::{Cell, Standings};
+use crate::engine::batch::CaseResult;
 use crate::engine::evaluate::Verdict;
+use crate::engine::hand_ins::PassedOver;
 use crate::engine::problem::Case;
-use crate::present::explain::short_input;
+use crate::engine::score::Row;
+use crate::present::doubt::name;
+use crate::present::explain::{reason, short_input};
 use crate::support::text::{self, markup};
 
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Marks -->";
@@ -40,16 +43,16 @@ fn of_standings(standings: &Standings, sheets: &[Sheet]) -> String {
         html += &format!("<th class=\"number\">{}</th>", markup(title));
     }
     html += "</tr>\n";
-    for author in &standings.authors {
+    for author in &standings.class.authors {
         html += &format!("<tr><td>{}</td>", markup(&author.name));
         let cells = standings.cells(author, sheets);
         for cell in &cells {
             let text = markup(&cell.text());
             let shown = match cell {
-                Cell::Marked { row, .. } if row.is_flawless() && row.is_assessed => {
+                Cell::Row { row, .. } if row.is_flawless() => {
                     format!("<b class=\"good\">{text}</b>")
                 }
-                Cell::Marked { row, sheet, index } if !row.is_flawless() => {
+                Cell::Row { sheet, index, .. } => {
                     format!("<a class=\"bad\" href=\"#{}\">{text}</a>", section_id(*sheet, *index))
                 }
                 _ => format!("<i>{text}</i>"),
@@ -59,7 +62,14 @@ fn of_standings(standings: &Standings, sheets: &[Sheet]) -> String {
         let total = Cell::total(&cells).map_or("-".into(), |total| total.to_string());
         html += &format!("<td class=\"number\"><b>{total}</b></td></tr>\n");
     }
-    html + "</table>\n" + &list("Passed over", &standings.all_passed_over())
+    let of_authors = standings.class.authors.iter().map(|it| standings.passed_over(it, sheets));
+    html + "</table>\n" + &passed_over(of_authors.collect(), &standings.class.passed_over)
+}
+
+/// A line for each hand-in or author, and then one for each of the `loose` files.
+fn passed_over<'a>(mut groups: Vec<Vec<&'a PassedOver>>, loose: &'a [PassedOver]) -> String {
+    groups.extend(loose.iter().map(|file| vec![file]));
+    list("Passed over", &Vec::from_iter(groups.iter().filter_map(|files| passed_over_line(files))))
 }
 
 /// The id of the section with the failures of one row of one sheet.
@@ -72,25 +82,30 @@ fn of_sheet(sheet: &Sheet, number: usize) -> String {
     let ids: Vec<_> = (0..sheet.rows.len()).map(|row| section_id(number, row)).collect();
     let mut html = format!("<h1>{}</h1>\n<p>{}</p>\n", markup(&sheet.problem), sheet.tally());
     html += &table(sheet, &ids);
-    html += &list("Remarks", &sheet.findings);
-    html += &list("Passed over", &sheet.passed_over);
+    html += &list("Remarks", &sheet.remarks);
+    // In a contest, the standings have listed these by author.
+    let rows = sheet.rows.iter().filter(|row| row.author.is_none());
+    html += &passed_over(
+        rows.map(|row| row.passed_over.iter().collect()).collect(),
+        &sheet.passed_over,
+    );
     let inputs: Vec<_> = sheet.cases.iter().map(|case| short_input(&case.input)).collect();
     for (row, id) in sheet.rows.iter().zip(&ids) {
         if !row.is_flawless() {
-            html += &format!("<h3 id=\"{id}\">{}</h3>\n", markup(&row.label()));
+            html += &format!("<h3 id=\"{id}\">{}</h3>\n", markup(&name(&row.name)));
             html += &failures(sheet, row, &inputs);
         }
     }
     html
 }
 
-fn list(title: &str, items: &[impl ToString]) -> String {
+fn list(title: &str, items: &[String]) -> String {
     if items.is_empty() {
         return String::new();
     }
     let mut html = format!("<h2>{title}</h2>\n<ul>\n");
     for item in items {
-        html += &format!("<li>{}</li>\n", markup(&item.to_string()));
+        html += &format!("<li>{}</li>\n", markup(item));
     }
     html + "</ul>\n"
 }
@@ -110,8 +125,9 @@ fn table(sheet: &Sheet, ids: &[String]) -> String {
             html += &format!("<td{}>{}</td>", class(column), cell(column, sheet, row, id));
         }
         html += "<td class=\"marks good\">";
-        for (case, mark) in sheet.cases.iter().zip(&row.marks) {
-            html += &letter(case, mark);
+        for (case, result) in sheet.cases.iter().zip(&row.results).filter(|_| row.source.is_some())
+        {
+            html += &letter(case, result);
         }
         html += "</td></tr>\n";
     }
@@ -128,14 +144,14 @@ fn cell(column: Column, sheet: &Sheet, row: &Row, id: &str) -> String {
     }
 }
 
-fn letter(case: &Case, mark: &Mark) -> String {
-    if mark.passed() {
+fn letter(case: &Case, result: &CaseResult) -> String {
+    if result.passed() {
         return "·".into();
-    } else if !mark.was_run() {
+    } else if !result.was_run() {
         return "<span class=\"faint\" title=\"not run\">-</span>".into();
     }
     let name = markup(&text::path(&case.name));
-    format!("<span class=\"bad\" title=\"{name}\">{}</span>", &mark.verdict.code()[..1])
+    format!("<span class=\"bad\" title=\"{name}\">{}</span>", &result.verdict.code()[..1])
 }
 
 fn verdict(verdict: Verdict) -> String {
@@ -145,24 +161,27 @@ fn verdict(verdict: Verdict) -> String {
 
 fn failures(sheet: &Sheet, row: &Row, inputs: &[Vec<String>]) -> String {
     let mut html = String::new();
-    if let (Some(expected), Some(breach)) = (&row.expected, &row.breach) {
+    if let (Some(expected), Some(breach)) = (row.expected(), &row.breach) {
         let (expected, breach) = (markup(expected), markup(breach));
         html += &format!("<p class=\"bad\">Expected {expected}, but {breach}.</p>\n");
     }
+    if let Some(why) = why_not_marked(row) {
+        html += &format!("<p class=\"bad\">Not marked: {}.</p>\n", markup(&why));
+    }
     let Some(first) = row.first_failure() else { return html };
     // Every case has the same message from the compiler.
-    if row.verdict() == Verdict::CompileError {
-        return html + &lines(&row.marks[first].details);
+    if row.results[first].verdict == Verdict::CompileError {
+        return html + &lines(&row.results[first].account.details);
     }
     for case in row.failures() {
-        let mark = &row.marks[case];
+        let result = &row.results[case];
         let name = markup(&text::path(&sheet.cases[case].name));
-        let headline = format!("{} {name}: {}", verdict(mark.verdict), markup(&mark.summary));
-        if mark.details.is_empty() {
+        let headline = format!("{} {name}: {}", verdict(result.verdict), markup(&reason(result)));
+        if result.account.details.is_empty() {
             html += &format!("<div>{headline}</div>\n");
         } else {
             let open = if case == first { " open" } else { "" };
-            let body = lines(&[&inputs[case][..], &mark.details].concat());
+            let body = lines(&[&inputs[case][..], &result.account.details].concat());
             html += &format!("<details{open}><summary>{headline}</summary>{body}</details>\n");
         }
     }

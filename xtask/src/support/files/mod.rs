@@ -6,7 +6,7 @@ mod read;
 mod write;
 
 pub use self::list::{below, children, is_hidden, natural, sub_folders, walk, walk_fault};
-pub use self::paths::{is_same, located, named, path_below, path_within, resolved};
+pub use self::paths::{destination, is_same, located, named, path_below, path_within, resolved};
 pub use self::read::{is_compiled, length, read, read_plain, read_text};
 pub use self::write::{
     check_apart, check_replaceable, check_report, create, create_parent, put, replace,

@@ -56,7 +56,7 @@ impl Listing {
         Ok(listing)
     }
 
-    pub fn leave_out(&mut self, part: &Path) {
+    fn leave_out(&mut self, part: &Path) {
         self.files.retain(|file| !file.starts_with(part));
         self.unreadable.retain(|unreadable| !unreadable.path.starts_with(part));
     }

@@ -7,7 +7,7 @@ use anyhow::{ensure, Context, Result};
 
 use super::default_grader::{DefaultGrader, Grade};
 use super::group::ROUNDING;
-use super::results::{Award, CaseResult, Class, Results};
+use super::results::{Award, Class, Earned, Results};
 use super::{Score, Total};
 use crate::support::text;
 
@@ -152,7 +152,7 @@ impl Walk<'_, '_> {
 }
 
 /// To a grader, a partly right case is an accepted one with a lower score.
-fn case_grade(result: &CaseResult, accept_score: f64, reject_score: f64) -> Grade {
+fn case_grade(result: &Earned, accept_score: f64, reject_score: f64) -> Grade {
     if !result.earns() {
         return Grade { verdict: result.class, score: reject_score };
     }

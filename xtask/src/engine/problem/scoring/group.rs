@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure, Result};
 
-use super::results::{share_of, Award, CaseResult, Results};
+use super::results::{share_of, Award, Earned, Results};
 use crate::support::text;
 
 /// How far rounding may take a sum of points from its true value.
@@ -120,7 +120,7 @@ fn least_share(cases: &[PathBuf], results: &Results) -> f64 {
 impl ScoredCase {
     fn points(&self, results: &Results) -> Result<f64> {
         let result = results.get(self.name.as_path()).filter(|result| result.earns());
-        let Some(&CaseResult { award, .. }) = result else { return Ok(0.0) };
+        let Some(&Earned { award, .. }) = result else { return Ok(0.0) };
         let name = text::path(&self.name);
         match (award, self.worth) {
             (Some(Award::Points(points)), worth) => {

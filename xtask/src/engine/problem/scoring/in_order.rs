@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use super::results::{share_of, CaseResult, Results};
+use super::results::{share_of, Earned, Results};
 
 /// A batch, or a case that is in no batch. It earns the least that any of its cases earns.
 pub struct Step {
@@ -22,7 +22,7 @@ pub struct StepCase {
 
 impl StepCase {
     fn has_failed(&self, results: &Results) -> bool {
-        !results.get(self.name.as_path()).is_some_and(CaseResult::earns)
+        !results.get(self.name.as_path()).is_some_and(Earned::earns)
             || (self.partial_is_failure && share_of(&self.name, results) < 1.0)
     }
 }

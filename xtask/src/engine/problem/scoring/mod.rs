@@ -16,7 +16,7 @@ pub use self::graded::{Graded, GradedGroup, Grader, Grading, Objective, RunGrade
 pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
 pub use self::in_order::{Step, StepCase};
 pub use self::needless::{Losses, Stakes};
-pub use self::results::{Award, CaseResult, Class, Results};
+pub use self::results::{Award, Class, Earned, Results};
 
 #[derive(Clone, Copy)]
 pub struct Score {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 /// The results of the cases that were judged, by the name of each case.
-pub type Results<'a> = BTreeMap<&'a Path, CaseResult>;
+pub type Results<'a> = BTreeMap<&'a Path, Earned>;
 
 #[derive(Clone, Copy)]
-pub struct CaseResult {
+pub struct Earned {
     pub class: Class,
     pub award: Option<Award>,
 }
@@ -60,7 +60,7 @@ impl Class {
     }
 }
 
-impl CaseResult {
+impl Earned {
     pub fn passed(&self) -> bool {
         self.class == Class::Accepted
     }
@@ -74,7 +74,7 @@ impl CaseResult {
 /// How right the solution is on `case`: 1 if it passed, 0 if it failed, and else its share.
 pub fn share_of(case: &Path, results: &Results) -> f64 {
     match results.get(case) {
-        Some(CaseResult { award: Some(Award::Partial(share)), .. }) => *share,
+        Some(Earned { award: Some(Award::Partial(share)), .. }) => *share,
         Some(result) if result.passed() => 1.0,
         _ => 0.0,
     }

@@ -5,7 +5,7 @@
 use std::path::{self, Component, Path, PathBuf};
 
 use super::SourceLine;
-use crate::engine::program::places::SOURCES;
+use crate::engine::program::layout::SOURCES;
 use crate::support::{files, text};
 
 pub struct OwnFile {

@@ -1,0 +1,83 @@
+//! Tells what a file is by its name.
+
+use std::path::Path;
+
+use crate::engine::problem::archive::is_archive;
+use crate::engine::program::Languages;
+use crate::support::files;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A source file in a language of the table.
+    Source,
+    Header,
+    /// A source file in a language that the user would have to add to the table.
+    UnknownSource,
+    /// A zip, or an archive of a kind that cannot be opened.
+    Archive,
+    /// A file that is written for people, and that no solution reads.
+    Document,
+    /// A file that belongs to an editor or a build tool.
+    Clutter,
+    /// Anything else, which a solution may read.
+    Data,
+}
+
+const UNKNOWN_SOURCES: &str = "adb asm bas cjs clj cr cs d dart erl ex exs f f90 f95 fs go groovy \
+    hs ipynb jl kt kts lisp lua m mjs ml nim pas php pl pp pyw r rb rkt sb3 scala scm sh swift ts \
+    vb zig";
+const OTHER_ARCHIVES: &str = "7z bz2 gz rar tar tgz xz";
+const DOCUMENTS: &str = "doc docx gif heic htm html jpeg jpg md mov mp4 odt pdf png pptx rtf";
+const CLUTTER_EXTENSIONS: &str =
+    "bak cbp class depend dll exe filters gch ilk iml layout o obj pdb \
+    pyc sln user vcxproj";
+/// A student's `run.sh` and its like only call the solution.
+const CLUTTER_NAMES: &str = "a.out build.gradle build.gradle.kts build.sh build.xml cargo.lock \
+    cargo.toml cmakelists.txt compile.sh desktop.ini gradlew gradlew.bat makefile mvnw mvnw.cmd \
+    pom.xml run.sh settings.gradle settings.gradle.kts stress.sh test.sh thumbs.db";
+
+impl Kind {
+    pub fn of(path: &Path, languages: &Languages) -> Self {
+        if languages.of(path).is_some() && !path.is_dir() && !is_a_mac_companion(path) {
+            Self::Source
+        } else if languages.is_header(path) {
+            Self::Header
+        } else {
+            Self::in_no_language(path)
+        }
+    }
+
+    /// The kind of a file that is no code in a language of the table.
+    pub fn in_no_language(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+        if path.is_dir() {
+            Self::Data
+        } else if is_in(CLUTTER_NAMES, &name)
+            || is_in(CLUTTER_EXTENSIONS, extension)
+            || is_a_mac_companion(path)
+        {
+            Self::Clutter
+        } else if is_archive(path) || is_in(OTHER_ARCHIVES, extension) {
+            Self::Archive
+        } else if is_in(UNKNOWN_SOURCES, extension) {
+            Self::UnknownSource
+        } else if is_in(DOCUMENTS, extension) {
+            Self::Document
+        } else if extension.is_empty() && files::is_compiled(path) {
+            Self::Clutter
+        } else {
+            Self::Data
+        }
+    }
+
+    pub fn may_be_a_solution(self) -> bool {
+        matches!(self, Self::Source | Self::UnknownSource | Self::Archive)
+    }
+}
+
+/// macOS writes a `._a.py` beside each `a.py` in an archive.
+fn is_a_mac_companion(path: &Path) -> bool {
+    path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._")
+}

@@ -1,0 +1,183 @@
+//! Where a program is looked for, and which other files it may be given.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::folder::{is_made_by_a_tool, Listing, MOST_BYTES};
+use super::language::Language;
+use super::languages::Languages;
+use super::terms::Terms;
+use crate::support::{files, text};
+
+/// Whose the files around a program are.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Reach {
+    /// All in this folder is its author's.
+    Folder(PathBuf),
+    /// The user has named the file. It may use the files beside it and below it, and code anywhere.
+    Beside,
+    /// The file lies among other people's. Those are tried only to learn whether it needs one.
+    Alone,
+}
+
+/// A file that the user names may lie in a folder with years of work in it. It gets only this many
+/// of the nearest files, since each of its runs must check them all.
+const MOST_BESIDE: usize = 500;
+
+#[derive(Clone)]
+pub struct Place {
+    /// A source file or a folder. The path is absolute.
+    pub path: PathBuf,
+    pub reach: Reach,
+    pub terms: Terms,
+    /// Tells the files that a program from here must never get, such as the stored cases.
+    pub is_withheld: Arc<dyn Fn(&Path) -> bool + Send + Sync>,
+}
+
+/// The files that a program could be given as it runs.
+pub struct Belongings {
+    pub files: BTreeSet<PathBuf>,
+    /// Whether there were more than a program can be given.
+    pub is_partial: bool,
+}
+
+impl Place {
+    /// A folder with all that it holds, or a file with the files beside it.
+    pub fn at(path: &Path) -> Result<Self> {
+        let full =
+            fs::canonicalize(path).with_context(|| format!("cannot read {}", text::path(path)))?;
+        let (path, reach) = if full.is_dir() {
+            (full.clone(), Reach::Folder(full))
+        } else {
+            // A link to a file counts as being where the link lies.
+            (files::located(path).unwrap_or(full), Reach::Beside)
+        };
+        Ok(Self { path, reach, terms: Terms::default(), is_withheld: Arc::new(|_| false) })
+    }
+
+    /// The folder itself, or the one that the file lies in.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().filter(|_| !self.path.is_dir()).unwrap_or(&self.path)
+    }
+
+    /// The folder that holds its author's files.
+    pub fn top(&self) -> &Path {
+        match &self.reach {
+            Reach::Folder(top) => top,
+            Reach::Beside | Reach::Alone => self.folder(),
+        }
+    }
+
+    /// Whether a program from here may use the code at `path`.
+    pub(super) fn reaches(&self, path: &Path) -> bool {
+        self.reach == Reach::Beside || path.starts_with(self.top())
+    }
+
+    /// The files at any depth in `folder`, nearest first.
+    pub(super) fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list(folder, |inner| !is_made_by_a_tool(inner)).files
+    }
+
+    /// The files directly in its folder.
+    pub(super) fn files_beside(&self) -> Vec<PathBuf> {
+        self.list(self.folder(), |_| false).files
+    }
+
+    fn list(&self, folder: &Path, enter: impl Fn(&Path) -> bool) -> Listing {
+        let mut listing = Listing::entering(folder, |it| enter(it) && !(self.is_withheld)(it));
+        listing.files.retain(|file| !(self.is_withheld)(file));
+        listing
+    }
+
+    /// What a program in `language` could use as it runs.
+    pub fn belongings(&self, language: &Language, languages: &Languages) -> Belongings {
+        let is_alone = self.reach == Reach::Alone;
+        let enter = |folder: &Path| {
+            let holds_its_library =
+                folder.ends_with("node_modules") && language.name == "javascript";
+            !is_alone && (holds_its_library || !is_made_by_a_tool(folder))
+        };
+        // A compiled program has no more use for code.
+        let takes_code = language.is_interpreted() && !is_alone;
+        let is_data = |file: &Path| languages.of(file).is_none() && !languages.is_header(file);
+
+        let listing = self.list(self.top(), enter);
+        let mut belongings = Belongings { files: BTreeSet::new(), is_partial: listing.is_partial };
+        let mut bytes = 0;
+        for file in listing.files {
+            // What cannot be read is of no use to a program either.
+            if !(takes_code || is_data(&file)) || File::open(&file).is_err() {
+                continue;
+            }
+            let length = files::length(&file);
+            let has_enough = self.reach == Reach::Beside && belongings.files.len() == MOST_BESIDE;
+            if has_enough || bytes + length > MOST_BYTES {
+                belongings.is_partial = true;
+            } else {
+                bytes += length;
+                belongings.files.insert(file);
+            }
+        }
+        belongings
+    }
+
+    /// The files that a compiler's or an interpreter's `message` may be asking for, counting from
+    /// each of `folders`. This only makes suggestions, which a build or a run then puts to the test.
+    ///
+    /// C's compilers name the file, as in `../lib/add.h: No such file or directory`. The others
+    /// name a module, as in `No module named 'add'`, which may be `add.py` or the folder `add`.
+    pub(super) fn named_in(
+        &self,
+        message: &[u8],
+        folders: &BTreeSet<&Path>,
+        language: &Language,
+    ) -> BTreeSet<PathBuf> {
+        let mut named = BTreeSet::new();
+        let message = String::from_utf8_lossy(message);
+        for name in names_in(&message) {
+            for path in folders.iter().map(|folder| folder.join(name)) {
+                if path.extension().is_some() {
+                    named.extend(self.usable(&path, language));
+                }
+                if !language.headers.is_empty() {
+                    continue;
+                }
+                for extension in &language.extensions {
+                    named.extend(self.usable(&files::named(&path, extension), language));
+                }
+                if path.is_dir() && !is_made_by_a_tool(&path) {
+                    let inner = self.files_in(&path).into_iter().filter(|it| language.has_code(it));
+                    named.extend(inner.filter_map(|file| self.usable(&file, language)));
+                }
+            }
+        }
+        named
+    }
+
+    /// `path` in its plain form, if it is a file that a program from here may be given.
+    fn usable(&self, path: &Path, language: &Language) -> Option<PathBuf> {
+        let file = path.is_file().then(|| files::located(path))??;
+        let is_in_reach =
+            file.starts_with(self.top()) || (self.reaches(&file) && language.has_code(&file));
+        (is_in_reach && !(self.is_withheld)(&file)).then_some(file)
+    }
+}
+
+/// Each part of `message` that could be a relative path: its words, and all that it puts in quotes
+/// or between colons, since a file's name may have spaces.
+fn names_in(message: &str) -> BTreeSet<&str> {
+    // The first errors are enough, since the message is read anew once their files are there.
+    const MOST_LINES: usize = 200;
+    let is_in_a_path = |c: char| c.is_alphanumeric() || "._-+/".contains(c);
+    let mut names = BTreeSet::new();
+    for line in message.lines().take(MOST_LINES) {
+        names.extend(line.split(|c| !is_in_a_path(c)));
+        names.extend(line.split([':', '"', '\'', '`']).map(str::trim));
+    }
+    names.retain(|name| name.contains(char::is_alphanumeric) && Path::new(name).is_relative());
+    names
+}
