@@ -224,6 +224,7 @@ fn a_bridged_programs_status_counts_even_after_a_traceback() {
         let scratch = problem(&format!("{key}\ntest_cases: [{{PASS}}, {{FAIL}}]"));
         scratch.write("p/t.py", "import sys\nassert open(sys.argv[-1]).read() == '1\\n'");
         assert_eq!(marked(&scratch, "cat.sh"), "AC WA = 1.0", "{key}");
+        scratch.xtask("mark --data p cat.sh").says("rejects it: AssertionError");
     }
 }
 

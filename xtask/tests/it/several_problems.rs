@@ -60,3 +60,15 @@ fn a_crate_that_does_not_compile_leaves_the_others_judged() {
     ran.says("shout: 1/1 passed");
     scratch.xtask("verify").exits(2).says("1 validated").says("the build failed for broken");
 }
+
+#[test]
+fn a_fault_in_one_problem_withholds_no_score_of_another_whose_name_it_holds() {
+    let scratch = Scratch::with(&[SHELL, ("week/sum2/sample/2.ans", "has no input")]);
+    for problem in ["sum", "sum2"] {
+        scratch.write(&format!("week/{problem}/sample/1.in"), "2 3\n");
+        scratch.write(&format!("week/{problem}/sample/1.ans"), "5\n");
+        scratch.write(&format!("week/{problem}/submissions/accepted/add.sh"), ADD);
+    }
+    let rows = &scratch.json("mark --data week", 2)["solutions"];
+    assert_eq!([column(rows, "problem"), column(rows, "score")], ["sum sum2", "100.0 null"]);
+}

@@ -4,9 +4,8 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::bridge::unbuffered;
 use super::built_in;
-use super::call::{cannot_start, Call, Workplace};
+use super::call::{cannot_start, unbuffered, Call, Workplace};
 use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
 use super::solution::SolutionRun;
 use super::tools::Tools;

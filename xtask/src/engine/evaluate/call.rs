@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::bridge::{unbuffered, with_paths};
 use super::compare;
 use super::outcome::{Reason, Role, ToolFault};
 use super::reply::{self, Reply, GIVES_POINTS};
@@ -234,6 +233,20 @@ impl<'a> Call<'a> {
             _ => Err(ToolFault::BadScore(name)),
         }
     }
+}
+
+/// Fills in one argument of a DMOJ tool.
+fn with_paths(arg: &str, [input, output, answer]: [&Path; 3]) -> OsString {
+    arg.replace("{input_file}", &input.to_string_lossy())
+        .replace("{output_file}", &output.to_string_lossy())
+        .replace("{answer_file}", &answer.to_string_lossy())
+        .into()
+}
+
+/// Makes C's and Python's standard output flush after every write, as DMOJ can.
+pub fn unbuffered(command: Vec<OsString>) -> Vec<OsString> {
+    let wrapper = ["stdbuf", "-o0", "env", "PYTHONUNBUFFERED=1"];
+    wrapper.into_iter().map(OsString::from).chain(command).collect()
 }
 
 /// A tool is always given an answer file, even for a case that has none.

@@ -4,7 +4,6 @@
 //! `call` starts a checker or an interactor. All of them get copies of the stored files.
 
 mod attempt;
-mod bridge;
 mod built_in;
 mod call;
 mod clean;

@@ -62,6 +62,10 @@ fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
         Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) if is_a_log(outcome) => {
             solid_lines(message).last()
         }
+        // A DMOJ checker may reject an output by an exception, which a traceback names last.
+        Reason::Rejected(_, message) if message.starts_with(b"Traceback ") => {
+            solid_lines(message).last()
+        }
         Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
             solid_lines(message).next()
         }
