@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::{anyhow, bail, ensure, Result};
+use walkdir::WalkDir;
 
 use crate::commands::home::Home;
+use crate::engine::problem::rules::Rules;
 use crate::engine::problem::{
-    is_named_as_a_case, Case, Data, DataFault, DataSource, Discovery, Mismatch, Purpose,
+    holds_problems, is_named_as_a_case, is_package, Case, Data, DataFault, DataSource, Discovery,
+    Mismatch, Purpose, SETTINGS_FILE, STRESS, SUBMISSIONS,
 };
 use crate::engine::program::{Built, Languages};
 use crate::support::{files, text};
@@ -178,6 +181,59 @@ pub fn require_solutions(data: &mut Data, solutions: &BTreeMap<String, Built>) {
     let faults: Vec<_> = unbuilt.map(fault).collect();
     data.faults.extend(faults);
     data.cases.retain(|case| solutions.contains_key(&case.problem));
+}
+
+/// The folder for the cases of the problem `name`, which need not exist yet. `root` is a folder of
+/// problems, or else that problem's own folder. It is an error if `root` is another problem's.
+pub fn folder_of_problem(name: &str, root: &Path, home: &Home) -> Result<PathBuf> {
+    let (inner, shown) = (root.join(name), text::path(root));
+    ensure!(!root.is_file(), "{shown} is a file; expected a folder of problems");
+    if !root.exists() || holds_problems(root, &home.surroundings()) {
+        return Ok(inner);
+    }
+    if files::resolved(root).ends_with(name) && !inner.exists() {
+        return Ok(root.into());
+    }
+    let advice = "name a folder of problems with --data, or leave the problem's name out";
+    ensure!(
+        !is_laid_out_as_a_problem(root) && case_below(root, 1).is_none(),
+        "{shown} is one problem's folder, and not that of '{name}'; {advice}"
+    );
+    // Cases that lie deeper may be a group of this problem or a problem of their own. Only the user
+    // knows, and a folder that exists already is the user's answer.
+    if !inner.exists() {
+        let folders = files::sub_folders(root)?.into_iter();
+        let mut unclear = folders.filter(|folder| !is_laid_out_as_a_problem(folder));
+        if let Some(case) = unclear.find_map(|folder| case_below(&folder, 2)) {
+            bail!(
+                "{shown} looks like one problem's folder, since it has {}; {advice}. If it does \
+                 hold problems, make the folder {} first",
+                text::path(&case),
+                text::path(&inner)
+            );
+        }
+    }
+    Ok(inner)
+}
+
+pub fn is_laid_out_as_a_problem(folder: &Path) -> bool {
+    let parts = [SETTINGS_FILE, "sample", "secret", STRESS, SUBMISSIONS];
+    is_package(folder) || parts.iter().any(|part| folder.join(part).exists())
+}
+
+/// A file that is named as a case, at most `depth` levels below `folder`.
+fn case_below(folder: &Path, depth: usize) -> Option<PathBuf> {
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name();
+    let visible = entries.into_iter().filter_entry(|entry| !files::is_hidden(entry.file_name()));
+    let mut paths = visible.flatten().map(|entry| entry.into_path());
+    // A compiler names its program `a.out`, and that is no answer.
+    paths.find(|path| is_named_as_a_case(path) && path.is_file() && !files::is_compiled(path))
+}
+
+/// Whether the file at `path` has `text`, as far as `rules` tell texts apart.
+pub fn file_has_text(path: &Path, text: &[u8], rules: Rules) -> bool {
+    let Ok(stored) = files::read(path).map(text::decode) else { return false };
+    rules.first_difference(&rules.prepare(&stored), &rules.prepare(text)).is_none()
 }
 
 /// The last part of each path, as a list for a message.

@@ -76,7 +76,7 @@ fn a_slip_in_the_command_writes_nothing() {
     let scratch = Scratch::with(&[&SUMS[..], &[("in", "5 5\n"), ("p.zip", "")]].concat());
     for (words, complaint) in [
         ("q --input in --answer absent --data w", "cannot read absent"),
-        ("q --input in --data w", "--answer"),
+        ("q --answer in --data w", "--input"),
         ("../q --input in --answer in --data w", "is no problem's name"),
         ("q --input in --answer in --data p", "p is one problem's folder"),
         ("p --input in --answer in --data p.zip", "p.zip is a file"),
@@ -87,6 +87,58 @@ fn a_slip_in_the_command_writes_nothing() {
     }
     assert!(!scratch.path("w").exists());
     assert_eq!(names_in(&scratch, "p"), "1.ans 1.in 2.ans 2.in");
+}
+
+#[test]
+fn with_no_name_a_case_goes_to_the_current_folder_and_its_answer_may_come_later() {
+    let scratch = Scratch::with(&[SHELL, ("add.sh", ADD), ("q", "5 5\n"), ("a", "10\n")]);
+    let ran = scratch.xtask("add --input q").exits(0).says("sample/1.in, with no answer");
+    let judge = next_command(&ran).replace("YOUR_SOLUTION", "add.sh");
+    scratch.xtask(&judge).exits(2).says("output:\n      10\n");
+    scratch.xtask("add --input q --answer a").exits(0).says("wrote the answer to");
+    scratch.xtask(&judge).exits(0).says("1 passed");
+    assert_eq!(names_in(&scratch, "sample"), "1.ans 1.in");
+}
+
+#[test]
+fn pages_go_in_folders_below_the_current_one() {
+    let scratch = Scratch::with(&[SHELL, ("add.sh", ADD), ("a.out", "\x7FELF")]);
+    for title in ["A", "B"] {
+        let ran = add_from(&scratch, &page(title), "").exits(0);
+        let judge = next_command(&ran).replace("YOUR_SOLUTION", "add.sh");
+        assert_eq!(judge, format!("judge {} add.sh", title.to_lowercase()));
+        scratch.xtask(&judge).exits(0).says("2 passed").says("of 1.5 s");
+        scratch.xtask("add --input add.sh").exits(2).says("name the problem; . has a");
+    }
+}
+
+#[test]
+fn no_problem_is_made_inside_another() {
+    for case in ["input/input00.txt", "tests/01", "small/deep/1.in", "in1.txt", "problem.toml"] {
+        let scratch = Scratch::with(&[(&format!("sum/{case}"), ""), ("q", "6 2\n")]);
+        scratch.xtask("add product --input q --data sum").exits(2).says("one problem's folder");
+        add_from(&scratch, &page("Product"), "--data sum").exits(2);
+        assert!(!scratch.path("sum/product").exists(), "{case}");
+    }
+    let scratch = Scratch::with(&[("week/sum/1.in", ""), ("q", "6 2\n")]);
+    let add = || scratch.xtask("add product --input q --data week");
+    add().exits(2).says("make the folder week/product first");
+    fs::create_dir(scratch.path("week/product")).unwrap();
+    add().exits(0);
+}
+
+#[test]
+fn the_problems_of_two_pages_never_share_a_folder() {
+    let scratch = Scratch::with(&[]);
+    let other = with(page("Sum"), "tests", json!([{"input": "2 3\n", "output": "6\n"}]));
+    add_from(&scratch, &page("Sum"), "--data w").exits(0);
+    add_from(&scratch, &with(other.clone(), "url", json!("https://example.org/2")), "sum --data w")
+        .exits(2)
+        .says("choose another name");
+    let unknown = with(other, "url", json!(null));
+    add_from(&scratch, &unknown, "--data w").exits(0).says("wrote w/sum-2/sample/1.in");
+    add_from(&scratch, &unknown, "--data w").exits(0).says("w/sum-2/sample/1.in has this case");
+    assert_eq!(names_in(&scratch, "w/sum/sample"), "1.ans 1.in 2.ans 2.in");
 }
 
 #[test]
@@ -126,7 +178,7 @@ fn a_case_is_pasted_into_the_terminal() {
 
 #[test]
 fn a_page_becomes_samples_and_limits_that_the_next_command_uses() {
-    let scratch = Scratch::with(&[SHELL, ("add.sh", ADD)]);
+    let scratch = Scratch::with(&[SHELL, ("add.sh", r#"read a b; echo "$((a + b)) ""#)]);
     let ran = add_from(&scratch, &page("A. Two Numbers"), "--data w").exits(0);
     assert_eq!(names_in(&scratch, "w/a-two-numbers"), "problem.toml sample");
     let judge = next_command(&ran).replace("YOUR_SOLUTION", "add.sh");
@@ -150,10 +202,12 @@ fn named_files_are_followed_and_what_cannot_be_is_noted() {
     add_from(&scratch, &named, "mine --data w").exits(0);
     assert_eq!(scratch.verdicts("--data w/mine --source add.sh"), "AC AC");
 
-    let odd = with(page("Odd\ntime-limit = 7"), "input", json!({"type": "regex", "pattern": ".*"}));
+    let odd = with(named, "name", json!("Odd\ntime-limit = 7"));
+    let odd = with(odd, "input", json!({"type": "regex", "pattern": ".*"}));
     let ran = add_from(&scratch, &with(odd, "timeLimit", json!(null)), "odd --data w").exits(0);
     ran.says("only by a pattern").says("no usable time limit");
     scratch.xtask("judge --data w/odd --cmd cat").exits(1).says("of 2 s");
+    assert!(!scratch.read("w/odd/problem.toml").contains("-file"));
 
     add_from(&scratch, &with(page("Guess"), "interactive", json!(true)), "--data w")
         .exits(0)
@@ -246,10 +300,10 @@ impl Listener {
         ))
     }
 
-    fn finish(mut self) -> String {
+    fn finish(mut self, status: i32) -> String {
         let mut rest = String::new();
         self.stdout.read_to_string(&mut rest).unwrap();
-        assert!(self.child.wait().unwrap().success());
+        assert_eq!(self.child.wait().unwrap().code(), Some(status));
         rest
     }
 }
@@ -272,9 +326,19 @@ fn listening_stores_a_whole_contest_and_then_ends() {
     assert_eq!(listener.post(EXTENSION, JSON, in_contest("A")), "200");
     assert_eq!(listener.post("moz-extension://1234", JSON, page("Alone")), "200");
     assert_eq!(listener.post(EXTENSION, JSON, in_contest("B")), "200");
-    assert!(listener.finish().contains("judge --data w/b"));
+    assert!(listener.finish(0).contains("judge YOUR_SOLUTION --data w/b"));
     assert_eq!(names_in(&scratch, "w"), "a alone b");
     assert_eq!(scratch.verdicts("b --data w --source add.sh"), "AC AC");
+}
+
+#[test]
+fn listening_ends_if_a_page_of_the_contest_never_comes() {
+    let scratch = Scratch::with(&[]);
+    let listener = Listener::start(&scratch);
+    let first = with(page("A"), "batch", json!({"id": "contest", "size": 2}));
+    assert_eq!(listener.post(EXTENSION, JSON, first), "200");
+    listener.finish(2);
+    assert_eq!(names_in(&scratch, "w"), "a");
 }
 
 #[test]
@@ -294,6 +358,6 @@ fn listening_refuses_pages_and_bad_requests_and_goes_on() {
     assert!(!scratch.path("w").exists());
 
     assert_eq!(listener.post(EXTENSION, JSON, page("B")), "200");
-    listener.finish();
+    listener.finish(0);
     assert_eq!(names_in(&scratch, "w"), "b");
 }

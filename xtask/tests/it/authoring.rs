@@ -16,6 +16,7 @@ pub fn empty_workspace() -> Scratch {
     let manifest = manifest.replace(path, &format!("{path}, default-features = false"));
     scratch.write("Cargo.toml", manifest + "[profile.release]\nopt-level = 0\n");
     scratch.write("Cargo.lock", fs::read(root().join("Cargo.lock")).unwrap());
+    fs::create_dir(scratch.path("judge-data")).unwrap();
     copy(&root().join("crates/gridcore"), &scratch, "crates/gridcore");
     scratch
 }

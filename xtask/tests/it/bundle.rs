@@ -12,7 +12,8 @@ fn our_bundles_are_short_and_start_with_the_solution() {
     for problem in ["crossword-grid", "easysweeper"] {
         let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
         let output = xtask.args(["bundle", problem, "--check"]).current_dir(root()).output();
-        let bundle = Ran::from(output.unwrap()).exits(0).stdout;
+        let Ran { stdout: bundle, stderr, .. } = Ran::from(output.unwrap()).exits(0);
+        assert!(!stderr.contains("warning"), "{stderr}");
         let file = root().join("crates").join(problem).join("src/contest.rs");
         let solution = fs::read_to_string(file).unwrap();
         assert!(bundle.starts_with(solution.split("#[cfg").next().unwrap()), "{bundle}");
@@ -62,7 +63,7 @@ fn a_bundle_follows_modules_and_conditions_and_leaves_strings_alone() {
         ("judge-data/shout/1.in", ""),
         ("judge-data/shout/1.ans", "écrate::a\n\n\n    b!"),
     ]);
-    let bundle = scratch.xtask("bundle shout --check").exits(0).stdout;
+    let bundle = scratch.xtask("bundle shout --check").exits(0).lacks("warning:").stdout;
     assert!(
         bundle.contains("// A comment stays.") && !bundle.to_lowercase().contains("gone"),
         "{bundle}"
@@ -75,8 +76,6 @@ fn a_bundle_follows_modules_and_conditions_and_leaves_strings_alone() {
 
     scratch.write("src/odd name.rs", "pub const TEXT: &str = \"?\";");
     scratch.xtask("bundle shout -o all.rs --check").exits(1).says("WA");
-    scratch.write("src/main.rs", "fn main() { let unused = 1; }");
-    scratch.xtask("bundle shout --check").exits(1).says("does not compile cleanly");
 }
 
 const ONE_CASE: [(&str, &str); 2] =
@@ -87,13 +86,18 @@ fn contest_rs_is_the_solution_if_it_is_a_program() {
     let scratch = Scratch::workspace(&ONE_CASE);
     scratch.write("src/main.rs", "mod contest;\nfn main() { print!(\"{}\", contest::ONE) }");
     scratch.write("src/contest.rs", "// It has no fn main().\npub const ONE: u8 = 1;");
-    scratch.xtask("bundle shout --check").exits(0).says("mod contest");
+    scratch.xtask("bundle shout --check").exits(0).lacks("warning:").says("mod contest");
     scratch.write("src/contest.rs", "fn main() {\n    let = 1;\n}");
     scratch.xtask("bundle shout").exits(2).says("src/contest.rs:2:9: expected");
 
     let solution = "//! The idea.\n\n/// The start.\nfn main() {\n    print!(\"1\"); // Why.\n}\n";
     scratch.write("src/contest.rs", solution);
-    assert!(scratch.xtask("bundle shout --check").exits(0).stdout.starts_with(solution));
+    assert!(scratch
+        .xtask("bundle shout --check")
+        .exits(0)
+        .lacks("warning:")
+        .stdout
+        .starts_with(solution));
 }
 
 #[test]
@@ -110,7 +114,7 @@ fn bundle_holds_in_every_kind_of_condition() {
         #[cfg(not(bundle))]
         fn main() {}"#;
     scratch.write("src/main.rs", main);
-    scratch.xtask("bundle shout --check").exits(0);
+    scratch.xtask("bundle shout --check").exits(0).lacks("warning:");
 }
 
 #[test]
@@ -119,6 +123,8 @@ fn a_check_counts_newlines_twice_and_builds_both_editions() {
     scratch.write("src/main.rs", "//\n".repeat(20_000) + "fn main() { print!(\"1\") }");
     scratch.xtask("bundle shout -o all.rs --check").exits(1).says("has 800").says("1 passed");
 
+    scratch.write("src/main.rs", "fn main() { let unused = 1; print!(\"1\") }");
+    scratch.xtask("bundle shout --check").exits(0).says("warning: unused").says("1 passed");
     scratch.write("src/main.rs", "fn main() { let gen = 1; print!(\"{gen}\") }");
     scratch.xtask("bundle shout --check").exits(1).says("as edition 2024");
     scratch.write("src/main.rs", "fn main() { if let 1 = 1 && true { print!(\"1\") } }");
@@ -208,7 +214,9 @@ fn a_library_can_be_named_in_any_way() {
         scratch.write("src/main.rs", &main);
         let ran = scratch.xtask("bundle shout --check");
         assert!(
-            ran.status == Some(0) && !ran.stdout.contains("spare"),
+            ran.status == Some(0)
+                && !ran.stdout.contains("spare")
+                && !ran.stderr.contains("warning:"),
             "{}{}",
             ran.stdout,
             ran.stderr

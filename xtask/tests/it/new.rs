@@ -26,7 +26,7 @@ fn a_new_problem_is_one_short_file_that_passes_every_check() {
 
     // This one shares its name with a module of gridcore.
     scratch.xtask("new grid").exits(0);
-    scratch.xtask("bundle grid --check").exits(0).says("1 passed");
+    scratch.xtask("bundle grid --check").exits(0).lacks("warning:").says("1 passed");
     scratch.xtask("judge").exits(0).says("2 passed");
     scratch.xtask("verify two-sum").exits(0).says("has no validate");
     scratch.xtask("stress two-sum --cmd cat").exits(2).says("has no generate");
@@ -45,7 +45,7 @@ fn tools_serve_verify_and_stress_and_stay_out_of_the_bundle() {
     let scratch = empty_workspace();
     scratch.xtask("new two-sum --tools").exits(0).says("cargo xtask stress two-sum");
     scratch.xtask("judge").exits(0).says("1 passed");
-    let bundle = scratch.xtask("bundle two-sum --check").exits(0).stdout;
+    let bundle = scratch.xtask("bundle two-sum --check").exits(0).lacks("warning:").stdout;
     assert!(!bundle.contains("generate") && !bundle.contains("Rng"), "{bundle}");
     scratch.xtask("stress two-sum --cmd target/xtask/bundle/two-sum --seconds 0.2").exits(0);
     scratch.xtask("stress two-sum --cmd 'echo none' --seconds 0.2").exits(1).says("WA");
@@ -89,7 +89,7 @@ fn crates_and_settings_from_the_second_release_still_work() {
     let ran = scratch.xtask("verify").exits(0).says("6 cases checked, 1 validated");
     ran.says("plain-sum has no validate");
     scratch.xtask("stress plain-sum --cmd cat").exits(2).says("has no generate");
-    scratch.xtask("bundle plain-sum --check").exits(0).says("1 passed");
+    scratch.xtask("bundle plain-sum --check").exits(0).lacks("warning:").says("1 passed");
     scratch.xtask("stress tools-sum --cmd target/xtask/bundle/plain-sum --seconds 0.2").exits(0);
     scratch.xtask("stress tools-sum --cmd 'echo none' --seconds 0.2").exits(1).says("--size 1");
 

@@ -186,5 +186,5 @@ fn where_names_mislead_the_whole_library_stays() {
     let scratch = workspace(library);
     let program = "fn main() { let _ = gridcore::Door + Default::default(); println!(\"42\") }";
     scratch.write("crates/trial/src/contest.rs", program);
-    scratch.xtask("bundle trial --check").exits(0).says("canary");
+    scratch.xtask("bundle trial --check").exits(0).lacks("warning:").says("canary");
 }

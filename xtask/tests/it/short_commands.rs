@@ -119,3 +119,12 @@ fn each_slip_gets_a_message_about_itself() {
     scratch.xtask("judge wrong.sh --tolerance 1e6").says("a tolerance of 1000000 lets");
     scratch.xtask("judge wrong.sh --tolerance 1e-6").exits(1).lacks("a tolerance of");
 }
+
+#[test]
+fn a_solution_that_misses_a_file_gets_the_hint_of_input_file() {
+    let scratch = own_folder();
+    scratch.write("opens.py", "print(sum(map(int, open('sum.in').read().split())))");
+    scratch.xtask("judge opens.py").exits(1).says("RE ").says("add --input-file NAME");
+    scratch.xtask("judge opens.py --input-file sum.in").exits(0);
+    scratch.xtask("judge --cmd false").exits(1).lacks("--input-file");
+}

@@ -36,7 +36,7 @@ fn stress_saves_the_smallest_failure_as_a_case() {
     scratch
         .xtask("stress shout --cmd cat --data judge-data/shout/stress")
         .exits(2)
-        .says("holds cases");
+        .says("is one problem's folder");
     scratch
         .xtask("stress shout --cmd 'sleep 600' --time-limit 0.05")
         .exits(1)

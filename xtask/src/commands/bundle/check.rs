@@ -12,7 +12,8 @@ use crate::present::console::Console;
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
-/// Whether `source` builds without a warning and passes the contest cases of `problem`.
+/// Whether `source` builds and passes the contest cases of `problem`. A warning is shown, and fails
+/// nothing, as on an online judge.
 pub fn passes(
     problem: &str,
     source: &str,
@@ -33,16 +34,15 @@ pub fn passes(
     // The binary of the last edition is the one that is judged.
     for (edition, opt_level) in [("2024", "0"), ("2021", "3")] {
         let mut rustc = rustc();
-        rustc.args(["--edition", edition, "--deny=warnings", "--crate-name=main"]);
+        rustc.args(["--edition", edition, "--crate-name=main"]);
         rustc.arg(format!("-Copt-level={opt_level}")).arg(remap(own_folder.path(), &folder));
         if let Err(error) = stdout_of(rustc.arg("-o").args([&binary, &file])) {
-            console.say(format_args!(
-                "the bundle does not compile cleanly as edition {edition}: {error:#}"
-            ))?;
+            console
+                .say(format_args!("the bundle does not compile as edition {edition}: {error:#}"))?;
             return Ok(false);
         }
     }
-    console.say("built without warnings as editions 2021 and 2024")?;
+    console.say("built as editions 2021 and 2024")?;
 
     let draft = own_folder.path().join(".draft");
     fs::copy(&binary, &draft)

@@ -9,7 +9,7 @@ use crate::engine::evaluate::compare::is_space;
 use crate::engine::evaluate::{Outcome, Reason};
 use crate::engine::problem::rules::{Compare, Rules};
 use crate::engine::run::End;
-use crate::present::explain;
+use crate::present::explain::last_error_line;
 use crate::support::text;
 
 pub struct Failure {
@@ -18,7 +18,7 @@ pub struct Failure {
     surplus: isize,
 }
 
-/// All of this must stay as it is.
+/// Two failures are alike only if all of this is equal.
 #[derive(PartialEq)]
 struct Kind {
     reason: Discriminant<Reason>,
@@ -32,8 +32,12 @@ enum Detail {
     EndsEarly,
     GoesOnTooLong,
     WrongWord,
-    /// How the run ended, if it ended badly, and the words of its error or its checker's message.
-    Said(Option<End>, Vec<String>),
+    /// Holds the words in the first line of the checker's message.
+    Rejected(Vec<String>),
+    /// Holds how the run ended, and the words of the program's own error.
+    Ended(End, Vec<String>),
+    /// The kind of reason says all.
+    None,
 }
 
 impl Failure {
@@ -42,12 +46,16 @@ impl Failure {
         let mut surplus = lines(&outcome.output) - lines(answer);
         let detail = match &outcome.reason {
             Reason::Differs { answer, rules, .. } => difference(answer, &outcome.output, *rules),
+            Reason::Rejected(_, message) | Reason::PartlyRight(_, _, message) => {
+                let first_line = text::lines(message.trim_ascii_start()).next();
+                Detail::Rejected(steady_words(first_line.unwrap_or_default()))
+            }
             Reason::Ended(end) => {
                 // A run that was cut short has printed whatever it had time for.
                 surplus = 0;
-                Detail::Said(Some(end.clone()), steady_words(&explain::summary(outcome)))
+                Detail::Ended(end.clone(), steady_words(error_of(outcome, end)))
             }
-            _ => Detail::Said(None, steady_words(&explain::summary(outcome))),
+            _ => Detail::None,
         };
         Self { kind: Kind { reason: discriminant(&outcome.reason), detail }, surplus }
     }
@@ -76,8 +84,20 @@ fn difference(answer: &[u8], output: &[u8], rules: Rules) -> Detail {
     }
 }
 
-/// The words that do not change with the input, which numbers and quoted words do.
-fn steady_words(message: &str) -> Vec<String> {
+/// What a program that crashed has said of the cause, such as `IndexError: list index out of range`.
+fn error_of<'a>(outcome: &'a Outcome, end: &End) -> &'a [u8] {
+    match (&outcome.fault, end) {
+        (Some(fault), _) => fault.what.as_bytes(),
+        (None, End::Exit(_) | End::Signal(_)) => {
+            last_error_line(&outcome.stderr).unwrap_or_default()
+        }
+        _ => b"",
+    }
+}
+
+/// Leaves out the numbers and the quoted words of `message`, since those change with the input.
+fn steady_words(message: &[u8]) -> Vec<String> {
     let varies = |c: char| c.is_ascii_digit() || c == '\'' || c == '"';
+    let message = String::from_utf8_lossy(message);
     message.split_whitespace().filter(|word| !word.contains(varies)).map(String::from).collect()
 }

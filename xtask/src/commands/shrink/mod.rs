@@ -6,7 +6,6 @@
 
 mod likeness;
 mod search;
-mod shrinker;
 mod split;
 mod trial;
 
@@ -14,7 +13,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use self::search::{search, Tester};
-pub use self::shrinker::Shrinker;
+pub use self::trial::Shrinker;
 use self::trial::{Failing, Trials};
 use crate::commands::validation::{Findings, Validators};
 use crate::engine::evaluate::clean_form;

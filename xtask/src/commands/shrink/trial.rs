@@ -1,22 +1,39 @@
 //! Tries one candidate: it must be legal, the reference must answer it, and the solution must fail.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, Result};
 
 use super::likeness::Failure;
 use super::search::Tester;
-use super::shrinker::Shrinker;
-use crate::commands::reference::Answered;
+use crate::commands::reference::{Answered, Reference};
+use crate::commands::setup::Setup;
 use crate::commands::validation::Validators;
-use crate::engine::evaluate::{evaluate, Outcome, Reason, Verdict};
-use crate::engine::problem::Case;
+use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools, Verdict};
+use crate::engine::problem::{Case, Problem};
+use crate::engine::program::Built;
 use crate::engine::run::{Limits, Runner};
 use crate::present::explain;
 use crate::support::hash::Hasher;
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
+
+/// All that is needed to shrink one failing case.
+pub struct Shrinker<'a> {
+    pub problem: &'a Problem,
+    /// The failing case, whose settings hold for every smaller input too.
+    pub case: &'a Case,
+    pub solution: &'a Built,
+    pub reference: &'a Reference,
+    pub tools: &'a Tools,
+    pub setup: &'a Setup<'a>,
+    /// `--data` as it was typed, for the `add` command.
+    pub data: Option<&'a Path>,
+    /// How long smaller inputs are tried.
+    pub time: Duration,
+}
 
 /// An input on which the solution fails.
 pub struct Failing {
@@ -128,6 +145,9 @@ impl Bench<'_> {
         }
         let limits = Limits { time, ..Limits::TOOL };
         let mut answered = Answered::by(&reference.built, limits, runner, case, tools)?;
+        if let Some(flaw) = answered.flaw(&reference.built) {
+            return Ok(Err(format!("the reference, {name}, gives no answer to it: {flaw}")));
+        }
         answered.check(runner, tools)?;
         if !answered.outcome.passed() {
             let why = explain::summary(&answered.outcome);

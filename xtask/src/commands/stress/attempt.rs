@@ -56,6 +56,12 @@ impl Attempts<'_> {
             if !run.outcome.passed() {
                 return Err(failed(&format!("the reference, {name}, failed"), &run.outcome));
             }
+            if let Some(flaw) = run.flaw(built) {
+                return Err(failed(
+                    &format!("the reference, {name}, gave no answer ({flaw})"),
+                    &run.outcome,
+                ));
+            }
             answered = Some(run);
         }
 

@@ -1,14 +1,12 @@
 //! Finds the folder from which the settings are read, and in which a failure is saved.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{bail, ensure, Result};
-use walkdir::WalkDir;
 
 use crate::commands::cases;
 use crate::commands::home::Home;
-use crate::engine::problem::{holds_problems, is_package, looks_like_a_case, DataSource, Purpose};
+use crate::engine::problem::{DataSource, Purpose};
 use crate::support::{files, text};
 
 /// Finds the problem's own folder, which need not exist yet.
@@ -41,23 +39,6 @@ fn by_name(problem: &str, data: Option<&Path>, home: &Home) -> Result<DataSource
         Path::new(problem).file_name() == Some(problem.as_ref()),
         "'{problem}' is no problem's name; give a folder with --data"
     );
-    let root = home.data_folder(data)?;
-    let own_folder = root.join(problem);
-    if !holds_problems(&root, &home.surroundings()) {
-        if fs::canonicalize(&root).is_ok_and(|full| full.ends_with(problem)) {
-            return Ok(DataSource::of_problem(problem, &root, home.surroundings()));
-        }
-        ensure!(
-            !root.is_file() && !is_package(&root) && !has_cases_outside(&root, &own_folder),
-            "{} holds cases itself; leave out '{problem}', or name a folder for {problem}/ to \
-             go in",
-            text::path(&root)
-        );
-    }
-    Ok(DataSource::of_problem(problem, &own_folder, home.surroundings()))
-}
-
-fn has_cases_outside(root: &Path, own_folder: &Path) -> bool {
-    let mut entries = WalkDir::new(root).max_depth(2).into_iter().flatten();
-    entries.any(|entry| looks_like_a_case(entry.path()) && !entry.path().starts_with(own_folder))
+    let folder = cases::folder_of_problem(problem, &home.data_folder(data)?, home)?;
+    Ok(DataSource::of_problem(problem, &folder, home.surroundings()))
 }

@@ -24,9 +24,16 @@ pub fn cast(
 ) -> Result<Roles> {
     let is_binary = matches!(solution, Solution::Binary);
     let has_binary = setup.home.solves(&problem.name);
-    let lacking = format!("no binary of the workspace solves '{}', so name", problem.name);
-    ensure!(has_binary || !is_binary, "{lacking} the solution with --source or --cmd");
-    ensure!(has_binary || args.generator.is_some(), "{lacking} a generator with --gen");
+    // In a workspace, the likely cause of a lack is a misspelt problem.
+    let lacking = |what: &str| match setup.home.workspace() {
+        Ok(workspace) => format!("{}; name {what}", workspace.no_such_binary(&problem.name)),
+        Err(_) => format!("name {what}"),
+    };
+    ensure!(
+        has_binary || !is_binary,
+        lacking("a solution: a source file, or a command with --cmd")
+    );
+    ensure!(has_binary || args.generator.is_some(), lacking("a generator with --gen"));
 
     if problem.settings.interactor.is_some() {
         ensure!(args.reference.is_none(), "the interactor decides, so leave out --reference");
@@ -39,9 +46,9 @@ pub fn cast(
         None if has_binary && !is_binary => Some(Solution::Binary),
         None if !problem.settings.checkers.is_empty() && has_no_answers => None,
         None if is_binary => {
-            bail!("name a solution to try (--source, --cmd) or to trust (--reference)")
+            bail!("name a solution to try, or one to trust with --reference")
         }
-        None => bail!("{lacking} a solution to trust with --reference"),
+        None => bail!(lacking("a solution to trust with --reference")),
     };
     Ok(Roles { solution, reference })
 }

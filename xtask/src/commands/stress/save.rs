@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::attempt::Counterexample;
+use crate::commands::cases;
 use crate::engine::problem::settings::Kind;
 use crate::engine::problem::{Case, STRESS};
-use crate::support::{files, text};
+use crate::support::files;
 
 pub struct Store<'a> {
     pub folder: &'a Path,
@@ -74,7 +75,5 @@ fn agrees(case: &Case, found: &Counterexample) -> bool {
         return true;
     }
     let (Some(path), Some(new)) = (case.answer_file(), &found.answer) else { return false };
-    let Ok(stored) = fs::read(path).map(text::decode) else { return false };
-    let rules = case.settings.rules();
-    rules.first_difference(&rules.prepare(&stored), &rules.prepare(new)).is_none()
+    cases::file_has_text(path, new, case.settings.rules())
 }

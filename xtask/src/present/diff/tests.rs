@@ -163,3 +163,24 @@ fn blank_lines_are_not_marked_where_they_do_not_count() {
     let report = diff(b"a", b"a\n\nc", LINES, &Console::plain()).unwrap();
     assert_eq!(report[1..], ["  1 | a", "+ 3 | c"]);
 }
+
+#[test]
+fn a_line_that_ends_early_or_goes_on_is_called_that() {
+    let in_brief = |expected: &str, actual: &str, rules: Rules| {
+        let (expected, actual) = (expected.as_bytes(), actual.as_bytes());
+        let at = rules.first_difference(expected, actual).unwrap();
+        Difference { expected, actual, at, rules }.in_brief()
+    };
+    for rules in [EXACT, LINES] {
+        for short in ["a\n1", "a\n1 ", "a\n1\nz"] {
+            let (early, long) =
+                (in_brief("a\n1 2 3\nz", short, rules), in_brief(short, "a\n1 2", rules));
+            assert_eq!(early, "line 2 ends early: expected '2' next", "{short:?}");
+            assert_eq!(long, "line 2 goes on too long, with '2'", "{short:?}");
+        }
+        assert_eq!(in_brief("12", "1", rules), "line 1, column 2: expected '12', found '1'");
+        assert_eq!(in_brief("1\n2", "1", rules), "the output ends early, at line 2, column 1");
+    }
+    assert_eq!(in_brief("1\n2", "1", TOKENS), "the output ends early: expected '2' next");
+    assert_eq!(in_brief("1", "1\n2", TOKENS), "the output goes on too long, with '2'");
+}

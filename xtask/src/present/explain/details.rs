@@ -64,6 +64,12 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         lines.push(format!(
             "it wrote a file; if that is its output, add{flag}, and --input-file if it reads one"
         ));
+    } else if missed_a_file(&outcome.stderr) {
+        lines.push(
+            "it could not open a file; if that is its input, add --input-file NAME, and \
+             --output-file if it writes one"
+                .into(),
+        );
     }
     lines.extend(outcome.exchange.iter().flat_map(exchange));
     match outcome.fault.as_ref().and_then(|fault| fault.check_starts_at) {
@@ -76,6 +82,12 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
     }
     lines.extend(outcome.cleaned.map(cleaning));
     lines
+}
+
+/// Whether `stderr` has the words in which Python, Java, Node or Rust says that a file is not there.
+fn missed_a_file(stderr: &[u8]) -> bool {
+    let phrases = ["FileNotFound", "NoSuchFileException", "ENOENT", "kind: NotFound"];
+    phrases.iter().any(|phrase| memchr::memmem::find(stderr, phrase.as_bytes()).is_some())
 }
 
 fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> {

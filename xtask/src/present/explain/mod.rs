@@ -6,7 +6,7 @@ mod summary;
 
 pub use self::details::details;
 pub use self::excerpts::{end_of_stderr, input, output, short_input, titled};
-pub use self::summary::{denial, ending, first_error, reason, summary};
+pub use self::summary::{denial, ending, first_error, last_error_line, reason, summary};
 use crate::engine::evaluate::Verdict;
 use crate::engine::run::Usage;
 use crate::present::console::{Console, BAD, FAINT, GOOD, WARY};

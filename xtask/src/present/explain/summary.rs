@@ -70,10 +70,7 @@ fn telling_line(outcome: &Outcome) -> Option<&[u8]> {
             solid_lines(message).next()
         }
         Reason::DoesNotCompile(message) | Reason::ToolFailed(_, _, message) => error_line(message),
-        Reason::Ended(End::Exit(_) | End::Signal(_)) => {
-            let end = &outcome.stderr[outcome.stderr.len().saturating_sub(2000)..];
-            solid_lines(end).filter(names_an_error).last()
-        }
+        Reason::Ended(End::Exit(_) | End::Signal(_)) => last_error_line(&outcome.stderr),
         _ => None,
     }
 }
@@ -91,6 +88,11 @@ fn error_line(message: &[u8]) -> Option<&[u8]> {
 /// The line of a compiler's `message` that is most likely to say what went wrong.
 pub fn first_error(message: &[u8]) -> String {
     prose(error_line(message).unwrap_or_default())
+}
+
+/// The last line near the end of a program's standard error that names an error.
+pub fn last_error_line(stderr: &[u8]) -> Option<&[u8]> {
+    solid_lines(&stderr[stderr.len().saturating_sub(2000)..]).filter(names_an_error).last()
 }
 
 fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
