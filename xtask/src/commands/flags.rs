@@ -99,7 +99,7 @@ pub enum Solution {
 }
 
 impl Solution {
-    /// The command or the path.
+    /// The command or the path, as the user typed it.
     pub fn typed(&self) -> Option<&std::ffi::OsStr> {
         match self {
             Self::Binary => None,
@@ -206,12 +206,12 @@ impl Overrides {
         }
     }
 
-    /// Whether one of them is about comparing, which a checker or an interactor does its own way.
+    /// Whether a flag sets how outputs are compared. A checker or an interactor ignores such flags.
     pub fn are_about_comparing(&self) -> bool {
         self.compare.is_some() || self.tolerance.is_some() || self.ignore_case
     }
 
-    /// As they would be typed again, each after a space.
+    /// The flags as the user would type them again, each after a space.
     pub fn flags(&self) -> String {
         fn name<T: PartialEq>(
             table: &[(&'static str, T)],

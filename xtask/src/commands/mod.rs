@@ -1,6 +1,6 @@
 //! The command line: one module for each verb, and what the verbs share.
 //!
-//! All of clap and every call of cargo are in this layer.
+//! Only this layer uses clap or calls cargo.
 
 // The verbs. None of them imports another.
 mod add;

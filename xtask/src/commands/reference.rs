@@ -112,7 +112,8 @@ pub fn describe(solution: &Solution, problem: &Problem) -> String {
     }
 }
 
-/// Builds a program that has to work. If it does not compile, the error calls it by its `role`.
+/// Builds a program that is not on trial, so a compile error is an `Err`. That error calls the
+/// program by its `role`, such as "generator".
 pub fn build(role: &str, solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Program> {
     match setup.solution(solution, problem)? {
         Built::Ready(program, _) => Ok(*program),

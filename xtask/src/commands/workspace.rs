@@ -153,7 +153,7 @@ impl Workspace {
 }
 
 impl Package {
-    /// The Rust files that lie with the root file of `binary`, or with that of the library.
+    /// The Rust files in and below the folders of the library's and the `binary`'s root files.
     pub fn sources_of(&self, binary: &str) -> Vec<PathBuf> {
         let library = self.library.as_ref().map(|(_, root)| root);
         let roots = self.binaries.get(binary).into_iter().chain(library);

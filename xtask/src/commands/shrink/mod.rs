@@ -1,8 +1,8 @@
 //! Cuts a failing input down while the solution still fails in the same way. `judge --shrink` and
 //! `stress` do this.
 //!
-//! `search` proposes smaller inputs, from the ways to `split` one. `trial` runs the programs on
-//! each, and `likeness` says whether the failure is still the same.
+//! `split` divides an input into parts, and `search` chooses which parts to drop. `trial` runs the
+//! programs on what is left, and `likeness` says whether the failure is still the same.
 
 mod likeness;
 mod search;

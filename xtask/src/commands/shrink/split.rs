@@ -41,9 +41,9 @@ impl Split<'_> {
         [&head[..], &kept.join(self.separator), b"\n"].concat()
     }
 
-    /// The number that stands at the top now.
+    /// The count that `head` states, if it has one.
     pub fn count(&self) -> Option<usize> {
-        whole(&self.head[self.count.clone()?])
+        whole_number(&self.head[self.count.clone()?])
     }
 }
 
@@ -93,7 +93,8 @@ impl<'a> Lines<'a> {
         Split { head: b"", count: None, parts: self.lines.clone(), separator: b"\n" }
     }
 
-    /// The same below a first line that is one number, though that is not the number of lines.
+    /// Each line but the first is a part, if the first is one number. That number may count tests of
+    /// several lines each.
     pub fn singly_below_count(&self) -> Option<Split<'a>> {
         let (at, _) = self.counts_in(0).pop().filter(|_| self.lines.len() > 1)?;
         let split = Split { count: Some(at), ..self.in_runs(1, |_| Some(1))? };
@@ -111,8 +112,9 @@ impl<'a> Lines<'a> {
         let Some(text) = self.lines.get(line) else { return counts };
         let mut start = self.starts[line];
         for word in text.split(u8::is_ascii_whitespace).take(4) {
-            counts
-                .extend(whole(word).filter(|&it| it > 0).map(|it| (start..start + word.len(), it)));
+            counts.extend(
+                whole_number(word).filter(|&it| it > 0).map(|it| (start..start + word.len(), it)),
+            );
             start += word.len() + 1;
         }
         counts
@@ -147,8 +149,9 @@ impl<'a> Lines<'a> {
         let mut splits = Vec::new();
         // One of the first two numbers says how many lines follow, give or take one.
         for (word, extra) in [(0, 1), (1, 1), (0, 0), (0, 2), (1, 2)] {
-            let length =
-                |start: usize| whole(words(self.lines[start]).nth(word)?)?.checked_add(extra);
+            let length = |start: usize| {
+                whole_number(words(self.lines[start]).nth(word)?)?.checked_add(extra)
+            };
             splits.extend(self.in_runs(first, length));
         }
         // A square board has as many lines as its first line has characters.
@@ -205,6 +208,6 @@ fn shape(line: &[u8]) -> Vec<bool> {
         .collect()
 }
 
-fn whole(word: &[u8]) -> Option<usize> {
+fn whole_number(word: &[u8]) -> Option<usize> {
     std::str::from_utf8(word).ok()?.parse().ok()
 }

@@ -53,7 +53,8 @@ pub struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    /// Fails if `input` itself is no sound failure, since then no part of it proves anything.
+    /// Fails unless `input` is legal and the solution fails on it against the reference. Otherwise
+    /// a failure on a part of it would prove nothing.
     pub fn start(shrinker: &'a Shrinker, validators: Validators, input: &[u8]) -> Result<Self> {
         let file = Scratch::reserve(&shrinker.tools.cache)?;
         let case = Case { input: file.path().into(), ..shrinker.case.clone() };

@@ -1,16 +1,27 @@
-//! Tries seed after seed, and then looks for a smaller failure.
+//! Tries the solution on the input of seed after seed, and then searches for a smaller failure.
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{anyhow, bail, Context, Error, Result};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use super::attempt::{Attempts, Counterexample};
-use crate::engine::run::Runner;
+use super::generator::Generator;
+use crate::commands::reference::{Answered, Reference};
+use crate::commands::setup::Setup;
+use crate::commands::validation::{lacks_subcommand, validate, Findings, WRONG_USAGE};
+use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
+use crate::engine::problem::{Answer, Case, Problem, STRESS};
+use crate::engine::program::Built;
+use crate::engine::run::{End, Limits, Runner};
+use crate::present::console::Console;
+use crate::present::explain;
+use crate::support::hash::Hasher;
 use crate::support::parallel::Jobs;
+use crate::support::scratch::Scratch;
 use crate::support::text::counted;
+use crate::support::{files, text};
 
-/// How many inputs are tried in each look for a smaller failure, at most.
+/// How many inputs are tried in each search for a smaller failure, at most.
 const MOST_TRIES: usize = 400;
 
 pub struct Hunt<'a> {
@@ -21,9 +32,9 @@ pub struct Hunt<'a> {
     pub jobs: Jobs,
 }
 
-/// What came of a look for a failure.
-pub struct Look {
-    /// How many inputs it took.
+/// The result of a search for a failure.
+pub struct Search {
+    /// How many inputs were tried.
     pub tried: usize,
     pub found: Option<Counterexample>,
 }
@@ -39,19 +50,19 @@ enum Goal {
 
 impl Hunt<'_> {
     /// Looks until any input fails, or the time is up.
-    pub fn first(&self) -> Result<Look> {
-        self.look(&self.attempts.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
+    pub fn first(&self) -> Result<Search> {
+        self.search(&self.attempts.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
     }
 
-    /// Replaces `found` by the smallest failure that turns up, and by one that `is_new` if there is
-    /// one as small. After an error it is still a failure, only perhaps not the smallest.
+    /// Replaces `found` by the smallest failure that turns up. Among equally small ones, it prefers
+    /// one that `is_new`. After an error, `found` is still a failure, but perhaps not the smallest.
     pub fn find_smaller(&self, found: &mut Counterexample, is_new: Wanted) -> Result<()> {
         let sizes = &self.attempts.generator.sizes;
         let smaller: Vec<_> =
             sizes.iter().copied().filter(|&size| Some(size) < found.size).collect();
         let time = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
         let find = |sizes: &[u64], goal, is_wanted: Wanted| -> Result<Option<Counterexample>> {
-            Ok(self.look(sizes, MOST_TRIES, time, goal, is_wanted)?.found)
+            Ok(self.search(sizes, MOST_TRIES, time, goal, is_wanted)?.found)
         };
 
         let length = found.input.len();
@@ -82,17 +93,17 @@ impl Hunt<'_> {
     }
 
     /// Looks for the wanted failure that meets `goal`, and takes `sizes` in turn.
-    fn look(
+    fn search(
         &self,
         sizes: &[u64],
         tries: usize,
         time: Duration,
         goal: Goal,
         is_wanted: Wanted,
-    ) -> Result<Look> {
+    ) -> Result<Search> {
         let deadline = Instant::now() + time;
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-        let mut look = Look { tried: 0, found: None };
+        let mut search = Search { tried: 0, found: None };
 
         let attempt = |runner: &mut Runner, index: usize| {
             let seed = self.seed.wrapping_add(index as u64);
@@ -103,19 +114,19 @@ impl Hunt<'_> {
             (goal == Goal::First && found.is_some()) || Instant::now() >= deadline
         };
         let result = self.jobs.run(tries, attempt, is_last, |found| {
-            look.record(found, goal);
-            bar.set_message(counted(look.tried, "input"));
+            search.record(found, goal);
+            bar.set_message(counted(search.tried, "input"));
             Ok(())
         });
         // Another core may have met an error on a later seed. A failure that was found still counts.
-        if look.found.is_none() {
+        if search.found.is_none() {
             result?;
         }
-        Ok(look)
+        Ok(search)
     }
 }
 
-impl Look {
+impl Search {
     /// Counts an input, and keeps its failure if that is the best so far.
     fn record(&mut self, failure: Option<Counterexample>, goal: Goal) {
         self.tried += 1;
@@ -127,5 +138,150 @@ impl Look {
         if is_best {
             self.found = Some(failure);
         }
+    }
+}
+
+/// A generated input on which the solution fails.
+pub struct Counterexample {
+    pub seed: u64,
+    pub size: Option<u64>,
+    pub input: Vec<u8>,
+    /// There is no answer where a checker or an interactor needs none.
+    pub answer: Option<Vec<u8>>,
+    pub outcome: Outcome,
+}
+
+/// The programs of a stress test. Each attempt generates an input, gets the reference's answer, and
+/// judges the solution on it.
+pub struct Attempts<'a> {
+    pub problem: &'a Problem,
+    pub generator: &'a Generator,
+    pub reference: Option<Reference>,
+    pub solution: &'a Built,
+    pub tools: &'a Tools,
+}
+
+impl Attempts<'_> {
+    /// Gives `None` if the solution passes. A failure of any other program is an error.
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        seed: u64,
+        size: Option<u64>,
+    ) -> Result<Option<Counterexample>> {
+        let scratch = Scratch::new(&self.tools.cache)?;
+        let input = self.generate(runner, seed, size)?;
+        let case = self.case(&input, &scratch)?;
+        let failed = |who: &str, outcome: &Outcome| {
+            let headline = format!("{who} on the input of {}", self.generator.recipe(seed, size));
+            self.error_on_input(
+                headline,
+                &input,
+                explain::details(outcome, None, &Console::plain()),
+            )
+        };
+        let mut answered = None;
+        if let Some(Reference { built, name }) = &self.reference {
+            // The reference is often a brute force, so the contest's limits do not hold for it.
+            let run = Answered::by(built, Limits::TOOL, runner, &case, self.tools)
+                .context("the reference failed")?;
+            if !run.outcome.passed() {
+                return Err(failed(&format!("the reference, {name}, failed"), &run.outcome));
+            }
+            if let Some(flaw) = run.flaw(built) {
+                return Err(failed(
+                    &format!("the reference, {name}, gave no answer ({flaw})"),
+                    &run.outcome,
+                ));
+            }
+            answered = Some(run);
+        }
+
+        let case = answered.as_ref().map_or(&case, |answered| &answered.case);
+        let outcome = evaluate(runner, self.solution, case, self.tools)?;
+        if outcome.passed() {
+            return Ok(None);
+        }
+        if let Some(answered) = &mut answered {
+            answered.check(runner, self.tools)?;
+            if !answered.outcome.passed() {
+                return Err(failed("the reference's own answer did not pass", &answered.outcome));
+            }
+        }
+        let answer = answered.map(|answered| answered.outcome.output);
+        if outcome.verdict() == Verdict::JudgeError {
+            return Err(failed("JE: nothing could be judged", &outcome));
+        }
+        Ok(Some(Counterexample { seed, size, input, answer, outcome }))
+    }
+
+    /// Fails if the problem's validators refuse the input, which then proves nothing.
+    pub fn validate(&self, found: &Counterexample, setup: &Setup) -> Result<()> {
+        let scratch = Scratch::new(&self.tools.cache)?;
+        let name = self.problem.name.as_str();
+        let case = self.case(&found.input, &scratch)?;
+        let binary =
+            if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
+        let mut findings = Findings::default();
+        validate(self.problem, &[&case], binary.as_ref(), setup, &mut findings)?;
+        if findings.validated == 0 {
+            return Ok(());
+        }
+        let Some(refusal) = findings.faults.first() else { return Ok(()) };
+        let recipe = self.generator.recipe(found.seed, found.size);
+        let why = refusal.replace(&text::path(&case.input), "input");
+        let headline = format!("the generator made an illegal input: {recipe}");
+        Err(self.error_on_input(headline, &found.input, why.lines().map(String::from).collect()))
+    }
+
+    /// Makes a case in `scratch` that has no answer yet.
+    pub fn case(&self, input: &[u8], scratch: &Scratch) -> Result<Case> {
+        let path = scratch.path().join("input");
+        let answer = scratch.path().join("answer");
+        files::put(&path, input)?;
+        let Problem { name, settings, .. } = self.problem;
+        Ok(Case::plain(name, STRESS.into(), path, Answer::Missing(answer), settings.clone()))
+    }
+
+    fn generate(&self, runner: &mut Runner, seed: u64, size: Option<u64>) -> Result<Vec<u8>> {
+        let program = &self.generator.program;
+        let instance = program.instance(Limits::TOOL)?;
+        let mut job = instance.job();
+        job.command.extend(self.generator.args(seed, size));
+        let run = runner.run(&job).context("the generator failed")?;
+        if run.end == End::Exit(0) && !run.stdout.is_empty() {
+            return Ok(run.stdout);
+        }
+
+        let recipe = self.generator.recipe(seed, size);
+        if run.end == End::Exit(0) {
+            bail!("the generator printed nothing: {recipe}");
+        }
+        let may_lack_it = self.generator.is_subcommand && run.end == WRONG_USAGE;
+        if may_lack_it && lacks_subcommand(runner, program, "generate")? {
+            bail!(
+                "{} has no generate; name a generator with --gen, a source file or a command that \
+                 prints an input for the seed in its first argument, or add the tools that \
+                 `new --tools` writes",
+                self.problem.name
+            );
+        }
+        let mut why = vec![explain::ending(&run.end, job.limits)];
+        why.extend(explain::denial(run.was_denied));
+        why.extend(explain::end_of_stderr(&instance.without_folder(&run.stderr)));
+        Err(self.error_on_input(format!("the generator failed: {recipe}"), &run.stdout, why))
+    }
+
+    /// The error for an input on which another program than the solution failed. The input is kept
+    /// in the cache and not among the cases, since nobody knows its answer.
+    fn error_on_input(&self, headline: String, input: &[u8], why: Vec<String>) -> Error {
+        let name = format!("{}.in", &Hasher::default().add(input).finish()[..8]);
+        let path = self.tools.cache.join("kept").join(&self.problem.name).join(name);
+        let kept = match files::replace(&path, input) {
+            Ok(()) => format!("the input is kept as {}", text::path(&path)),
+            Err(error) => format!("{error:#}"),
+        };
+        let lines = [explain::titled("input:", text::preview(input)), why, vec![kept]].concat();
+        anyhow!("{headline}\n    {}", lines.join("\n    "))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::attempt::Counterexample;
+use super::hunt::Counterexample;
 use crate::commands::cases;
 use crate::engine::problem::settings::Kind;
 use crate::engine::problem::{Case, STRESS};
