@@ -164,3 +164,12 @@ fn nothing_is_saved_that_the_problems_own_tools_refuse() {
     scratch.xtask(stress).exits(1).says("saved as p/stress/seed-1.in").says("ended early");
     scratch.xtask("judge --data p --source wrong.sh").exits(1).says("1 passed, 1 failed");
 }
+
+#[test]
+fn a_reference_whose_thread_throws_gives_no_answer() {
+    let throws = "import threading\nthreading.Thread(target=lambda: 1 / 0).start()";
+    let scratch = Scratch::with(&[("throws.py", throws)]);
+    let ran = scratch.xtask("stress --data p --cmd cat --reference throws.py --gen echo");
+    ran.exits(2).says("gave no answer").says("ZeroDivisionError");
+    assert!(!scratch.path("p").exists());
+}
