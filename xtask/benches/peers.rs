@@ -10,6 +10,7 @@ use support::{medians, read, report, scratch, workspace, write, xtask, Program};
 fn main() {
     support::main(&[
         ("tiny-cases", tiny_cases),
+        ("confinement", confinement),
         ("big-diff", big_diff),
         ("large-input", large_input),
         ("mark", mark),
@@ -50,6 +51,31 @@ fn tiny_cases() {
     println!("  two floors side by side, with half of the cases each: {:.2}", halves / theirs);
 }
 
+/// What confinement adds to many short runs, where it weighs the most.
+fn confinement() {
+    const CASES: usize = 2000;
+    const ADD: &str = r#"#include <stdio.h>
+        int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }"#;
+    for case in 0..CASES {
+        write(&format!("confined/sum/{case}.in"), format!("{case} 1\n"));
+        write(&format!("confined/sum/{case}.ans"), format!("{}\n", case + 1));
+    }
+    let judge = xtask().args(["judge", "-j2", "--source"]).args([write("confined/a/add.c", ADD)]);
+    let confined = judge.args(["--data"]).args([scratch("confined/sum")]);
+    let unconfined = confined.args(["--unconfined"]);
+    for judge in [&confined, &unconfined] {
+        assert!(judge.output()[0].contains(&format!("{CASES} passed")));
+    }
+    let [ours, theirs] = medians(9, [&|| confined.cpu(), &|| unconfined.cpu()]);
+    report(&format!("CPU time for {CASES} cases, confined"), ours, "--unconfined", theirs);
+}
+
+/// `mark`, with its builds kept but none of its results. `--fresh` would build again too.
+fn mark_with_warm_builds() -> Program {
+    let forget = Program::new("sh").args(["-c", "rm -rf \"$0\"; exec \"$@\""]);
+    forget.args([scratch("../xtask/marks")]).then(&xtask()).args(["mark", "-j2"])
+}
+
 fn big_diff() {
     const BYTES: usize = 50_000_000;
     for (shape, line) in [("short lines", "123456789\n"), ("one line", "123456789 ")] {
@@ -84,7 +110,7 @@ fn large_input() {
         write(&format!("large/{name}/1.in"), "7\n".repeat(lines));
         write(&format!("large/{name}/1.ans"), "7\n");
         let folders = [name, "class"].map(|folder| scratch("large").join(folder));
-        let mark = xtask().args(["mark", "--fresh", "-j2", "--data"]).args(folders);
+        let mark = mark_with_warm_builds().args(["--data"]).args(folders);
         assert!(mark.output()[0].contains(&format!("{SOLUTIONS} accepted")));
         mark
     });
@@ -117,7 +143,7 @@ fn mark() {
     let path = format!("PATH={}:{}", scratch("venv/bin").display(), std::env::var("PATH").unwrap());
     let env = Program::new("env").args([path]);
     let package = write_package();
-    let mark = env.then(&xtask()).args(["mark", "--fresh", "-j2", "--data"]).args([&package]);
+    let mark = env.then(&mark_with_warm_builds()).args(["--data"]).args([&package]);
     // BAPCtools exits with 1 on a mere warning.
     let bt = env.args(["sh", "-c", "\"$@\" 2>&1 || true", "sh"]).then(&bt);
     let bt = bt.args(["run", "-G", "-B", "-j2", "--problem"]).args([&package]);
@@ -132,6 +158,12 @@ fn mark() {
     let (all, bt_all) = (mark.wall(), bt_all.wall());
     report("mark --fail-fast", fail_fast, "bt run", bt);
     report("mark", all, "bt run -aa", bt_all);
+
+    let confined = mark.args(["--fail-fast"]);
+    let unconfined = confined.args(["--unconfined"]);
+    unconfined.output();
+    let [confined, unconfined] = medians(3, [&|| confined.wall(), &|| unconfined.wall()]);
+    report("mark --fail-fast, confined", confined, "--unconfined", unconfined);
 }
 
 /// Copies the package `inversions`, and gives it its cases.
@@ -205,7 +237,7 @@ fn marking_of(students: usize) -> Program {
         let source = format!("// {student}\n#define STEP {}\n{COUNT}\n", 1 + student % 2);
         write(&format!("class/{students}/{student}.c"), source);
     }
-    let mut mark = xtask().args(["mark", "--fresh", "-j2"]);
+    let mut mark = mark_with_warm_builds();
     for (flag, name) in [("--data", "count"), ("--json", "m.json"), ("--html", "m.html")] {
         mark = mark.args([flag]).args([scratch("class").join(name)]);
     }

@@ -28,11 +28,11 @@ pub fn set_up(arguments: &ArgMatches, home: &Home) {
     // typed is private.
     let mut private = vec![home.cache.clone()];
     private.extend(env::home_dir());
-    private.extend(home.data_folder(None));
     if let Some((_, of_verb)) = arguments.subcommand() {
-        for id in of_verb.ids() {
-            let paths = of_verb.try_get_many::<PathBuf>(id.as_str()).ok().flatten();
-            private.extend(paths.into_iter().flatten().cloned());
+        let paths_of = |id: &str| of_verb.try_get_many::<PathBuf>(id).ok().flatten();
+        private.extend(of_verb.ids().flat_map(|id| paths_of(id.as_str())).flatten().cloned());
+        if paths_of("data").or(paths_of("contest")).is_none() {
+            private.extend(home.data_folder(None));
         }
     }
     // Only what exists can be closed. If the cache cannot be made, its first use reports that.

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{anyhow, Context, Result};
 use walkdir::WalkDir;
 
 use crate::support::scratch::Scratch;
@@ -51,45 +51,44 @@ fn copy_tree(
     is_wanted: fn(&OsStr) -> bool,
     mut copied: impl FnMut(PathBuf) -> io::Result<()>,
 ) -> Result<()> {
-    let mut copy_entries = || -> Result<()> {
-        for entry in WalkDir::new(from).follow_links(true) {
-            let (path, is_folder) = match entry {
-                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
-                // An editor's lock is a hidden link that leads nowhere.
-                Err(error)
-                    if error.path().and_then(Path::file_name).is_some_and(|it| !is_wanted(it)) =>
-                {
-                    continue
-                }
-                Err(error) => return Err(error.into()),
-            };
-            let inner = path.strip_prefix(from)?;
-            if !inner.iter().all(is_wanted) {
-                continue;
-            }
-            let copy = to.join(inner);
-            if is_folder {
-                fs::create_dir_all(&copy)?;
-            } else {
-                copy_file(&path, &copy)?;
-            }
-            copied(copy)?;
+    let unwanted = |path: &Path| path.strip_prefix(from).is_ok_and(|it| !it.iter().all(is_wanted));
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = match entry {
+            Ok(entry) if unwanted(entry.path()) => continue,
+            // An editor's lock is a hidden link that leads nowhere.
+            Err(error) if error.path().is_some_and(unwanted) => continue,
+            entry => entry.map_err(|error| anyhow!(files::walk_fault(&error)))?,
+        };
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        let cannot_copy = || format!("cannot copy {}", text::path(entry.path()));
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&copy).with_context(cannot_copy)?;
+        } else {
+            copy_file(entry.path(), &copy)?;
         }
-        Ok(())
-    };
-    copy_entries().with_context(|| format!("cannot copy {}", text::path(from)))
+        copied(copy).with_context(cannot_copy)?;
+    }
+    Ok(())
 }
 
 /// The copy can be written even if the original cannot, and a program keeps its right to run.
-fn copy_file(from: &Path, to: &Path) -> io::Result<u64> {
-    let mut original = File::open(from)?;
+pub fn copy_file(from: &Path, to: &Path) -> Result<u64> {
+    let mut original =
+        File::open(from).with_context(|| format!("cannot read {}", text::path(from)))?;
     let mut options = File::options();
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
         options.mode(original.metadata()?.mode() & 0o777 | 0o600);
     }
-    io::copy(&mut original, &mut options.write(true).create(true).truncate(true).open(to)?)
+    (options.write(true).create(true).truncate(true).open(to))
+        .and_then(|mut copy| io::copy(&mut original, &mut copy))
+        .with_context(|| format!("cannot copy {}", text::path(from)))
+}
+
+/// Whether a copy of `file` is not worth keeping for another run.
+pub fn is_small(file: &Path) -> bool {
+    files::length(file) < SMALLEST_KEPT_FILE
 }
 
 /// A copy that one run may use as it likes. Dropping this gives the copy back.
@@ -194,12 +193,8 @@ impl Replica {
         let top = replica.place.path().to_owned();
         if replica.original_stamp.is_folder {
             copy_tree(original, &top, |_| true, |copy| replica.note(copy))?;
-        } else {
-            let copied = copy_file(original, &top);
-            let bytes = copied.with_context(|| format!("cannot copy {}", text::path(original)))?;
-            if bytes >= SMALLEST_KEPT_FILE {
-                replica.note(top)?;
-            }
+        } else if copy_file(original, &top)? >= SMALLEST_KEPT_FILE {
+            replica.note(top)?;
         }
         Ok(replica)
     }

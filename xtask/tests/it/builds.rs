@@ -202,3 +202,116 @@ fn a_compiled_program_hides_no_header() {
         scratch.xtask(&format!("judge --data p --source {source}")).exits(0);
     }
 }
+
+/// Runs `xtask` with more variables.
+fn with_variables(scratch: &Scratch, variables: &[(&str, &str)], args: &str) -> Ran {
+    scratch.command(args).envs(variables.iter().copied()).output().unwrap().into()
+}
+
+#[test]
+fn the_users_variables_and_folders_change_no_verdict() {
+    let java = r#"public class Main { public static void main(String[] a) {
+        System.out.println(String.format("%.1f", 1.5).equals("1.5") ? "é" : "no"); } }"#;
+    let scratch = Scratch::with(&[
+        ("p/1.in", ""),
+        ("p/1.ans", "é\n"),
+        ("package.json", r#"{"type": "module"}"#),
+        ("c/Main.java", java),
+        ("c/a.js", "require('fs'); console.log(process.env.FORCE_COLOR ? 'no' : 'é')"),
+        ("c/a.py", "print('é' if __debug__ else 'no')"),
+    ]);
+    let variables = [
+        ("FORCE_COLOR", "1"),
+        ("JAVA_TOOL_OPTIONS", "-Duser.language=de"),
+        ("LC_ALL", "C"),
+        ("PYTHONIOENCODING", "ascii"),
+        ("PYTHONOPTIMIZE", "1"),
+    ];
+    for flag in ["", "--unconfined"] {
+        let mark = format!("mark --data p c --time-limit 30 {flag}");
+        with_variables(&scratch, &variables, &mark).exits(0).says("3 accepted");
+    }
+}
+
+#[test]
+fn a_languages_own_variables_and_files_are_in_the_cache_key() {
+    let scratch =
+        Scratch::with(&[&SUMS[..2], &[("c/a.sh", "echo $((A + $(cat $FILE)))")]].concat());
+    for (a, b, verdict) in [(1, "2", "AC"), (2, "2", "WA"), (2, "01", "AC")] {
+        let variables = format!("A={a} FILE={}", scratch.path("lib/b").display());
+        scratch.write("languages.toml", format!("{}environment = '{variables}'", SHELL.1));
+        scratch.write("lib/b", b);
+        assert_eq!(scratch.json("mark --data p c", 0)["solutions"][0]["verdict"], verdict);
+    }
+}
+
+const USES_ADD: &str = r#"#include <stdio.h>
+    int plus(int a, int b);
+    int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", plus(a, b)); }"#;
+const WRAPS_ADD: &str = "#include <add.h>\nint plus(int a, int b) { return add(a, b); }\n";
+
+#[test]
+fn a_build_depends_on_the_library_headers_that_it_read() {
+    let scratch = Scratch::with(&SUMS);
+    scratch.write("c/one.cpp", format!("{WRAPS_ADD}{USES_ADD}"));
+    scratch.write("c/two/a.c", WRAPS_ADD);
+    scratch.write("c/two/main.c", USES_ADD);
+    scratch.write("languages.toml", "[c]\ninclude = ['my lib']");
+    let library = scratch.path("my lib");
+    let variables = [("CPLUS_INCLUDE_PATH", library.to_str().unwrap())];
+    for (sum, verdicts) in [("a + b", "2 accepted"), ("a - b", "2 WA")] {
+        scratch.write("my lib/add.h", format!("static int add(int a, int b) {{ return {sum}; }}"));
+        with_variables(&scratch, &variables, "mark --data p c").exits(0).says(verdicts);
+        with_variables(&scratch, &variables, "mark --data p c").says("4 of 4 results were known");
+    }
+}
+
+#[test]
+fn fresh_builds_again() {
+    let scratch = Scratch::with(&[&SUMS[..], &[("c/a.sh", ADD)]].concat());
+    let build = format!("sh -c 'printf x >> {}'", scratch.path("log").display());
+    let row = format!("[sh]\nextensions = ['sh']\nbuild = \"{build}\"\nrun = 'sh {{main}}'");
+    scratch.write("languages.toml", row);
+    for (flag, builds) in [("", "x"), ("", "x"), ("--fresh", "xx"), ("", "xx")] {
+        scratch.xtask(&format!("mark --data p c --unconfined {flag}")).exits(0).says("1 accepted");
+        assert_eq!(scratch.read("log"), builds);
+    }
+}
+
+#[test]
+fn a_programs_own_header_is_found_and_hides_none_of_the_systems() {
+    let scratch = Scratch::with(&SUMS);
+    for (folder, header, line) in [
+        ("a", "time.h", "\"time.h\""),
+        ("b", "include/time.h", "\"time.h\""),
+        ("c", "include/three.h", "<three.h>"),
+    ] {
+        let main = "int main() { printf(\"%d\", three()); }";
+        let source = format!("#include <cstdio>\n#include <ctime>\n#include {line}\n{main}");
+        scratch.write(&format!("{folder}/main.cpp"), source);
+        scratch.write(&format!("{folder}/{header}"), "inline int three() { return 3; }");
+        scratch.xtask(&format!("judge 1 --data p --source {folder}")).exits(0);
+    }
+}
+
+#[test]
+fn a_precompiled_header_that_is_outdated_or_spoilt_changes_no_verdict() {
+    let scratch = Scratch::with(&SUMS);
+    scratch.write("languages.toml", "[cpp]\nprecompile = 'all.h'\ninclude = ['lib']");
+    let verdict = |comment: &str| {
+        let main = "int main() { printf(\"%d\", N); }";
+        scratch.write("work/a.cpp", format!("#include <all.h>\n{main} // {comment}"));
+        let verdict = scratch.verdicts("1 --data p --source work/a.cpp");
+        let headers = || fs::read_dir(scratch.path(".cache/xtask/headers")).unwrap().flatten();
+        eventually(|| headers().all(|it| it.path().extension().is_none()));
+        (verdict, headers().next().unwrap().path().join("all.h.gch"))
+    };
+    scratch.write("lib/all.h", "#include <stdio.h>\n#define N 3");
+    assert_eq!([verdict("makes it").0, verdict("uses it").0], ["AC", "AC"]);
+    scratch.write("lib/all.h", "#include <stdio.h>\n#define N 4");
+    let (after_the_edit, precompiled) = verdict("uses it");
+    assert_eq!(after_the_edit, "WA");
+    let file = File::options().write(true).open(precompiled).unwrap();
+    file.set_len(file.metadata().unwrap().len() / 2).unwrap();
+    assert_eq!(verdict("finds half of it").0, "WA");
+}

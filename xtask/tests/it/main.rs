@@ -15,6 +15,7 @@ mod cases;
 mod checkers;
 mod coach_slips;
 mod compare_lines;
+mod confinement;
 mod contest;
 mod contest_file;
 mod debug;

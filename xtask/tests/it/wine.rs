@@ -304,7 +304,8 @@ fn a_folder_of_hand_ins_is_marked() {
         ("class/cy.bat", "@exit 1\r\n"),
     ];
     let windows = Windows::with(&[&SUMS[..], &files].concat());
-    windows.xtask(&format!("mark --data p class --json report.json {AMPLE}")).exits(0);
+    windows.xtask(&format!("mark --data p class --unconfined --json report.json {AMPLE}")).exits(0);
+    windows.xtask("mark --data p class").exits(2).says("add --unconfined");
     let solutions = &windows.report()["solutions"];
     assert_eq!(column(solutions, "verdict"), "AC WA CE", "{solutions}");
     assert!(!windows.0.read("report.json").contains(r"\\"), "{solutions}");

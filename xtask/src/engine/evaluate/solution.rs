@@ -41,10 +41,7 @@ impl<'a> SolutionRun<'a> {
             add_files_of(case, folder)?;
         }
         let reads_stdin = case.settings.input_file.is_none() && case.settings.interactor.is_none();
-        let input = if reads_stdin { Some(PrivateCopy::of(&case.input, cache)?) } else { None };
-        if let Some(input) = &input {
-            job.feed(input.path());
-        }
+        let input = if reads_stdin { instance.feed(&mut job, &case.input, cache)? } else { None };
         job.command.extend(case.args.iter().cloned());
         Ok(Self { job, program, instance, case, _input: input, _folder: scratch })
     }

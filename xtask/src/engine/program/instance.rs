@@ -11,7 +11,7 @@ use super::layout::{Layout, SOURCES};
 use super::snapshot::Snapshot;
 use super::toolchain::Toolchain;
 use crate::engine::run::{Job, Limits};
-use crate::support::copies::{copy_folder, PrivateCopy};
+use crate::support::copies::{copy_file, copy_folder, is_small, PrivateCopy};
 use crate::support::scratch::Scratch;
 use crate::support::text;
 
@@ -92,6 +92,21 @@ impl Instance {
     /// The job that runs it, with no arguments and no input yet.
     pub fn job(&self) -> Job {
         self.job.clone()
+    }
+
+    /// Puts a copy of the stored `input` on the job's standard input. Keep the result until the run
+    /// has ended.
+    pub fn feed(&self, job: &mut Job, input: &Path, cache: &Path) -> Result<Option<PrivateCopy>> {
+        // A small file is copied for each run anyway. In the program's own folder it needs no right
+        // of its own, so one run after another is confined by the same rules, which saves time.
+        if let Some((copy, _)) = self.own.as_ref().filter(|_| is_small(input)) {
+            let place = job.input.insert(copy.path().join("input"));
+            copy_file(input, place)?;
+            return Ok(None);
+        }
+        let copy = PrivateCopy::of(input, cache)?;
+        job.feed(copy.path());
+        Ok(Some(copy))
     }
 
     /// Whether the program came with a file of this `name` in its folder.

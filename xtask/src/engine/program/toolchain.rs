@@ -12,7 +12,7 @@ use std::path::{self, Path, PathBuf};
 use super::installed::{behind_shim, find_in_path, installation_of, packages_of_python};
 use super::language::Language;
 use super::node;
-use super::script::shebang;
+use super::script::{can_be_run, shebang};
 use crate::engine::run::{self, Access, Confinement, Environment, Job, Limits};
 use crate::support::files;
 use crate::support::hash::Hasher;
@@ -157,7 +157,8 @@ impl Toolchain {
                 path.extend(real.parent().map(PathBuf::from));
                 programs.push(real);
             } else {
-                programs.extend(find_in_path(name).and_then(|it| path::absolute(it).ok()));
+                let found = find_in_path(name).filter(|file| can_be_run(file));
+                programs.extend(found.and_then(|file| path::absolute(file).ok()));
             }
         }
         // What pip installs is a script, whose first line leads to the Python that it belongs to.

@@ -58,7 +58,7 @@ static CONFINEMENT: OnceLock<Confinement> = OnceLock::new();
 
 /// What a confined program may reach, besides the system's files. Each path is a file, or a folder
 /// with all that lies below it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Access {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,

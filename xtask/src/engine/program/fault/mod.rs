@@ -1,4 +1,5 @@
-//! Finds the line of the user's own source at which a program failed.
+//! Finds the line of the user's own source at which a program failed, or of which its
+//! compiler warned.
 //!
 //! `sanitizer` and `runtimes` read the report that the program left on standard error. That gives
 //! the lines of a stack, innermost first. `own_files` tells which of those lines name one of the
@@ -11,7 +12,6 @@ mod own_files;
 mod runtimes;
 mod sanitizer;
 mod trace;
-mod warnings;
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -19,7 +19,6 @@ use std::path::PathBuf;
 pub use self::own_files::{OwnFile, OwnFiles};
 pub use self::sanitizer::why_it_cannot_start;
 use self::trace::Trace;
-pub use self::warnings::{read_warnings, Warning};
 
 /// How many of the calls that led to a fault are kept.
 const MOST_CALLERS: usize = 3;
@@ -92,4 +91,33 @@ fn failed_check(stderr: &[u8]) -> Option<Trace> {
         runtimes::rust_stack_overflow,
     ];
     readers.iter().filter_map(|read| read(stderr)).min_by_key(|trace| trace.check_starts_at)
+}
+
+/// A compiler's warning about one of the user's own files.
+#[derive(Clone)]
+pub struct Warning {
+    pub line: SourceLine,
+    pub what: String,
+}
+
+/// GCC writes `FILE:3:5: warning: WHAT`. Rust writes `warning: WHAT`, and the place below that.
+pub fn read_warnings(message: &[u8], files: &OwnFiles) -> Vec<Warning> {
+    let message = String::from_utf8_lossy(message);
+    let lines: Vec<_> = message.lines().collect();
+    let mut warnings: Vec<Warning> = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let Some((before, what)) = line.split_once("warning: ") else { continue };
+        let place = if before.is_empty() { lines.get(index + 1).unwrap_or(&"") } else { before };
+        let Some(line) = files.named_in(place).and_then(|place| files.line(place)) else {
+            continue;
+        };
+        // A template or a header is compiled more than once, and warned of each time.
+        let is_same = |other: &Warning| {
+            (&other.line.path, other.line.number, &*other.what) == (&line.path, line.number, what)
+        };
+        if !warnings.iter().any(is_same) {
+            warnings.push(Warning { line, what: what.into() });
+        }
+    }
+    warnings
 }

@@ -13,13 +13,15 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use anyhow::{bail, Context, Result};
 
 use super::host::Host;
+use super::sandbox::Sandbox;
 use super::shutdown::yield_to_shutdown;
 use super::table;
 use super::wire::{self, Replies};
 use crate::engine::run::confinement::Confinement;
 use crate::engine::run::policy::{self, Listener, Request, Summary};
 
-/// The arguments after this one are the system's files, which every confined program may read.
+/// After this argument comes the helper's [`Duty`], and then the system's files, which every
+/// confined program may read.
 const HELPER_FLAG: &str = "--internal-helper";
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 
@@ -27,13 +29,15 @@ const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 pub fn serve_if_helper() {
     let mut args = env::args_os().skip(1);
     if args.next().is_some_and(|first| first == HELPER_FLAG) {
-        std::process::exit(serve(args.map(PathBuf::from).collect()).is_err().into());
+        let is_dedicated = args.next().is_some_and(|duty| duty != *Duty::Mixed.name());
+        let sandbox = Sandbox::new(args.map(PathBuf::from).collect(), is_dedicated);
+        std::process::exit(serve(sandbox).is_err().into());
     }
 }
 
 /// Serves until the judge's pipe closes, or a signal asks the helper to end.
-fn serve(system_files: Vec<PathBuf>) -> io::Result<()> {
-    let mut host = Host::open(system_files)?;
+fn serve(sandbox: Sandbox) -> io::Result<()> {
+    let mut host = Host::open(sandbox)?;
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let mut replies = Replies(BufWriter::new(stdout));
     loop {
@@ -47,12 +51,64 @@ fn serve(system_files: Vec<PathBuf>) -> io::Result<()> {
     }
 }
 
-/// Starts a helper, and hands it each request.
+/// The requests that one helper takes. A helper for confined programs gives up rights for good.
+#[derive(Clone, Copy)]
+enum Duty {
+    /// These have one of the user's own programs, and perhaps a confined one that talks to it.
+    Mixed,
+    ConfinedRuns,
+    ConfinedBuilds,
+}
+
+impl Duty {
+    fn of(request: Request) -> Self {
+        let has_free_interactor = request.interactor.is_some_and(|(job, _)| job.access.is_none());
+        match &request.solution.access {
+            Some(access) if access.is_build => Self::ConfinedBuilds,
+            Some(_) if !has_free_interactor => Self::ConfinedRuns,
+            _ => Self::Mixed,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        ["mixed", "runs", "builds"][self as usize]
+    }
+}
+
+/// Hands each request to a helper.
 pub struct Supervisor {
+    /// Indexed by duty. Each is started when it is first needed.
+    helpers: [Option<Helper>; 3],
+}
+
+impl Supervisor {
+    pub fn start() -> Result<Self> {
+        Ok(Self { helpers: [None, None, None] })
+    }
+
+    pub fn supervise(&mut self, request: Request, listener: &mut impl Listener) -> Result<Summary> {
+        let duty = Duty::of(request);
+        let place = &mut self.helpers[duty as usize];
+        let helper = match place {
+            Some(helper) => helper,
+            None => place.insert(Helper::start(duty)?),
+        };
+        let reply = wire::send_request(&mut helper.requests, request)
+            .and_then(|()| wire::receive_reply(&mut helper.replies, listener));
+        reply.unwrap_or_else(|error| {
+            yield_to_shutdown();
+            // A program that is not confined can kill its helper. That must not spoil later runs.
+            *place = None;
+            bail!("lost the helper process that runs programs: {error}")
+        })
+    }
+}
+
+struct Helper {
     // Fields drop in this order, and it is the closed pipe that tells the helper to exit.
     requests: BufWriter<ChildStdin>,
     replies: BufReader<ChildStdout>,
-    _helper: Reaped,
+    _process: Reaped,
 }
 
 /// A child process that is waited for when this is dropped.
@@ -64,8 +120,10 @@ impl Drop for Reaped {
     }
 }
 
-impl Supervisor {
-    pub fn start() -> Result<Self> {
+impl Helper {
+    fn start(duty: Duty) -> Result<Self> {
+        // During a clean-up, a new helper could outlive the judge's search for its children.
+        yield_to_shutdown();
         let mut command = Command::new(table::own_program()?);
         match users_library_path() {
             Some(path) => command.env(LIBRARY_PATH, path),
@@ -73,7 +131,7 @@ impl Supervisor {
         };
         let mut helper = command
             .arg0("xtask")
-            .arg(HELPER_FLAG)
+            .args([HELPER_FLAG, duty.name()])
             .args(Confinement::get().system_files())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -85,23 +143,8 @@ impl Supervisor {
         Ok(Self {
             requests: BufWriter::new(requests),
             replies: BufReader::new(replies),
-            _helper: Reaped(helper),
+            _process: Reaped(helper),
         })
-    }
-
-    pub fn supervise(&mut self, request: Request, listener: &mut impl Listener) -> Result<Summary> {
-        let reply = wire::send_request(&mut self.requests, request)
-            .and_then(|()| wire::receive_reply(&mut self.replies, listener));
-        match reply {
-            Ok(result) => result,
-            Err(error) => {
-                yield_to_shutdown();
-                // A program that is not confined can kill its helper. That must not spoil the runs
-                // after it.
-                *self = Self::start()?;
-                bail!("lost the helper process that runs programs: {error}")
-            }
-        }
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::thread;
 use std::time::Duration;
 
 use libc::{pollfd, POLLIN, POLLOUT};
@@ -57,13 +58,13 @@ impl Pipes {
 }
 
 impl Host {
-    pub fn open(system_files: Vec<PathBuf>) -> io::Result<Self> {
+    pub fn open(sandbox: Sandbox) -> io::Result<Self> {
         let family = Family::chosen();
         family.prepare()?;
         Ok(Self {
             link: Link::open()?,
             family,
-            sandbox: Sandbox::new(system_files),
+            sandbox,
             leaders: [None; 2],
             pipes: Default::default(),
             of_interactor: HashSet::new(),
@@ -122,10 +123,11 @@ impl Platform for Host {
             dies_with_parent: is_tree,
         };
         limits.apply_to(&mut command);
-        let child = match &job.access {
-            Some(access) => self.sandbox.spawn(command, access)?,
-            None => command.spawn()?,
-        };
+        if let Some(access) = &job.access {
+            let confined = self.sandbox.confine(&mut command, access);
+            confined.map_err(|why| io::Error::other(format!("cannot confine it: {why:#}")))?;
+        }
+        let child = spawn(&mut command)?;
         self.leaders[speaker as usize] = Some(child.id() as i32);
         let input = child.stdin.map(OwnedFd::from).map(File::from);
         if let Some(pipe) = &input {
@@ -210,4 +212,18 @@ impl Platform for Host {
         self.of_interactor.clear();
         events
     }
+}
+
+/// A program cannot start while its file is open for writing. If the judge starts a helper while it
+/// copies a program, the new process holds that file for a moment longer.
+fn spawn(command: &mut Command) -> io::Result<Child> {
+    for _ in 0..100 {
+        match command.spawn() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(10));
+            }
+            started => return started,
+        }
+    }
+    command.spawn()
 }

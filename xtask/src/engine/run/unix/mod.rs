@@ -1,7 +1,7 @@
 //! The runner's platform on Linux, macOS and other Unix systems.
 //!
-//! Each runner has a helper process, a second copy of this program, which starts the programs and
-//! watches them. That buys three things:
+//! A runner hands each job to a helper process, a second copy of this program, which starts the
+//! programs and watches them. That buys three things:
 //!
 //! - A child's `ru_maxrss` starts from the memory of the process it was forked from. The helper
 //!   stays small, so the figure is the program's own.

@@ -34,9 +34,10 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-/// Takes all capabilities from the calling thread, and so from all that it starts.
+/// Takes all capabilities from the calling thread and installs `filters`. That holds for all that
+/// the thread starts. A filter also sets `no_new_privs`, so no program gains capabilities anew.
 #[cfg(target_os = "linux")]
-pub fn drop_capabilities() -> io::Result<()> {
+pub fn give_up_rights(filters: &[seccompiler::BpfProgram]) -> io::Result<()> {
     const VERSION_3: u32 = 0x2008_0522;
     const THIS_THREAD: u32 = 0;
     let (mut header, empty_sets) = ([VERSION_3, THIS_THREAD], [0_u32; 6]);
@@ -44,7 +45,24 @@ pub fn drop_capabilities() -> io::Result<()> {
     // records of three.
     let result =
         unsafe { libc::syscall(libc::SYS_capset, header.as_mut_ptr(), empty_sets.as_ptr()) };
-    check(result as libc::c_int).map(drop)
+    check(result as libc::c_int)?;
+    let install =
+        |filter| seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error());
+    filters.iter().map(Vec::as_slice).try_for_each(install)
+}
+
+/// Makes the process of `command` do the same just before it becomes the program.
+#[cfg(target_os = "linux")]
+pub fn give_up_rights_before_exec(filters: [seccompiler::BpfProgram; 2], command: &mut Command) {
+    let give_up = move || give_up_rights(&filters).map_err(|_| failure_of_set_up());
+    // SAFETY: `give_up` makes only system calls. It does not allocate or lock.
+    unsafe { command.pre_exec(give_up) };
+}
+
+/// A new process can pass back only a number. This one does not count as the program's fault.
+#[cfg(target_os = "linux")]
+fn failure_of_set_up() -> io::Error {
+    io::Error::from_raw_os_error(libc::EIO)
 }
 
 /// Makes the process of `command` take on Landlock's `rules` just before it becomes the program.
@@ -62,8 +80,7 @@ pub fn enter_before_exec(rules: landlock::RulesetCreated, command: &mut Command)
         }
         match rules.take().map(landlock::RulesetCreated::restrict_self) {
             Some(Ok(status)) if status.ruleset != landlock::RulesetStatus::NotEnforced => Ok(()),
-            // Only a number can be passed back from here. This one is not the program's fault.
-            _ => Err(io::Error::from_raw_os_error(libc::EIO)),
+            _ => Err(failure_of_set_up()),
         }
     };
     // SAFETY: `enter` makes only system calls. It does not allocate or lock.

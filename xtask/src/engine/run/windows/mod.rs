@@ -3,7 +3,6 @@
 //! Each program runs in a job object, which holds all that the program starts. Windows kills a
 //! job's processes when its last handle closes, so they end even if the judge is killed.
 
-mod crash;
 mod host;
 mod pipes;
 mod shutdown;

@@ -101,11 +101,11 @@ const SET_MODE: &[(c_long, u8)] = &[
 /// so this is the mode that the linker asks for. It opens no file to anybody but its owner.
 const MODE_OF_A_PROGRAM: u64 = 0o700;
 
-/// Restricts the calling thread, and all that it starts.
+/// The filter of the calls that are refused, and that of the calls that are ignored.
 ///
 /// A socket in the file system may lead to the user's desktop or to Docker. If Landlock does not
 /// hold those sockets, a program gets only the pairs that are connected to each other.
-pub fn install(is_for_builds: bool, local_sockets_are_held: bool) -> Result<()> {
+pub fn compile(is_for_builds: bool, local_sockets_are_held: bool) -> Result<[BpfProgram; 2]> {
     let mut refused = Calls::all_of(REFUSED);
     if local_sockets_are_held {
         refused.add_if(libc::SYS_socket, 0, Ne, libc::AF_UNIX as u64)?;
@@ -127,7 +127,6 @@ pub fn install(is_for_builds: bool, local_sockets_are_held: bool) -> Result<()> 
     for request in SET_FLAGS {
         refused.add_if(libc::SYS_ioctl, 1, Eq, request)?;
     }
-    refused.answer_with(libc::EACCES)?;
 
     let mut ignored = Calls::all_of(IGNORED);
     for &(call, mode) in SET_MODE {
@@ -137,7 +136,7 @@ pub fn install(is_for_builds: bool, local_sockets_are_held: bool) -> Result<()> 
             ignored.add(call);
         }
     }
-    ignored.answer_with(0)
+    Ok([refused.answered_with(libc::EACCES)?, ignored.answered_with(0)?])
 }
 
 /// The calls that a filter stops. A call with no rule is always stopped, and any other if one of
@@ -160,8 +159,8 @@ impl Calls {
         Ok(())
     }
 
-    /// Installs a filter under which these calls do nothing but return `error`. 0 is success.
-    fn answer_with(mut self, error: i32) -> Result<()> {
+    /// A filter under which these calls do nothing but return `error`. 0 is success.
+    fn answered_with(mut self, error: i32) -> Result<BpfProgram> {
         // Some x86-64 kernels take each call under a second number too, which has this bit set.
         const X32: c_long = 1 << 30;
         for (call, rules) in self.0.clone() {
@@ -170,7 +169,7 @@ impl Calls {
         let answer = SeccompAction::Errno(error as u32);
         let machine = std::env::consts::ARCH.try_into()?;
         let filter = SeccompFilter::new(self.0, SeccompAction::Allow, answer, machine)?;
-        Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+        Ok(filter.try_into()?)
     }
 }
 
@@ -190,7 +189,9 @@ mod tests {
         };
         assert_eq!(attempts(), [true, true, true]);
         let filtered = std::thread::spawn(move || {
-            super::install(false, false).unwrap();
+            for filter in super::compile(false, false).unwrap() {
+                seccompiler::apply_filter(&filter).unwrap();
+            }
             attempts()
         });
         assert_eq!(filtered.join().unwrap(), [false, false, true]);

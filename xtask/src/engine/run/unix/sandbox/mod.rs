@@ -5,18 +5,16 @@
 //! which are what makes root special.
 //!
 //! The kernel compiles a filter as it is installed, and that takes as long as a small program runs.
-//! But filters and capabilities belong to a thread, and pass to the processes that it starts. So a
-//! [`Launcher`] thread takes them on once, and starts every confined program. The helper's main
-//! thread stays free to start the user's own commands.
+//! But a process passes its filters on to all that it starts. So a helper that starts only confined
+//! programs takes the filter on itself, once, and gives up its own capabilities too.
 
 mod filter;
 
 use std::fs::File;
+use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::{io, thread};
+use std::process::Command;
 
 use anyhow::Result;
 use landlock::{
@@ -63,28 +61,39 @@ fn kernel_holds(right: AccessFs) -> bool {
 pub struct Sandbox {
     /// What every program may reach, with the rights that it has there.
     shared: Vec<(File, BitFlags<AccessFs>)>,
-    /// One for runs and one for builds. Each is started when it is first needed.
-    launchers: [Option<Launcher>; 2],
+    /// Whether the helper will never start a program that needs more rights than the first one.
+    is_dedicated: bool,
+    is_helper_restricted: bool,
+    /// The rules of the last program. The next run of a solution mostly has the same.
+    last: Option<(Access, RulesetCreated)>,
 }
 
 impl Sandbox {
-    pub fn new(system_files: Vec<PathBuf>) -> Self {
+    pub fn new(system_files: Vec<PathBuf>, is_dedicated: bool) -> Self {
         let system = system_files.iter().map(|path| (path.as_path(), READ));
         let all = system.chain(KERNEL_FILES.map(|(path, rights)| (Path::new(path), rights)));
         let shared = all.filter_map(|(path, rights)| Some((locate(path).ok()?, rights))).collect();
-        Self { shared, launchers: [None, None] }
+        Self { shared, is_dedicated, is_helper_restricted: false, last: None }
     }
 
-    /// Starts `command` so that it reaches no more than `access` allows.
-    pub fn spawn(&mut self, mut command: Command, access: &Access) -> io::Result<Child> {
-        let cannot_confine = |why| io::Error::other(format!("cannot confine it: {why:#}"));
-        let rules = self.rules_for(access).map_err(cannot_confine)?;
-        sys::enter_before_exec(rules, &mut command);
-        let launcher = match &mut self.launchers[usize::from(access.is_build)] {
-            Some(launcher) => launcher,
-            none => none.insert(Launcher::start(access.is_build).map_err(cannot_confine)?),
+    /// Makes the program of `command` reach no more than `access` allows.
+    pub fn confine(&mut self, command: &mut Command, access: &Access) -> Result<()> {
+        if !self.is_helper_restricted {
+            let filters = filter::compile(access.is_build, kernel_holds(AccessFs::ResolveUnix))?;
+            if self.is_dedicated {
+                sys::give_up_rights(&filters)?;
+                self.is_helper_restricted = true;
+            } else {
+                sys::give_up_rights_before_exec(filters, command);
+            }
+        }
+        let rules = match self.last.take() {
+            Some((last, rules)) if last == *access => rules,
+            _ => self.rules_for(access)?,
         };
-        launcher.spawn(command)
+        sys::enter_before_exec(rules.try_clone()?, command);
+        self.last = Some((access.clone(), rules));
+        Ok(())
     }
 
     fn rules_for(&self, access: &Access) -> Result<RulesetCreated> {
@@ -121,42 +130,4 @@ impl Sandbox {
 /// Opens a file or a folder only so as to name it to the kernel.
 fn locate(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_PATH).open(path)
-}
-
-/// A thread that has no capabilities and has the filter, and that starts programs on request.
-struct Launcher {
-    commands: Sender<Command>,
-    children: Receiver<io::Result<Child>>,
-}
-
-impl Launcher {
-    fn start(is_for_builds: bool) -> Result<Self> {
-        let (commands, requests) = mpsc::channel::<Command>();
-        let (replies, children) = mpsc::channel();
-        let (tell_readiness, readiness) = mpsc::channel();
-        thread::Builder::new().spawn(move || {
-            let restricted = restrict_this_thread(is_for_builds);
-            let is_ready = restricted.is_ok();
-            if tell_readiness.send(restricted).is_ok() && is_ready {
-                for mut command in requests {
-                    let _ = replies.send(command.spawn());
-                }
-            }
-        })?;
-        readiness.recv()??;
-        Ok(Self { commands, children })
-    }
-
-    fn spawn(&self, command: Command) -> io::Result<Child> {
-        // If the thread is gone, then receiving fails too.
-        let _ = self.commands.send(command);
-        self.children.recv().map_err(io::Error::other)?
-    }
-}
-
-fn restrict_this_thread(is_for_builds: bool) -> Result<()> {
-    sys::drop_capabilities()?;
-    let local_sockets_are_held = kernel_holds(AccessFs::ResolveUnix);
-    // This also sets `no_new_privs`, so that no program gains capabilities as it starts.
-    filter::install(is_for_builds, local_sockets_are_held)
 }

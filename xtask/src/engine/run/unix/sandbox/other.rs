@@ -1,8 +1,9 @@
 //! Stands in for the sandbox on the systems that have none.
 
-use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::Command;
+
+use anyhow::{bail, Result};
 
 use crate::engine::run::confinement::Access;
 
@@ -13,11 +14,11 @@ pub fn obstacle() -> Option<&'static str> {
 pub struct Sandbox;
 
 impl Sandbox {
-    pub fn new(_system_files: Vec<PathBuf>) -> Self {
+    pub fn new(_system_files: Vec<PathBuf>, _is_dedicated: bool) -> Self {
         Self
     }
 
-    pub fn spawn(&mut self, _command: Command, _access: &Access) -> io::Result<Child> {
-        Err(io::Error::other("programs cannot be confined here"))
+    pub fn confine(&mut self, _command: &mut Command, _access: &Access) -> Result<()> {
+        bail!("this system has no sandbox")
     }
 }
