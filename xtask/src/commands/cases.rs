@@ -118,7 +118,7 @@ pub fn leave_out_those_of_other_sources(
     filters: &[PathBuf],
     languages: &Languages,
 ) {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = |path: &Path| files::stem(&path).to_lowercase();
     let own = stem(solution);
     if !data.cases.iter().any(|case| is_named_after(case, &own)) {
         return;
@@ -148,7 +148,7 @@ pub fn leave_out_those_of_other_sources(
 
 /// Whether the name of the case's input starts with the whole word `stem`, which is in lower case.
 fn is_named_after(case: &Case, stem: &str) -> bool {
-    let name = case.input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = files::name(&case.input).to_lowercase();
     name.strip_prefix(stem).is_some_and(|rest| rest.starts_with(['_', '-', '.']))
 }
 

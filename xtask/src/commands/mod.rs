@@ -12,13 +12,13 @@ mod stress;
 mod verify;
 
 // What the verbs share.
-mod batch;
 mod cases;
 mod confine;
 mod contest_file;
 mod crate_name;
 mod flags;
 mod home;
+mod judging;
 mod profile;
 mod reference;
 mod setup;

@@ -10,7 +10,7 @@ use crate::engine::evaluate::{evaluate, threw_in_a_thread, Outcome, Reason, Tool
 use crate::engine::problem::{Answer, Case, Problem};
 use crate::engine::program::{Built, Program};
 use crate::engine::run::{Limits, Runner};
-use crate::present::fault;
+use crate::present::diagnosis;
 use crate::support::scratch::Scratch;
 use crate::support::shell::{flag, quote};
 use crate::support::{files, text};
@@ -66,10 +66,10 @@ impl Answered {
         if !matches!(reason, Reason::Passed(_) | Reason::Differs { .. }) {
             return None;
         }
-        if let Some(fault) = trusted.program()?.fault(stderr) {
+        if let Some(diagnosis) = trusted.program()?.diagnosis(stderr) {
             return Some(format!(
                 "the program failed, though it exited with 0: {}",
-                fault::headline(&fault)
+                diagnosis::headline(&diagnosis)
             ));
         }
         if threw_in_a_thread(stderr) {

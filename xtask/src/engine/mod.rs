@@ -12,6 +12,7 @@
 //! | [`problem`] | A folder, a package or an archive | Cases, groups and settings |
 //! | [`program`] | A file, a folder or a command | The programs that it holds, ready to start |
 //! | [`doubt`] | | The reasons for which a mark is withheld |
+//! | [`verdict`] | | The verdicts that a case can get |
 //! | [`run`] | A program, an input and limits | Status, time, memory and output |
 
 pub mod batch;
@@ -23,3 +24,4 @@ pub mod program;
 pub mod run;
 pub mod score;
 pub mod trial;
+pub mod verdict;

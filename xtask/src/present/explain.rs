@@ -1,16 +1,17 @@
 //! Puts an outcome into words, in one line and in full.
 
+use crate::engine::verdict::Verdict;
 use std::path::Path;
 
 use crate::engine::batch::CaseResult;
-use crate::engine::evaluate::{Outcome, Reason, ToolFault, Untidy, Verdict};
+use crate::engine::evaluate::{Outcome, Reason, ToolFailure, Untidy};
 use crate::engine::program::Program;
 use crate::engine::run::{
     tells_of_denial, Confinement, End, Exchange, Limits, Speaker, Usage, MOST_PROCESSES,
 };
 use crate::present::console::{Console, BAD, FAINT, GOOD, WARY};
+use crate::present::diagnosis;
 use crate::present::diff::Difference;
-use crate::present::fault;
 use crate::support::text::{self, excerpt, mib, millis, prose};
 use crate::support::{files, shell};
 
@@ -56,8 +57,8 @@ fn what_went_wrong(outcome: &Outcome) -> String {
         let (expected, actual) = (&rules.prepare(answer), &rules.prepare(&outcome.output));
         return Difference { expected, actual, at: *at, rules: *rules }.summary();
     }
-    if let (Reason::Ended(_), Some(fault)) = (&outcome.reason, &outcome.fault) {
-        return in_its_pass(outcome, fault::headline(fault));
+    if let (Reason::Ended(_), Some(diagnosis)) = (&outcome.reason, &outcome.diagnosis) {
+        return in_its_pass(outcome, diagnosis::headline(diagnosis));
     }
     match telling_line(outcome) {
         Some(line) => format!("{}: {}", headline(outcome), prose(line)),
@@ -109,8 +110,7 @@ fn solid_lines(message: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn names_an_error(line: &&[u8]) -> bool {
-    let line = String::from_utf8_lossy(line);
-    ["error", "Error", "Exception", "undefined reference"].iter().any(|word| line.contains(word))
+    text::mentions(line, &["error", "Error", "Exception", "undefined reference"])
 }
 
 fn headline(outcome: &Outcome) -> String {
@@ -147,7 +147,9 @@ fn what_happened(outcome: &Outcome) -> String {
         },
         Reason::Ended(end) => ending(end, outcome.limits),
         Reason::DoesNotCompile(_) => "it does not compile".into(),
-        Reason::ToolFailed(role, fault, _) => format!("the {} {}", role.name(), tool_fault(fault)),
+        Reason::ToolFailed(role, failure, _) => {
+            format!("the {} {}", role.name(), tool_failure(failure))
+        }
     }
 }
 
@@ -166,16 +168,16 @@ fn where_it_overflowed(outcome: &Outcome) -> &'static str {
     }
 }
 
-fn tool_fault(fault: &ToolFault) -> String {
-    match fault {
-        ToolFault::DoesNotBuild => "does not build".into(),
-        ToolFault::CannotStart => "does not start".into(),
-        ToolFault::Threw => "crashed".into(),
-        ToolFault::BadScore(file) => format!("wrote no legal number in {file}"),
-        ToolFault::TooManyPasses(most) => format!("asks for more than the {most} passes allowed"),
-        ToolFault::BadPoints(why) => why.clone(),
-        ToolFault::RejectedAndWentOn => "rejects it, and yet asks for another pass".into(),
-        ToolFault::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
+fn tool_failure(failure: &ToolFailure) -> String {
+    match failure {
+        ToolFailure::DoesNotBuild => "does not build".into(),
+        ToolFailure::CannotStart => "does not start".into(),
+        ToolFailure::Threw => "crashed".into(),
+        ToolFailure::BadScore(file) => format!("wrote no legal number in {file}"),
+        ToolFailure::TooManyPasses(most) => format!("asks for more than the {most} passes allowed"),
+        ToolFailure::BadPoints(why) => why.clone(),
+        ToolFailure::RejectedAndWentOn => "rejects it, and yet asks for another pass".into(),
+        ToolFailure::Ended(end, limits) => format!("failed ({})", ending(end, *limits)),
     }
 }
 
@@ -219,16 +221,16 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
             [vec![headline(outcome) + colon], text::preview(message)].concat()
         }
         // The fault says more than the exit status does.
-        Reason::Ended(_) if outcome.fault.is_some() => Vec::new(),
+        Reason::Ended(_) if outcome.diagnosis.is_some() => Vec::new(),
         // A long trace can push the error itself out of the end that is shown.
         Reason::Ended(_) if text::count_lines(&outcome.stderr) > text::TAIL_LINES => {
             vec![what_went_wrong(outcome)]
         }
         _ => vec![headline(outcome)],
     };
-    if let Some(fault) = &outcome.fault {
-        lines.push(in_its_pass(outcome, fault::headline(fault)));
-        lines.extend(fault::source_lines(fault));
+    if let Some(diagnosis) = &outcome.diagnosis {
+        lines.push(in_its_pass(outcome, diagnosis::headline(diagnosis)));
+        lines.extend(diagnosis::source_lines(diagnosis));
     }
     if let Some(share) = outcome.salvaged {
         lines.push(format!("the lines that it had printed earn {}", percent(share)));
@@ -259,7 +261,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
         );
     }
     lines.extend(outcome.exchange.iter().flat_map(exchange));
-    match outcome.fault.as_ref().and_then(|fault| fault.check_starts_at) {
+    match outcome.diagnosis.as_ref().and_then(|diagnosis| diagnosis.check_starts_at) {
         // A sanitizer's report is long, and the lines above have said what matters in it.
         Some(start) => {
             let own = text::tail(&outcome.stderr[..start]);
@@ -273,8 +275,7 @@ pub fn details(outcome: &Outcome, program: Option<&Program>, console: &Console) 
 
 /// Whether `stderr` has the words in which Python, Java, Node or Rust says that a file is not there.
 fn missed_a_file(stderr: &[u8]) -> bool {
-    let phrases = ["FileNotFound", "NoSuchFileException", "ENOENT", "kind: NotFound"];
-    phrases.iter().any(|phrase| memchr::memmem::find(stderr, phrase.as_bytes()).is_some())
+    text::mentions(stderr, &["FileNotFound", "NoSuchFileException", "ENOENT", "kind: NotFound"])
 }
 
 fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> {
@@ -292,7 +293,7 @@ fn advice(outcome: &Outcome, program: Option<&Program>) -> Option<&'static str> 
         Reason::NoOutputFile(_) if !outcome.output.is_empty() => {
             "it printed to standard output instead"
         }
-        Reason::ToolFailed(_, ToolFault::Ended(End::Exit(42 | 43), _), _) => {
+        Reason::ToolFailed(_, ToolFailure::Ended(End::Exit(42 | 43), _), _) => {
             "that is how Kattis's tools answer; if this is one, set --convention kattis"
         }
         _ => return None,

@@ -1,5 +1,6 @@
 //! The judge's reports for programs: JSON and JUnit XML. Their keys are a promise to scripts.
 
+use crate::engine::verdict::Verdict;
 use std::path::Path;
 use std::time::Duration;
 
@@ -7,7 +8,6 @@ use serde_json::{json, Value};
 
 use super::entry::Entry;
 use crate::engine::batch::CaseResult;
-use crate::engine::evaluate::Verdict;
 use crate::engine::problem::Award;
 use crate::present::explain;
 use crate::support::text::{markup, slashed};

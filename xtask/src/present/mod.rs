@@ -2,12 +2,12 @@
 //! got.
 
 pub mod console;
+pub mod diagnosis;
 mod diff;
 pub mod doubt;
 mod entry;
 pub mod explain;
 pub mod export;
-pub mod fault;
 mod progress;
 pub mod report;
 pub mod sheet;

@@ -1,10 +1,10 @@
 //! The judge's report for people.
 
+use crate::engine::verdict::Verdict;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::Entry;
 use super::explain::{block, code};
-use crate::engine::evaluate::Verdict;
 use crate::present::console::{Console, BAD, FAINT, GOOD};
 use crate::support::text::{self, counted, mib, millis};
 

@@ -2,6 +2,7 @@
 //!
 //! No write leaves half a file, and a report never replaces a file that is no report.
 
+use std::borrow::Cow;
 use std::cmp;
 use std::ffi::OsStr;
 use std::fs::{self, DirEntry, File};
@@ -115,6 +116,18 @@ pub fn natural(a: &Path, b: &Path) -> cmp::Ordering {
         Some((a, b)) => alphanumeric_sort::compare_os_str(a, b).then(a.cmp(b)),
         None => a.cmp(b),
     }
+}
+
+// The parts of a path, as text.
+
+/// The last part of `path`. It is empty if there is none, as in `..`.
+pub fn name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// The [`name`] without its extension.
+pub fn stem(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
 }
 
 // Where a path leads, however it is spelled.

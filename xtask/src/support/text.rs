@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 use unicode_width::UnicodeWidthStr;
 
 /// Each character of `bytes` as a diff shows it, with the number of bytes that it takes. Whatever
@@ -181,16 +181,7 @@ pub fn normalise(bytes: &[u8]) -> Cow<'_, [u8]> {
     if memchr(b'\r', bytes).is_none() {
         return bytes.into();
     }
-    let (mut text, mut start) = (Vec::with_capacity(bytes.len()), 0);
-    for at in memchr_iter(b'\r', bytes) {
-        text.extend_from_slice(&bytes[start..at]);
-        if bytes.get(at + 1) != Some(&b'\n') {
-            text.push(b'\n');
-        }
-        start = at + 1;
-    }
-    text.extend_from_slice(&bytes[start..]);
-    text.into()
+    replaced(&replaced(bytes, b"\r\n", b"\n"), b"\r", b"\n").into()
 }
 
 pub fn counted(count: usize, noun: &str) -> String {
@@ -207,6 +198,23 @@ pub fn millis(time: Duration) -> String {
 
 pub fn mib(bytes: u64) -> f64 {
     bytes as f64 / f64::from(1 << 20)
+}
+
+/// Whether `text` has any of these `phrases`.
+pub fn mentions(text: &[u8], phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| memmem::find(text, phrase.as_bytes()).is_some())
+}
+
+/// `text` with `to` in the place of each `from`.
+pub fn replaced(text: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
+    let (mut result, mut start) = (Vec::with_capacity(text.len()), 0);
+    for at in memmem::find_iter(text, from) {
+        result.extend_from_slice(&text[start..at]);
+        result.extend_from_slice(to);
+        start = at + from.len();
+    }
+    result.extend_from_slice(&text[start..]);
+    result
 }
 
 #[cfg(test)]

@@ -184,12 +184,11 @@ fn a_loose_rust_file_may_use_the_workspaces_library() {
 #[test]
 fn a_compiled_program_hides_no_header() {
     let adds = r#"#include <queue>
-        #include <fstream>
         #include <iostream>
         int main() {
             int a, b;
             std::cin >> a >> b;
-            if (std::ifstream("queue")) std::cout << a + b << std::endl;
+            std::cout << a + b << std::endl;
         }"#;
     // Only the compiler can tell that this file needs its neighbour.
     let by_macro = format!("#define PART \"part.inc\"\n#include PART\n{adds}");

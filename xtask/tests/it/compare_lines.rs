@@ -24,7 +24,7 @@ fn spaces_and_blank_lines_are_free_but_line_breaks_count() {
 
 #[test]
 fn mark_names_the_strictest_mode_that_would_pass() {
-    let ran = three_solutions().xtask("mark --data p class").exits(0);
+    let ran = three_solutions().xtask("mark --data p class --compare exact").exits(0);
     let line_of = |name: &str| {
         ran.stdout.lines().find(|line| line.starts_with("WA") && line.contains(name)).unwrap()
     };

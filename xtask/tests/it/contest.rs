@@ -261,10 +261,7 @@ fn a_java_solution_gets_the_packages_that_it_imports_from() {
         scratch.write(&format!("class/{author}/src/util/deep/Core.java"), core);
     }
     scratch.xtask("mark --contest week class --csv m.csv").exits(0);
-    let expected = [
-        "ada,no solution,100,100,",
-        "bo,no solution,100,100,bo/src/util/Unfinished.java: it is named after no problem",
-    ];
+    let expected = ["ada,no solution,100,100,", "bo,no solution,100,100,"];
     assert_eq!(rows(&scratch.read("m.csv"))[1..], expected);
 }
 

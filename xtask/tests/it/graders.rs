@@ -141,14 +141,14 @@ fn a_graders_failure_is_never_the_solutions() {
     mark().says("graders/g.sh does not build");
     for (grader, complaint) in [
         ("echo AC 1; echo oops >&2; exit 3", "oops"),
-        ("echo JE 0", "it printed 'JE 0'"),
-        ("echo AC nan", "it printed 'AC nan'"),
+        ("echo JE 0", "grader printed 'JE 0'"),
+        ("echo AC nan", "grader printed 'AC nan'"),
         ("echo AC 1; echo AC 2", "expected AC, WA, TLE or RTE"),
         ("true", "the grader failed on data/secret/b"),
         ("echo AC 101", "data/secret/b scores 101, outside its range of 0 to 100"),
     ] {
         scratch.write("p/graders/g.sh", grader);
-        mark().says("right.sh could not be scored").says(complaint).lacks("as expected");
+        mark().says("right.sh is not marked").says(complaint).lacks("as expected");
         let report: serde_json::Value = serde_json::from_str(&scratch.read("report.json")).unwrap();
         let row = &report["solutions"][0];
         assert!(row["score"].is_null() && row["as_expected"].is_null(), "{row}");

@@ -32,7 +32,7 @@ fn no_solution_spoils_another_row_and_the_cores_change_no_verdict() {
     }
     let ran =
         scratch.xtask("mark --data p in").exits(0).says("passed over notes.pdf").says("  .W\n");
-    let line = ran.stdout.lines().find(|line| line.contains("--source 'in/6 half.sh'")).unwrap();
+    let line = ran.stdout.lines().find(|line| line.contains("'in/6 half.sh' --alone")).unwrap();
     scratch.xtask(line.trim().strip_prefix("xtask ").unwrap()).exits(1).says("- 1 | 42");
 }
 

@@ -28,9 +28,9 @@ fn names_and_output_stay_text_in_every_report() {
 #[test]
 fn a_fault_in_one_case_leaves_the_others_judged_and_reported() {
     let scratch = Scratch::with(&[
-        ("p/1.in", "rm p/2.ans p/3.in; mkdir p/4.ans"),
+        ("p/1.in", "rm p/2.ans p/3.in"),
         ("p/1.ans", ""),
-        ("p/4.in", ""),
+        ("p/4.in", "mkdir p/4.ans"),
     ]);
     for name in ["2.in", "2.ans", "3.in", "3.ans", "5.in", "5.ans"] {
         scratch.write(&format!("p/{name}"), "");

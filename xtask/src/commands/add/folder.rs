@@ -56,7 +56,7 @@ impl<'a> Destination<'a> {
             if problems.is_empty() { "none yet".into() } else { cases::names_of(&problems) }
         );
         let full = files::resolved(root);
-        let name = full.file_name().unwrap_or_default().to_string_lossy();
+        let name = files::name(&full);
         ProblemFolder::read(&name, root.clone(), false, self.home)
     }
 
@@ -194,7 +194,7 @@ fn agrees(case: &Case, answer: &[u8]) -> bool {
 fn next_number(folder: &Path) -> u64 {
     let mut highest = 0;
     for path in files::children(folder).unwrap_or_default() {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = files::name(&path);
         let number: Option<u32> = name.split('.').next().and_then(|stem| stem.parse().ok());
         highest = highest.max(number.unwrap_or(0));
     }

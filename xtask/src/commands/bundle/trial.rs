@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::commands::batch::{self, Request};
 use crate::commands::flags::{Overrides, Selection, Solution};
 use crate::commands::home::Home;
+use crate::commands::judging::{self, Options};
 use crate::commands::workspace::Workspace;
 use crate::present::console::Console;
 use crate::support::parallel::Jobs;
@@ -22,7 +22,7 @@ pub fn passes(
     console: &Console,
 ) -> Result<bool> {
     let command = CommandLine { typed: quote(lasting_copy), words: vec![binary.into()] };
-    let request = Request {
+    let options = Options {
         selection: &Selection { filters: vec![problem.into()], data: None },
         solution: Solution::Command(command),
         overrides: &Overrides::default(),
@@ -32,5 +32,5 @@ pub fn passes(
         debug: false,
         bless: None,
     };
-    batch::judge(&request, &Home::of(workspace), console)?.conclude(false, console)
+    judging::judge(&options, &Home::of(workspace), console)?.conclude(false, console)
 }

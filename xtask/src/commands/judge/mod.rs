@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::shrink::ShrinkFlags;
-use crate::commands::batch::{self, Bless, Request};
 use crate::commands::flags::{JobsFlag, Overrides, Selection, SolutionFlags};
 use crate::commands::home::Home;
+use crate::commands::judging::{self, Bless, Options};
 use crate::present::console::Console;
 use crate::present::{export, Entry};
 use crate::support::files;
@@ -59,7 +59,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     files::check_report(args.junit.as_deref(), &[export::JUNIT_START])?;
     let Selection { filters: words, data } = &args.selection;
     let (solution, filters) = args.solution.resolve(words, data.as_deref(), home)?;
-    let request = &Request {
+    let options = &Options {
         selection: &Selection { filters, data: data.clone() },
         solution,
         overrides: &args.overrides,
@@ -71,30 +71,30 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     };
     if args.watch {
         watch::forever(
-            request,
-            |home, needed| judge_once(args, request, home, console, needed),
+            options,
+            |home, needed| judge_once(args, options, home, console, needed),
             console,
         )
     } else {
-        judge_once(args, request, home, console, &mut Vec::new())
+        judge_once(args, options, home, console, &mut Vec::new())
     }
 }
 
 /// Adds to `needed` the files that the solution turns out to need.
 fn judge_once(
     args: &Args,
-    request: &Request,
+    options: &Options,
     home: &Home,
     console: &Console,
     needed: &mut Vec<PathBuf>,
 ) -> Result<bool> {
-    let judged = batch::judge(request, home, console)?;
+    let judged = judging::judge(options, home, console)?;
     needed.extend_from_slice(&judged.files);
     // Each of the two is done even if the other fails.
     let written = write_reports(args, &judged.entries, &judged.faults);
     let passed = judged.conclude(args.verbose, console);
     let passed = written.and(passed)?;
-    args.shrink.run(&judged, request, home, console)?;
+    args.shrink.run(&judged, options, home, console)?;
     Ok(passed)
 }
 

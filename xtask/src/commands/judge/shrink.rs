@@ -1,19 +1,19 @@
 //! `judge --shrink`: picks the failing case to shrink, and the program whose answers are trusted.
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{bail, ensure, Context, Result};
 
-use crate::commands::batch::{Judged, Request};
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
+use crate::commands::judging::{Judged, Options};
 use crate::commands::reference::{source_or_command, Reference};
 use crate::commands::setup::Setup;
 use crate::commands::shrink::{shrink, Shrinker, Shrunk};
-use crate::engine::evaluate::Verdict;
 use crate::engine::problem::settings::seconds;
-use crate::engine::problem::{Case, Class, Problem, EXTRA, SUBMISSIONS};
+use crate::engine::problem::{Case, Problem, EXTRA, SUBMISSIONS};
 use crate::present::console::Console;
 use crate::present::Failed;
 use crate::support::{files, text};
@@ -35,7 +35,7 @@ impl ShrinkFlags {
     pub fn run(
         &self,
         judged: &Judged,
-        request: &Request,
+        options: &Options,
         home: &Home,
         console: &Console,
     ) -> Result<()> {
@@ -57,7 +57,7 @@ impl ShrinkFlags {
             };
             let reference = match other.filter(|_| self.reference.is_none()) {
                 Some((built, name)) => Reference { built: built.clone(), name: name.into() },
-                None => self.reference(&request.solution, problem, setup)?,
+                None => self.reference(&options.solution, problem, setup)?,
             };
             let shrinker = Shrinker {
                 problem,
@@ -66,7 +66,7 @@ impl ShrinkFlags {
                 reference: &reference,
                 tools: &judged.tools,
                 setup,
-                data: request.selection.data.as_deref(),
+                data: options.selection.data.as_deref(),
                 time,
             };
             shrink(&shrinker, &label, console)
@@ -127,7 +127,7 @@ fn accepted_submissions(problem: &Problem) -> Vec<PathBuf> {
         let rules = problem.expectations.of(path.strip_prefix(&problem.folder).unwrap_or(path));
         rules
             .iter()
-            .any(|rule| rule.permitted == [Class::Accepted] || rule.demands(Class::Accepted))
+            .any(|rule| rule.permitted == [Verdict::Accepted] || rule.demands(Verdict::Accepted))
     };
     listed.iter().filter(is_accepted).cloned().collect()
 }

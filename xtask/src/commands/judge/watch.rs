@@ -7,15 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::watched::{Stamps, Watched};
-use crate::commands::batch::Request;
 use crate::commands::home::Home;
+use crate::commands::judging::Options;
 use crate::engine::run;
 use crate::present::console::{complain, Console, FAINT};
 
 const POLL: Duration = Duration::from_millis(200);
 
 pub fn forever(
-    request: &Request,
+    options: &Options,
     judge: impl Fn(&Home, &mut Vec<PathBuf>) -> Result<bool>,
     console: &Console,
 ) -> Result<bool> {
@@ -23,7 +23,7 @@ pub fn forever(
     loop {
         // Asked anew each time, since a problem may have been added.
         let home = &Home::find();
-        let mut watched = Watched::new(request, home);
+        let mut watched = Watched::new(options, home);
         // Taken first, so that a change during the run is not missed.
         let mut judged = watched.snapshot();
         let mut needed = Vec::new();

@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::commands::batch::Request;
 use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
+use crate::commands::judging::Options;
 use crate::engine::problem::{is_case_or_setting, Purpose};
 use crate::engine::program::{Listing, LANGUAGES_FILE};
 use crate::support::{files, shell};
@@ -34,13 +34,13 @@ pub struct Watched {
 }
 
 impl Watched {
-    pub fn new(request: &Request, home: &Home) -> Self {
+    pub fn new(options: &Options, home: &Home) -> Self {
         let workspace = home.workspace().ok();
         Self {
             workspace: workspace.map(|workspace| workspace.root.clone()),
-            data: home.data_folder(request.selection.data.as_deref()).ok(),
-            sources: sources(request, home),
-            command_words: command_words(&request.solution),
+            data: home.data_folder(options.selection.data.as_deref()).ok(),
+            sources: sources(options, home),
+            command_words: command_words(&options.solution),
         }
     }
 
@@ -72,16 +72,16 @@ impl Watched {
 }
 
 /// What cannot be read is left out. The run itself reports that.
-fn sources(request: &Request, home: &Home) -> Vec<PathBuf> {
+fn sources(options: &Options, home: &Home) -> Vec<PathBuf> {
     let mut sources = vec![PathBuf::from(LANGUAGES_FILE)];
-    let selection = request.selection;
+    let selection = options.selection;
     let data = cases::open(selection.data.as_deref(), Purpose::Solution, home)
         .and_then(|source| cases::select_if_any(&source, &selection.filters, home));
     for mut case in data.unwrap_or_default().cases {
-        request.overrides.apply(&mut case.settings);
+        options.overrides.apply(&mut case.settings);
         sources.extend(case.settings.tools().map(|tool| tool.path.clone()));
     }
-    if let Solution::Source(path) | Solution::Alone(path) = &request.solution {
+    if let Solution::Source(path) | Solution::Alone(path) = &options.solution {
         sources.push(path.clone());
     }
     sources.sort();

@@ -7,11 +7,11 @@ use anyhow::{anyhow, ensure, Result};
 use crate::commands::setup::Setup;
 use crate::engine::batch::{Batch, CaseResult};
 use crate::engine::evaluate::evaluate;
-use crate::engine::program::{Builder, Fault, Source};
+use crate::engine::program::{Builder, Diagnosis, Source};
 use crate::engine::run::Runner;
 use crate::engine::score::Row;
 use crate::present::console::Console;
-use crate::present::{doubt, fault};
+use crate::present::{diagnosis, doubt};
 
 pub fn add_faulty_lines(rows: &mut [Row], batch: &Batch, setup: &Setup) -> Result<()> {
     let builder = &Builder { with_checks: true, ..setup.builder() };
@@ -30,11 +30,11 @@ pub fn add_faulty_lines(rows: &mut [Row], batch: &Batch, setup: &Setup) -> Resul
 
     batch.scheduler.jobs.each(
         &tasks,
-        |runner, (_, source, shown)| find_faults(runner, source, shown, batch, builder),
+        |runner, (_, source, shown)| diagnose(runner, source, shown, batch, builder),
         |&(index, ..), found| match found {
-            Ok(faults) => {
-                for (case, fault) in faults {
-                    add(&mut rows[index].results[case], &fault);
+            Ok(found) => {
+                for (case, diagnosis) in found {
+                    add(&mut rows[index].results[case], &diagnosis);
                 }
             }
             Err(error) => {
@@ -46,30 +46,30 @@ pub fn add_faulty_lines(rows: &mut [Row], batch: &Batch, setup: &Setup) -> Resul
 }
 
 /// The fault on each of the cases at the indices `shown`, where the checks find one.
-fn find_faults(
+fn diagnose(
     runner: &mut Runner,
     source: &Source,
     shown: &[usize],
     batch: &Batch,
     builder: &Builder,
-) -> Result<Vec<(usize, Fault)>> {
+) -> Result<Vec<(usize, Diagnosis)>> {
     let built = builder.build(runner, source).map_err(|why| anyhow!(doubt::in_words(&why)))?;
     ensure!(built.program().is_some(), "it does not compile with its checks on");
-    let mut faults = Vec::new();
+    let mut found = Vec::new();
     for &case in shown {
         let outcome = evaluate(runner, &built, &batch.cases[case], batch.scheduler.tools)?;
-        faults.extend(outcome.fault.map(|fault| (case, fault)));
+        found.extend(outcome.diagnosis.map(|diagnosis| (case, diagnosis)));
     }
-    Ok(faults)
+    Ok(found)
 }
 
-fn add(result: &mut CaseResult, fault: &Fault) {
+fn add(result: &mut CaseResult, diagnosis: &Diagnosis) {
     // A panic or a failed assert has named its line in the plain run already.
-    if fault.lines.first().is_some_and(|line| Some(line.number) == result.faulty_line) {
+    if diagnosis.lines.first().is_some_and(|line| Some(line.number) == result.faulty_line) {
         return;
     }
-    let (account, headline) = (&mut result.account, fault::headline(fault));
+    let (account, headline) = (&mut result.account, diagnosis::headline(diagnosis));
     account.summary += &format!("; with checks on, {headline}");
     account.details.push(format!("with checks on, {headline}"));
-    account.details.extend(fault::source_lines(fault));
+    account.details.extend(diagnosis::source_lines(diagnosis));
 }

@@ -1,5 +1,6 @@
 //! Has the engine mark the hand-ins for one problem, and makes their sheet.
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use crate::commands::cases;
 use crate::commands::flags::{JobsFlag, Overrides, Rerun, Solution};
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::batch::{Account, Batch, Memory, Observer, Request, Scheduler, Stop};
-use crate::engine::evaluate::{Outcome, Tools, Verdict};
+use crate::engine::evaluate::{Outcome, Tools};
 use crate::engine::problem::{
     Case, Data, DataSource, Problem, Scoring, EXTRA, STRESS, SUBMISSIONS,
 };
@@ -20,7 +21,7 @@ use crate::engine::score::{work_out_limit, Marker, Row};
 use crate::engine::trial::Trial;
 use crate::present::console::Console;
 use crate::present::sheet::{self, Sheet, Standings};
-use crate::present::{explain, fault, Progress};
+use crate::present::{diagnosis, explain, Progress};
 use crate::support::{files, text};
 
 /// For how many of its smallest failures a solution keeps the diff.
@@ -278,8 +279,8 @@ impl Observer for Reporter {
     fn account(&self, outcome: &mut Outcome, request: &Request, _: &Case) -> Account {
         let mut summary = explain::summary(outcome);
         // An exception in a thread leaves the exit status at 0, and shows only as a wrong answer.
-        if let (Verdict::WrongAnswer, Some(fault)) = (outcome.verdict(), &outcome.fault) {
-            summary += &format!("; {}", fault::headline(fault));
+        if let (Verdict::WrongAnswer, Some(diagnosis)) = (outcome.verdict(), &outcome.diagnosis) {
+            summary += &format!("; {}", diagnosis::headline(diagnosis));
         }
         let details = explain::details(outcome, request.built.program(), &Console::plain());
         Account { summary, details, ..Account::default() }

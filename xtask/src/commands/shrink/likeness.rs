@@ -86,8 +86,8 @@ fn difference(answer: &[u8], output: &[u8], rules: Rules) -> Detail {
 
 /// What a program that crashed has said of the cause, such as `IndexError: list index out of range`.
 fn error_of<'a>(outcome: &'a Outcome, end: &End) -> &'a [u8] {
-    match (&outcome.fault, end) {
-        (Some(fault), _) => fault.what.as_bytes(),
+    match (&outcome.diagnosis, end) {
+        (Some(diagnosis), _) => diagnosis.what.as_bytes(),
         (None, End::Exit(_) | End::Signal(_)) => {
             last_error_line(&outcome.stderr).unwrap_or_default()
         }

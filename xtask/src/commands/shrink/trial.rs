@@ -1,5 +1,6 @@
 //! Tries one candidate: it must be legal, the reference must answer it, and the solution must fail.
 
+use crate::engine::verdict::Verdict;
 use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ use super::search::Tester;
 use crate::commands::reference::{Answered, Reference};
 use crate::commands::setup::Setup;
 use crate::commands::validation::Validators;
-use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools, Verdict};
+use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools};
 use crate::engine::problem::{Case, Problem};
 use crate::engine::program::Built;
 use crate::engine::run::{Limits, Runner};

@@ -1,5 +1,6 @@
 //! Tries the solution on the input of seed after seed, and then searches for a smaller failure.
 
+use crate::engine::verdict::Verdict;
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, bail, Context, Error, Result};
@@ -9,7 +10,7 @@ use super::generator::Generator;
 use crate::commands::reference::{Answered, Reference};
 use crate::commands::setup::Setup;
 use crate::commands::validation::{lacks_subcommand, validate, Findings, WRONG_USAGE};
-use crate::engine::evaluate::{evaluate, Outcome, Tools, Verdict};
+use crate::engine::evaluate::{evaluate, Outcome, Tools};
 use crate::engine::problem::{Answer, Case, Problem, STRESS};
 use crate::engine::program::Built;
 use crate::engine::run::{End, Limits, Runner};
@@ -25,7 +26,7 @@ use crate::support::{files, text};
 const MOST_TRIES: usize = 400;
 
 pub struct Hunt<'a> {
-    pub attempts: &'a Attempts<'a>,
+    pub bench: &'a Bench<'a>,
     /// The seed of the first input. The others count up from it.
     pub seed: u64,
     pub time: Duration,
@@ -51,13 +52,13 @@ enum Goal {
 impl Hunt<'_> {
     /// Looks until any input fails, or the time is up.
     pub fn first(&self) -> Result<Search> {
-        self.search(&self.attempts.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
+        self.search(&self.bench.generator.sizes, usize::MAX, self.time, Goal::First, &|_| true)
     }
 
     /// Replaces `found` by the smallest failure that turns up. Among equally small ones, it prefers
     /// one that `is_new`. After an error, `found` is still a failure, but perhaps not the smallest.
     pub fn find_smaller(&self, found: &mut Counterexample, is_new: Wanted) -> Result<()> {
-        let sizes = &self.attempts.generator.sizes;
+        let sizes = &self.bench.generator.sizes;
         let smaller: Vec<_> =
             sizes.iter().copied().filter(|&size| Some(size) < found.size).collect();
         let time = (self.time / smaller.len().max(2) as u32).max(Duration::from_millis(500));
@@ -105,15 +106,15 @@ impl Hunt<'_> {
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let mut search = Search { tried: 0, found: None };
 
-        let attempt = |runner: &mut Runner, index: usize| {
+        let try_one = |runner: &mut Runner, index: usize| {
             let seed = self.seed.wrapping_add(index as u64);
             let size = if sizes.is_empty() { None } else { Some(sizes[index % sizes.len()]) };
-            Ok(self.attempts.run(runner, seed, size)?.filter(is_wanted))
+            Ok(self.bench.run(runner, seed, size)?.filter(is_wanted))
         };
         let is_last = |found: &Option<Counterexample>| {
             (goal == Goal::First && found.is_some()) || Instant::now() >= deadline
         };
-        let result = self.jobs.run(tries, attempt, is_last, |found| {
+        let result = self.jobs.run(tries, try_one, is_last, |found| {
             search.record(found, goal);
             bar.set_message(counted(search.tried, "input"));
             Ok(())
@@ -151,9 +152,9 @@ pub struct Counterexample {
     pub outcome: Outcome,
 }
 
-/// The programs of a stress test. Each attempt generates an input, gets the reference's answer, and
+/// The programs of a stress test. Each round generates an input, gets the reference's answer, and
 /// judges the solution on it.
-pub struct Attempts<'a> {
+pub struct Bench<'a> {
     pub problem: &'a Problem,
     pub generator: &'a Generator,
     pub reference: Option<Reference>,
@@ -161,7 +162,7 @@ pub struct Attempts<'a> {
     pub tools: &'a Tools,
 }
 
-impl Attempts<'_> {
+impl Bench<'_> {
     /// Gives `None` if the solution passes. A failure of any other program is an error.
     pub fn run(
         &self,

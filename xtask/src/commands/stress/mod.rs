@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::{bail, ensure, Context, Result};
 
 use self::generator::Generator;
-use self::hunt::{Attempts, Counterexample, Hunt, Search};
+use self::hunt::{Bench, Counterexample, Hunt, Search};
 use self::save::Store;
 use crate::commands::cases;
 use crate::commands::flags::{JobsFlag, Overrides, Rerun, Solution, SolutionFlags};
@@ -99,11 +99,10 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         Some(reference) => Some(Reference::build(reference, problem, setup)?),
         None => None,
     };
-    let attempts =
-        Attempts { problem, generator, reference: trusted, solution: built, tools: &tools };
+    let bench = Bench { problem, generator, reference: trusted, solution: built, tools: &tools };
 
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-    let hunt = Hunt { attempts: &attempts, seed, time: args.seconds, jobs: args.jobs.get() };
+    let hunt = Hunt { bench: &bench, seed, time: args.seconds, jobs: args.jobs.get() };
     let Search { tried, found } = hunt.first()?;
     let Some(mut found) = found else {
         say_that_none_failed(&hunt, tried, &on_trial, console)?;
@@ -112,7 +111,7 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
     let store = Store { folder: &problem.folder, cases: &data.cases };
     generate_smaller(&hunt, &mut found, &store);
     if args.generator.is_some() || problem.settings.validator.is_some() {
-        attempts.validate(&found, setup)?;
+        bench.validate(&found, setup)?;
     }
 
     let reference = reference.as_ref();
@@ -123,22 +122,22 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         report.save(&found, &store)?,
     ];
     say(&found.outcome, &generator.recipe(found.seed, found.size), &lines.concat(), console)?;
-    cut_down(&attempts, &found, args, setup, console)?;
+    cut_down(&bench, &found, args, setup, console)?;
     Ok(false)
 }
 
 /// Shrinks the saved input as `judge --shrink` does. It is silent if nothing smaller fails alike.
 fn cut_down(
-    attempts: &Attempts,
+    bench: &Bench,
     found: &Counterexample,
     args: &Args,
     setup: &Setup,
     console: &Console,
 ) -> Result<()> {
-    let Attempts { problem, solution, tools, .. } = *attempts;
-    let Some(reference) = &attempts.reference else { return Ok(()) };
+    let Bench { problem, solution, tools, .. } = *bench;
+    let Some(reference) = &bench.reference else { return Ok(()) };
     let scratch = Scratch::new(&tools.cache)?;
-    let case = &attempts.case(&found.input, &scratch)?;
+    let case = &bench.case(&found.input, &scratch)?;
     let (data, time) = (args.data.as_deref(), args.seconds);
     let shrinker = Shrinker { problem, case, solution, reference, tools, setup, data, time };
     match shrink(&shrinker, "that input", console) {
@@ -164,7 +163,7 @@ fn say_that_none_failed(
     on_trial: &str,
     console: &Console,
 ) -> Result<()> {
-    let against = match &hunt.attempts.reference {
+    let against = match &hunt.bench.reference {
         Some(reference) => format!(" against {}", reference.name),
         None => String::new(),
     };

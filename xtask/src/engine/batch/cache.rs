@@ -4,6 +4,7 @@
 //! apart here with no `..`. So a new setting does not compile until someone has decided what it
 //! means for the key.
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::result::CaseResult;
-use crate::engine::evaluate::{Tools, Verdict};
+use crate::engine::evaluate::Tools;
 use crate::engine::problem::settings::{Settings, Tool};
 use crate::engine::problem::{Case, EXTRA};
 use crate::engine::program::Built;

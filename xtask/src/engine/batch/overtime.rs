@@ -1,10 +1,11 @@
 //! Lets a solution that is meant to be too slow run on past the limit, to see by how much it is.
 
+use crate::engine::verdict::Verdict;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools, Verdict};
+use crate::engine::evaluate::{evaluate, Outcome, Reason, Tools};
 use crate::engine::problem::{Case, Rule};
 use crate::engine::program::Built;
 use crate::engine::run::{End, Runner};

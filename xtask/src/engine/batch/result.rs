@@ -1,12 +1,13 @@
 //! What is kept of one program's outcome on one case. The output may be huge, and is not kept.
 
+use crate::engine::verdict::Verdict;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::evaluate::{Outcome, Reason, Verdict};
+use crate::engine::evaluate::{Outcome, Reason};
 use crate::engine::problem::rules::{Compare, Rules};
-use crate::engine::problem::{Award, Case, Class};
+use crate::engine::problem::{Award, Case};
 use crate::engine::run::{CannotStart, Usage};
 use crate::support::hash::Hasher;
 
@@ -62,7 +63,7 @@ impl CaseResult {
         let verdict = outcome.verdict();
         let is_wrong = matches!(verdict, Verdict::WrongAnswer | Verdict::PartlyRight);
         let has_crashed = verdict == Verdict::RuntimeError;
-        let faulty_line = outcome.fault.as_ref().and_then(|fault| fault.lines.first());
+        let faulty_line = outcome.diagnosis.as_ref().and_then(|diagnosis| diagnosis.lines.first());
         Self {
             verdict,
             usage: outcome.usage,
@@ -126,19 +127,6 @@ impl CaseResult {
         match self.award {
             Some(Award::Partial(share)) => share,
             _ => f64::from(self.passed()),
-        }
-    }
-
-    /// The verdict as a package speaks of it.
-    pub fn class(&self) -> Class {
-        match self.verdict {
-            Verdict::Accepted => Class::Accepted,
-            Verdict::WrongAnswer | Verdict::PartlyRight => Class::Wrong,
-            Verdict::TimeLimit => Class::TooSlow,
-            Verdict::MemoryLimit => Class::OutOfMemory,
-            Verdict::OutputLimit => Class::TooMuchOutput,
-            Verdict::CompileError => Class::DoesNotCompile,
-            _ => Class::Crash,
         }
     }
 

@@ -4,8 +4,8 @@
 //! programs run at once, and whatever results were known from earlier runs.
 
 use super::result::CaseResult;
-use crate::engine::evaluate::Verdict;
 use crate::engine::problem::{Case, Losses, Rule, Stakes};
+use crate::engine::verdict::Verdict;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
@@ -52,7 +52,9 @@ impl<'a> Settled<'a> {
         }
         self.first_failure = self.first_failure.min(case);
         for (rule, shown_at) in self.rules.iter().zip(&mut self.shown_at) {
-            if rule.covers(&self.cases[case].name) && result.class().is_among(&rule.required) {
+            if rule.covers(&self.cases[case].name)
+                && result.verdict.for_packages().is_among(&rule.required)
+            {
                 *shown_at = case.min(*shown_at);
             }
         }

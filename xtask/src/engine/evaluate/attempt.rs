@@ -1,12 +1,13 @@
 //! One attempt of a solution at a case. Each kind of problem has its own way to run and check it.
 
+use crate::engine::verdict::Verdict;
 use std::fs;
 
 use anyhow::Result;
 
 use super::built_in;
 use super::call::{cannot_start, unbuffered, Call, Workplace};
-use super::outcome::{Outcome, Reason, Role, ToolFault, Verdict};
+use super::outcome::{Outcome, Reason, Role, ToolFailure};
 use super::solution::SolutionRun;
 use super::tools::Tools;
 use crate::engine::problem::rules::{BuiltIn, Rules};
@@ -17,7 +18,7 @@ use crate::engine::run::{CannotStart, End, Runner, Speaker, Usage};
 use crate::support::{files, text};
 
 /// Runs the solution once or, in a multi-pass problem, for as long as the tool asks for that.
-pub fn attempt(
+pub fn run_passes(
     runner: &mut Runner,
     program: &Program,
     case: &Case,
@@ -42,17 +43,17 @@ pub fn attempt(
 
         next_input = shared.take_next_input(&tools.cache)?;
         let Some(input) = &next_input else { return Ok(outcome) };
-        let fault = match outcome.reason {
+        let failure = match outcome.reason {
             Reason::Passed(_) if pass < case.settings.most_passes => {
                 case.input = input.path().into();
                 pass += 1;
                 continue;
             }
-            Reason::Passed(_) => ToolFault::TooManyPasses(pass),
-            Reason::Rejected(..) => ToolFault::RejectedAndWentOn,
+            Reason::Passed(_) => ToolFailure::TooManyPasses(pass),
+            Reason::Rejected(..) => ToolFailure::RejectedAndWentOn,
             _ => return Ok(outcome),
         };
-        return Ok(Outcome { reason: Reason::ToolFailed(role, fault, Vec::new()), ..outcome });
+        return Ok(Outcome { reason: Reason::ToolFailed(role, failure, Vec::new()), ..outcome });
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::compare;
-use super::outcome::{Reason, Role, ToolFault};
+use super::outcome::{Reason, Role, ToolFailure};
 use super::reply::{self, Reply, GIVES_POINTS};
 use crate::engine::problem::settings::{Bridge, Convention, ScoreFiles, Tool};
 use crate::engine::problem::{Award, Case};
@@ -62,7 +62,7 @@ impl Workplace {
 }
 
 pub fn cannot_start(role: Role, error: CannotStart) -> Reason {
-    Reason::ToolFailed(role, ToolFault::CannotStart, error.why.into())
+    Reason::ToolFailed(role, ToolFailure::CannotStart, error.why.into())
 }
 
 /// A run of a tool that is ready to start.
@@ -145,31 +145,37 @@ impl<'a> Call<'a> {
     }
 
     pub fn verdict(&self, run: Run) -> Reason {
-        let failed = |fault| Reason::ToolFailed(self.role, fault, self.message(&run, true));
+        let failed = |failure| Reason::ToolFailed(self.role, failure, self.message(&run, true));
         let reply = match run.end {
-            _ if self.has_thrown(&run) => return failed(ToolFault::Threw),
+            _ if self.has_thrown(&run) => return failed(ToolFailure::Threw),
             End::Exit(status) => reply::read(self.convention, status, &run, self.full_marks),
             _ => Reply::Meaningless,
         };
         if let Some(why) = self.misplaced_score(&reply) {
-            return failed(ToolFault::BadPoints(why.into()));
+            return failed(ToolFailure::BadPoints(why.into()));
         }
         match reply {
             Reply::Right => self.award().map_or_else(failed, Reason::Passed),
             Reply::Wrong => Reason::Rejected(self.role, self.message(&run, false)),
             Reply::Share(share) if share >= 1.0 => Reason::Passed(Some(Award::Share(1.0))),
             Reply::Share(share) => Reason::PartlyRight(self.role, share, self.message(&run, false)),
-            Reply::BadPoints(why) => failed(ToolFault::BadPoints(why)),
-            Reply::Meaningless => failed(ToolFault::Ended(run.end.clone(), self.job.limits)),
+            Reply::BadPoints(why) => failed(ToolFailure::BadPoints(why)),
+            Reply::Meaningless => failed(ToolFailure::Ended(run.end.clone(), self.job.limits)),
         }
     }
 
-    /// Whether the tool has died of an exception, so that its exit status is no verdict.
+    /// Whether the tool has died of an exception or the like, so that its exit status is no verdict.
     pub fn has_thrown(&self, run: &Run) -> bool {
         match (self.convention, &run.end) {
             // DMOJ reads only the status, and its checkers may reject an output by an `assert`.
             (Convention::Dmoj(_), _) => false,
             (_, End::Exit(1)) if has_line_starting(&run.stderr, &EXCEPTIONS) => true,
+            // A shell exits with 1 or 2 when it cannot open a file that the script needs.
+            (_, End::Exit(1 | 2))
+                if run.was_denied || text::mentions(&run.stderr, &["No such file"]) =>
+            {
+                true
+            }
             (_, End::Exit(_)) => threw_in_a_thread(&run.stderr),
             _ => false,
         }
@@ -215,7 +221,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn award(&self) -> Result<Option<Award>, ToolFault> {
+    fn award(&self) -> Result<Option<Award>, ToolFailure> {
         let points = self.number_in(POINTS_FILE, f64::MIN..=f64::MAX)?;
         let share = self.number_in(SHARE_FILE, 0.0..=1.0)?;
         Ok(points.map(Award::Points).or(share.map(Award::Share)))
@@ -226,11 +232,11 @@ impl<'a> Call<'a> {
         &self,
         name: &'static str,
         legal: RangeInclusive<f64>,
-    ) -> Result<Option<f64>, ToolFault> {
+    ) -> Result<Option<f64>, ToolFailure> {
         let Some(text) = self.feedback(name) else { return Ok(None) };
         match compare::number(text.trim_ascii()) {
             Some(number) if legal.contains(&number) => Ok(Some(number)),
-            _ => Err(ToolFault::BadScore(name)),
+            _ => Err(ToolFailure::BadScore(name)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
-use memchr::{memchr, memmem};
+use memchr::memchr;
 
 use super::outcome::Untidy;
 use crate::support::{files, text};
@@ -45,7 +45,7 @@ fn clean(input: Vec<u8>) -> Option<(Vec<u8>, Untidy)> {
     let input = text::decode(input);
     let untidy = Untidy {
         has_byte_order_mark,
-        has_crlf: memmem::find(&input, b"\r\n").is_some(),
+        has_crlf: text::mentions(&input, &["\r\n"]),
         lacks_final_newline: input.last().is_some_and(|&last| last != b'\n'),
     };
     if untidy == Untidy::default() {
@@ -56,22 +56,11 @@ fn clean(input: Vec<u8>) -> Option<(Vec<u8>, Untidy)> {
     if is_binary {
         return None;
     }
-    let mut clean = with_lf_for_crlf(&input);
+    let mut clean = text::replaced(&input, b"\r\n", b"\n");
     if untidy.lacks_final_newline {
         clean.push(b'\n');
     }
     Some((clean, untidy))
-}
-
-fn with_lf_for_crlf(input: &[u8]) -> Vec<u8> {
-    let mut clean = Vec::with_capacity(input.len() + 1);
-    let mut start = 0;
-    for at in memmem::find_iter(input, b"\r\n") {
-        clean.extend_from_slice(&input[start..at]);
-        start = at + 1;
-    }
-    clean.extend_from_slice(&input[start..]);
-    clean
 }
 
 #[cfg(test)]

@@ -15,10 +15,10 @@ mod tools;
 
 use anyhow::Result;
 
-use self::attempt::attempt;
+use self::attempt::run_passes;
 pub use self::call::threw_in_a_thread;
 pub use self::clean::clean_form;
-pub use self::outcome::{Outcome, Reason, ToolFault, Untidy, Verdict};
+pub use self::outcome::{Outcome, Reason, ToolFailure, Untidy};
 pub use self::tools::{tools_of, Tools};
 use crate::engine::problem::{Case, EXTRA};
 use crate::engine::program::{Built, Program};
@@ -45,17 +45,17 @@ pub fn evaluate(
             return Ok(Outcome::without_run(Reason::DoesNotCompile(message.clone()), limits));
         }
     };
-    let as_stored = attempt(runner, program, case, tools)?;
+    let as_stored = run_passes(runner, program, case, tools)?;
     // In `extra/`, an untidy input may be the very point of the case.
     if as_stored.passed() || case.is_in(EXTRA) {
         return Ok(as_stored);
     }
-    Ok(attempt_on_clean_input(runner, program, case, tools)?.unwrap_or(as_stored))
+    Ok(on_clean_input(runner, program, case, tools)?.unwrap_or(as_stored))
 }
 
 /// A solution may have failed only because an editor saved the input with CRLF or the like, which
 /// no contest does. This gives its outcome on the clean form, unless the input is not to blame.
-fn attempt_on_clean_input(
+fn on_clean_input(
     runner: &mut Runner,
     program: &Program,
     case: &Case,
@@ -65,9 +65,9 @@ fn attempt_on_clean_input(
     let file = Scratch::reserve(&tools.cache)?;
     files::put(file.path(), &input)?;
     let clean_case = Case { input: file.path().into(), ..case.clone() };
-    let outcome = attempt(runner, program, &clean_case, tools)?;
+    let outcome = run_passes(runner, program, &clean_case, tools)?;
     // A solution that now passes on the stored form too is flaky, and its first failure stands.
-    if outcome.passed() && attempt(runner, program, case, tools)?.passed() {
+    if outcome.passed() && run_passes(runner, program, case, tools)?.passed() {
         return Ok(None);
     }
     Ok(Some(Outcome { cleaned: Some(untidy), ..outcome }))

@@ -1,59 +1,10 @@
 //! What comes of a solution on a case: a verdict, and its reason as a value.
 
-use serde::{Deserialize, Serialize};
-
 use crate::engine::problem::rules::Rules;
 use crate::engine::problem::Award;
-use crate::engine::program::Fault;
+use crate::engine::program::Diagnosis;
 use crate::engine::run::{End, Exchange, Limits, Usage};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Verdict {
-    Accepted,
-    /// The case did not pass, but it earns a share of its points.
-    PartlyRight,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
-    CompileError,
-    /// The problem's own tools failed, which says nothing of the solution.
-    JudgeError,
-    /// The case was left out, as it could not change the solution's verdict or score.
-    NotRun,
-}
-
-impl Verdict {
-    pub fn code(self) -> &'static str {
-        self.names().0
-    }
-
-    pub fn in_words(self) -> &'static str {
-        self.names().1
-    }
-
-    /// Whether a run with checks may find the cause. Endless recursion is one cause of MLE.
-    pub fn may_have_a_faulty_line(self) -> bool {
-        use Verdict::{MemoryLimit, PartlyRight, RuntimeError, WrongAnswer};
-        matches!(self, WrongAnswer | PartlyRight | RuntimeError | MemoryLimit)
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Accepted => ("AC", "accepted"),
-            Self::PartlyRight => ("PA", "partly right"),
-            Self::WrongAnswer => ("WA", "wrong answer"),
-            Self::TimeLimit => ("TLE", "time limit exceeded"),
-            Self::MemoryLimit => ("MLE", "memory limit exceeded"),
-            Self::OutputLimit => ("OLE", "output limit exceeded"),
-            Self::RuntimeError => ("RE", "run-time error"),
-            Self::CompileError => ("CE", "compile error"),
-            Self::JudgeError => ("JE", "judge error"),
-            Self::NotRun => ("NR", "not run"),
-        }
-    }
-}
+use crate::engine::verdict::Verdict;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -94,11 +45,11 @@ pub enum Reason {
     /// The solution does not compile. Holds the compiler's message.
     DoesNotCompile(Vec<u8>),
     /// A checker or an interactor failed. Holds what the tool or its compiler said.
-    ToolFailed(Role, ToolFault, Vec<u8>),
+    ToolFailed(Role, ToolFailure, Vec<u8>),
 }
 
 /// How a checker or an interactor failed.
-pub enum ToolFault {
+pub enum ToolFailure {
     DoesNotBuild,
     CannotStart,
     /// It crashed, passed one of these limits, or exited with a status that means nothing.
@@ -134,7 +85,7 @@ pub struct Outcome {
     /// Whether the solution was confined, and said that the system refused it something.
     pub was_denied: bool,
     /// What went wrong and at which line of the source, if standard error tells that.
-    pub fault: Option<Fault>,
+    pub diagnosis: Option<Diagnosis>,
     /// The name of a file that the solution wrote unasked, if it printed nothing.
     pub stray_file: Option<String>,
     /// In an interactive problem, the end of what the two programs said to each other.
@@ -158,7 +109,7 @@ impl Outcome {
             output: Vec::new(),
             stderr: Vec::new(),
             was_denied: false,
-            fault: None,
+            diagnosis: None,
             stray_file: None,
             exchange: None,
             pass: None,

@@ -1,11 +1,12 @@
 //! Starts the solution on a case, with copies of the files that it is to see, and checks its end.
 
+use crate::engine::verdict::Verdict;
 use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::outcome::{Outcome, Reason, Verdict};
+use super::outcome::{Outcome, Reason};
 use crate::engine::problem::Case;
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{as_written_on_linux, End, Job, Run, Runner};
@@ -112,7 +113,7 @@ impl<'a> SolutionRun<'a> {
         };
         // Java and Python exit with 0 after an exception in another thread, and that gives WA.
         if matches!(outcome.verdict(), Verdict::RuntimeError | Verdict::WrongAnswer) {
-            outcome.fault = self.program.fault(&outcome.stderr);
+            outcome.diagnosis = self.program.diagnosis(&outcome.stderr);
         }
         outcome
     }

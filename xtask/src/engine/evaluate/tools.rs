@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::call::{cannot_start, Call, Workplace};
-use super::outcome::{Reason, Role, ToolFault};
+use super::outcome::{Reason, Role, ToolFailure};
 use crate::engine::problem::settings::{Settings, Tool};
 use crate::engine::problem::Case;
 use crate::engine::program::{Built, Program};
@@ -36,7 +36,7 @@ impl Tools {
     pub fn first_broken(&self, settings: &Settings) -> Option<Reason> {
         for (role, tool) in tools_of(settings) {
             if let Some(Built::Failed(message)) = self.built.get(&tool.path) {
-                return Some(Reason::ToolFailed(role, ToolFault::DoesNotBuild, message.clone()));
+                return Some(Reason::ToolFailed(role, ToolFailure::DoesNotBuild, message.clone()));
             }
         }
         None

@@ -117,7 +117,7 @@ impl Surroundings {
 
     /// Whether `path` is a folder that is named after a binary.
     pub fn solves_folder(&self, path: &Path) -> bool {
-        self.solves(&path.file_name().unwrap_or_default().to_string_lossy()) && path.is_dir()
+        self.solves(&files::name(&path)) && path.is_dir()
     }
 
     pub fn is_own_data(&self, folder: &Path) -> bool {

@@ -5,29 +5,31 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::scoring::Class::{self, Accepted, Crash, DoesNotCompile, TooSlow, Wrong};
 use super::scoring::{Total, ROUNDING};
+use crate::engine::verdict::Verdict::{
+    self, Accepted, CompileError, RuntimeError, TimeLimit, WrongAnswer,
+};
 use crate::support::text;
 
 /// Each row has a sub-folder of `submissions/`, the verdicts that it permits on a case, and the
 /// verdicts of which some case must get one.
-const FOLDERS: &[(&str, &[Class], &[Class])] = &[
+const FOLDERS: &[(&str, &[Verdict], &[Verdict])] = &[
     ("accepted", &[Accepted], ANY),
-    ("wrong_answer", &[Accepted, Wrong], &[Wrong]),
-    ("time_limit_exceeded", &[Accepted, TooSlow], &[TooSlow]),
-    ("run_time_error", &[Accepted, Crash], &[Crash]),
-    ("rejected", ANY, &[Wrong, TooSlow, Crash]),
-    ("brute_force", &[Accepted, TooSlow, Crash], &[TooSlow, Crash]),
+    ("wrong_answer", &[Accepted, WrongAnswer], &[WrongAnswer]),
+    ("time_limit_exceeded", &[Accepted, TimeLimit], &[TimeLimit]),
+    ("run_time_error", &[Accepted, RuntimeError], &[RuntimeError]),
+    ("rejected", ANY, &[WrongAnswer, TimeLimit, RuntimeError]),
+    ("brute_force", &[Accepted, TimeLimit, RuntimeError], &[TimeLimit, RuntimeError]),
     (PARTIAL, ANY, ANY),
 ];
 const PARTIAL: &str = "partially_accepted";
 
 /// In Kattis's legacy format, these folders name the verdict of the whole solution instead.
-const LEGACY_FOLDERS: &[(&str, Class)] = &[
+const LEGACY_FOLDERS: &[(&str, Verdict)] = &[
     ("accepted", Accepted),
-    ("wrong_answer", Wrong),
-    ("time_limit_exceeded", TooSlow),
-    ("run_time_error", Crash),
+    ("wrong_answer", WrongAnswer),
+    ("time_limit_exceeded", TimeLimit),
+    ("run_time_error", RuntimeError),
     (PARTIAL, Accepted),
 ];
 
@@ -87,7 +89,7 @@ impl Expectations {
 }
 
 /// Between them, these cover every verdict of a solution that runs.
-const ANY: &[Class] = &[Accepted, Wrong, TooSlow, Crash];
+const ANY: &[Verdict] = &[Accepted, WrongAnswer, TimeLimit, RuntimeError];
 
 #[derive(Clone)]
 pub struct Rule {
@@ -97,11 +99,11 @@ pub struct Rule {
     pub solutions: String,
     pub cases: Cases,
     /// Every case must get one of these verdicts.
-    pub permitted: Vec<Class>,
+    pub permitted: Vec<Verdict>,
     /// Some case must get one of these verdicts.
-    pub required: Vec<Class>,
+    pub required: Vec<Verdict>,
     /// The solution as a whole must get one of these verdicts.
-    pub verdicts: Option<Vec<Class>>,
+    pub verdicts: Option<Vec<Verdict>>,
     /// The least and the most that the solution may score, or each group that `cases` names.
     pub score: Option<[f64; 2]>,
     /// Whether the solution must earn only a part of the full score.
@@ -122,14 +124,15 @@ pub enum Cases {
 /// How one solution did.
 pub struct Performance<'a> {
     /// The verdict of each case, in the order in which they are judged.
-    pub cases: &'a [(&'a Path, Class)],
+    pub cases: &'a [(&'a Path, Verdict)],
     pub total: &'a Total,
 }
 
 impl Performance<'_> {
     /// The contest's verdict. Where no grader gives one, the first failure decides.
-    fn verdict(&self) -> Class {
-        let first_failure = self.cases.iter().map(|case| case.1).find(|class| *class != Accepted);
+    fn verdict(&self) -> Verdict {
+        let first_failure =
+            self.cases.iter().map(|case| case.1).find(|verdict| *verdict != Accepted);
         self.total.verdict.or(first_failure).unwrap_or(Accepted)
     }
 }
@@ -160,11 +163,11 @@ impl Rule {
 
     /// Whether the solutions must finish in time, so that the limit must leave room for them.
     pub fn must_be_in_time(&self) -> bool {
-        self.is_for_timing && (!self.permitted.contains(&TooSlow) || self.demands(Accepted))
+        self.is_for_timing && (!self.permitted.contains(&TimeLimit) || self.demands(Accepted))
     }
 
     pub fn must_be_too_slow(&self) -> bool {
-        self.is_for_timing && (self.required == [TooSlow] || self.demands(TooSlow))
+        self.is_for_timing && (self.required == [TimeLimit] || self.demands(TimeLimit))
     }
 
     pub fn must_fail(&self) -> bool {
@@ -173,7 +176,7 @@ impl Rule {
     }
 
     /// Whether `verdict` is the only one that the solution as a whole may get.
-    pub fn demands(&self, verdict: Class) -> bool {
+    pub fn demands(&self, verdict: Verdict) -> bool {
         self.verdicts.as_deref() == Some(&[verdict])
     }
 
@@ -181,7 +184,7 @@ impl Rule {
     pub fn breach(&self, solution: &Performance) -> Option<String> {
         let verdict = solution.verdict();
         let is_listed = self.verdicts.as_ref().map(|verdicts| verdict.is_among(verdicts));
-        if verdict == DoesNotCompile {
+        if verdict == CompileError {
             return (is_listed != Some(true)).then(|| "it does not compile".into());
         }
         if is_listed == Some(false) {
@@ -192,24 +195,26 @@ impl Rule {
 
     fn breach_by_cases(&self, solution: &Performance) -> Option<String> {
         let mut has_required = false;
-        for &(case, class) in solution.cases.iter().filter(|(case, _)| self.covers(case)) {
+        for &(case, verdict) in solution.cases.iter().filter(|(case, _)| self.covers(case)) {
             let name = text::path(case);
             // A skipped case is not accepted, but it has no particular verdict either.
             if solution.total.skipped.iter().any(|skipped| skipped == case) {
                 if self.permitted == [Accepted] {
                     return Some(format!("{name} is skipped, as its group needs one that failed"));
                 }
-                has_required |= [Wrong, TooSlow, Crash].iter().all(|it| self.required.contains(it));
-            } else if class.is_among(&self.permitted) {
-                has_required |= class.is_among(&self.required);
+                has_required |= [WrongAnswer, TimeLimit, RuntimeError]
+                    .iter()
+                    .all(|it| self.required.contains(it));
+            } else if verdict.is_among(&self.permitted) {
+                has_required |= verdict.is_among(&self.required);
             } else {
-                return Some(format!("{name} is {}", class.code()));
+                return Some(format!("{name} is {}", verdict.code()));
             }
         }
         if has_required {
             return None;
         }
-        let codes: Vec<_> = self.required.iter().map(|class| class.code()).collect();
+        let codes: Vec<_> = self.required.iter().map(|verdict| verdict.code()).collect();
         let place = match &self.cases {
             Cases::Matching(cases) => format!(" of {cases}"),
             Cases::All | Cases::Named(_) => String::new(),

@@ -34,6 +34,4 @@ pub use self::expectation::{Performance, Rule};
 pub use self::format::{is_case_or_setting, is_package};
 pub use self::plain::{is_named_as_a_case, looks_like_a_case};
 pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
-pub use self::scoring::{
-    Award, Class, Earned, Grade, Losses, Results, Score, Scoring, Stakes, Total,
-};
+pub use self::scoring::{Award, Earned, Grade, Losses, Results, Score, Scoring, Stakes, Total};

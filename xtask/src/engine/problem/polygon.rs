@@ -3,6 +3,7 @@
 //! `<judging>` holds the limits, the tests and their groups. `<assets>` names the programs: the
 //! checker, the interactor, the validators, and the solutions with their tags.
 
+use crate::engine::verdict::Verdict;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
@@ -14,7 +15,7 @@ use super::data::{Data, DataFault, Package, Problem, StatedProgram, Validator};
 use super::expectation::{Cases, Expectations, Rule};
 use super::filter::Filters;
 use super::problem_toml;
-use super::scoring::{Class, Combine, Group, ScoredCase, Scoring};
+use super::scoring::{Combine, Group, ScoredCase, Scoring};
 use super::settings::{self, not_negative, Convention, Settings, Tool};
 use crate::support::{files, text};
 
@@ -382,23 +383,24 @@ fn add_rules(all: &mut Expectations, solution: &str, tags: &[Element], tests: &[
 
 /// Most tags mean the same as one of Kattis's folders.
 fn rule_of(tag: &str) -> Option<Rule> {
-    let one_of = |failures: &[Class]| {
-        let permitted = [&[Class::Accepted], failures].concat();
+    let one_of = |failures: &[Verdict]| {
+        let permitted = [&[Verdict::Accepted], failures].concat();
         Some(Rule { permitted, required: failures.into(), ..Rule::about(tag) })
     };
     match tag {
         "main" | "accepted" => Rule::of_folder("accepted"),
         "wrong-answer" | "presentation-error" => Rule::of_folder("wrong_answer"),
         "time-limit-exceeded" => Rule::of_folder("time_limit_exceeded"),
-        "memory-limit-exceeded" => one_of(&[Class::OutOfMemory]),
+        "memory-limit-exceeded" => one_of(&[Verdict::MemoryLimit]),
         // Polygon's API calls this tag RE.
         "failed" => Rule::of_folder("run_time_error"),
         "time-limit-exceeded-or-memory-limit-exceeded" => {
-            one_of(&[Class::TooSlow, Class::OutOfMemory])
+            one_of(&[Verdict::TimeLimit, Verdict::MemoryLimit])
         }
-        "time-limit-exceeded-or-accepted" => {
-            Some(Rule { permitted: vec![Class::Accepted, Class::TooSlow], ..Rule::about(tag) })
-        }
+        "time-limit-exceeded-or-accepted" => Some(Rule {
+            permitted: vec![Verdict::Accepted, Verdict::TimeLimit],
+            ..Rule::about(tag)
+        }),
         "rejected" => Rule::of_folder("rejected"),
         _ => None,
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, Context, Result};
 
 use super::compile::Compilation;
-use super::fault::{read_warnings, OwnFiles};
+use super::diagnosis::{read_warnings, OwnFiles};
 use super::installed::missing_compiler;
 use super::instance::Image;
 use super::language::Language;

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use super::languages::Languages;
 use super::place::{Place, Reach};
 use super::source::Source;
-use crate::support::files;
+use crate::support::{files, text};
 
 const MANIFEST: &str = "Cargo.toml";
 /// This is the language's name in the table.
@@ -94,5 +94,5 @@ pub fn close_workspace(path: &Path, contents: &mut Vec<u8>, source: &Source) {
 
 /// Whether cargo got as far as the code. It may instead lack a crate, or be too old for the manifest.
 pub fn blames_the_code(message: &[u8]) -> bool {
-    memchr::memmem::find(message, b"error: could not compile").is_some()
+    text::mentions(message, &["error: could not compile"])
 }

@@ -19,6 +19,7 @@ use super::toolchain::Toolchain;
 use crate::engine::run::{is_disk_full, Confinement, End, Run, Runner};
 use crate::support::hash::Hasher;
 use crate::support::scratch::Scratch;
+use crate::support::text::mentions;
 use crate::support::{cache, files, text};
 
 /// What the system says when it has too little for a large program, though it has enough for the
@@ -144,7 +145,7 @@ impl<'a> Compilation<'a> {
             // These are clang's words. The solution is right for the compilers that contests use.
             ensure!(
                 run.end == End::Exit(0)
-                    || !is_in(&message, "fatal error: 'bits/stdc++.h' file not found"),
+                    || !mentions(&message, &["fatal error: 'bits/stdc++.h' file not found"]),
                 "it includes <bits/stdc++.h>, which only GCC has, and '{}' is clang here; include \
                  the standard headers by name, or install GCC and name it in {LANGUAGES_FILE}",
                 text::visible(&template[0])
@@ -160,7 +161,7 @@ impl<'a> Compilation<'a> {
             if run.end != End::Exit(0) {
                 return Ok(Some(message));
             }
-            let compilers_folder = self.snapshot.layout.main_folder(folder);
+            let compilers_folder = self.snapshot.layout.compilers_folder(folder);
             headers_read.append(&mut Dependencies::listed_in(&compilers_folder, self.cache));
             let _ = fs::remove_file(compilers_folder.join(COMPILERS_LIST));
             tidy(folder)?;
@@ -214,7 +215,7 @@ impl<'a> Compilation<'a> {
             .filter(|it| !it.is_empty())
             .map(|it| format!("-idirafter{it}").into())
             .collect();
-        let lacks_a_header = NO_SUCH_HEADER.iter().any(|words| is_in(&run.stderr, words));
+        let lacks_a_header = mentions(&run.stderr, &NO_SUCH_HEADER);
         if run.end != End::Exit(0) && lacks_a_header && !last_resorts.is_empty() {
             run = start(&last_resorts)?;
         }
@@ -246,8 +247,8 @@ impl<'a> Compilation<'a> {
     ) -> Result<bool> {
         // A compiler quotes the source, so words that the source has prove nothing.
         let is_reported = |words: &&str| {
-            is_in(&failed.stderr, words)
-                && !self.snapshot.files.values().any(|file| is_in(file, words))
+            mentions(&failed.stderr, &[words])
+                && !self.snapshot.files.values().any(|file| mentions(file, &[words]))
         };
         if matches!(failed.end, End::Signal(_))
             || is_disk_full(folder)
@@ -300,7 +301,7 @@ impl<'a> Compilation<'a> {
         }
         // What a compiler leaves in its home is no part of the build.
         let home = Scratch::new(self.cache)?;
-        let compilers_folder = snapshot.layout.main_folder(folder);
+        let compilers_folder = snapshot.layout.compilers_folder(folder);
         let mut job = self.toolchain.build_job(command, flags, home.path(), compilers_folder);
         job.lend(folder);
         Dependencies::ask_for_list(&mut job.environment);
@@ -345,10 +346,6 @@ pub fn printed_by(
     let run = compilation.start(runner, &compilation.snapshot, &template, &[], scratch.path())?;
     ensure!(run.end == End::Exit(0), "'{}' failed: {}", command[0], text::prose(&run.stderr));
     Ok(run.stdout)
-}
-
-fn is_in(text: &[u8], words: &str) -> bool {
-    memchr::memmem::find(text, words.as_bytes()).is_some()
 }
 
 fn message_of(run: &Run) -> Vec<u8> {

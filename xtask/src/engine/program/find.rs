@@ -1,5 +1,6 @@
 //! Finds the programs that can start in a place, and builds each.
 
+use crate::support::files;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -203,7 +204,7 @@ impl Builder<'_> {
         }
         // Rust's compiler says so of a module, which is no program.
         drop_failures(&mut candidates, |message| {
-            memchr::memmem::find(message, b"`main` function not found").is_some()
+            text::mentions(message, &["`main` function not found"])
         });
         // A helper that does not compile is the cause of a link error, and is the one to show.
         if candidates.iter().all(|candidate| matches!(candidate.built, Ok(Built::Failed(_)))) {
@@ -250,7 +251,7 @@ fn drop_failures(candidates: &mut Vec<Candidate>, is_of_kind: impl Fn(&[u8]) -> 
 /// Narrows `starts` down by the first rule that fits any of them. Without one, all of them stay.
 fn likeliest_by_name(mut starts: Vec<Source>, place: &Place) -> Vec<Source> {
     const ROLES: [&str; 4] = ["check", "valid", "interact", "gen"];
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = |path: &Path| files::stem(&path).to_lowercase();
     let (folder, terms) = (stem(&place.path), &place.terms);
     let first = starts.first().map(|source| stem(&source.main));
     let rules: [&dyn Fn(&str) -> bool; 5] = [

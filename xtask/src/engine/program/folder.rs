@@ -39,7 +39,7 @@ const TOOLS_FOLDERS: &[(&str, &[&str])] = &[
 ];
 
 pub fn is_made_by_a_tool(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let name = files::name(&folder);
     let is_its_row = |(pattern, markers): &(&str, &[&str])| {
         let has_the_name = match pattern.strip_suffix('*') {
             Some(start) => name.starts_with(start),

@@ -137,13 +137,6 @@ impl Instance {
     pub fn without_folder(&self, message: &[u8]) -> Vec<u8> {
         let Some((copy, _)) = &self.own else { return message.into() };
         let folder = copy.path().join(SOURCES).join("");
-        let folder = folder.as_os_str().as_encoded_bytes();
-        let (mut without, mut start) = (Vec::new(), 0);
-        for at in memchr::memmem::find_iter(message, folder) {
-            without.extend_from_slice(&message[start..at]);
-            start = at + folder.len();
-        }
-        without.extend_from_slice(&message[start..]);
-        without
+        text::replaced(message, folder.as_os_str().as_encoded_bytes(), b"")
     }
 }

@@ -77,8 +77,8 @@ fn pick_interpreter(language: &mut Language) {
     // If none is installed, the last is the one that the user is told to install.
     let installed = choices.iter().find(|choice| find_in_path(&choice[0]).is_some());
     let Some(choice) = installed.or(choices.last()) else { return };
-    let Language { build, run, provides, starts, .. } = language;
-    for command in build.iter_mut().chain([run, provides, starts]) {
+    let Language { build, run, starts, .. } = language;
+    for command in build.iter_mut().chain([run, starts]) {
         if command.first() == Some(&usual) {
             command.splice(..1, choice.iter().cloned());
         }

@@ -32,8 +32,7 @@ pub struct Language {
     pub run: Template,
     /// The text of a program that any working compiler accepts.
     pub trivial: Option<String>,
-    /// A command that succeeds if the language's own library has the module or header `{name}`.
-    pub provides: Template,
+
     /// A command that fails if a built program could never start.
     pub starts: Template,
     /// A header that is slow to compile, and that most programs start with.
@@ -82,7 +81,8 @@ const KEYS: &[(&str, Setter)] = &[
     ("build", |it, value| commands(value).map(|list| it.build = list)),
     ("run", |it, value| command(value).map(|words| it.run = words)),
     ("trivial", |it, value| text(value).map(|source| it.trivial = source)),
-    ("provides", |it, value| command(value).map(|words| it.provides = words)),
+    // Format 3 has this key, so a stored file may too. The compiler now says what a program lacks.
+    ("provides", |_, value| command(value).map(drop)),
     ("starts", |it, value| command(value).map(|words| it.starts = words)),
     ("precompile", |it, value| text(value).map(|name| it.precompile = name)),
     ("read", |it, value| paths(value).map(|list| it.read = list)),

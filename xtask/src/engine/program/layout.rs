@@ -23,7 +23,7 @@ pub struct Layout {
 
 impl Layout {
     /// The folder that the compiler runs in, for the build in `folder`.
-    pub fn main_folder(&self, folder: &Path) -> PathBuf {
+    pub fn compilers_folder(&self, folder: &Path) -> PathBuf {
         folder.join(SOURCES).join(&self.build_folder)
     }
 

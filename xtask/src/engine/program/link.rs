@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::support::text::mentions;
 use anyhow::{Context, Result};
-use memchr::memmem;
 
 use super::build::Builder;
 use super::compile::printed_by;
@@ -41,11 +41,7 @@ pub struct Object {
 }
 
 pub fn is_link_error(message: &[u8]) -> bool {
-    says_any(message, &UNDEFINED)
-}
-
-fn says_any(message: &[u8], phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| memmem::find(message, phrase.as_bytes()).is_some())
+    mentions(message, &UNDEFINED)
 }
 
 impl Builder<'_> {
@@ -65,7 +61,7 @@ impl Builder<'_> {
             }
         }
 
-        let has_clash = matches!(&wider_built, Built::Failed(it) if says_any(it, &DEFINED_TWICE));
+        let has_clash = matches!(&wider_built, Built::Failed(it) if mentions(it, &DEFINED_TWICE));
         let neighbours = forbidden(source, &wider);
         if !neighbours.is_empty() && (has_clash || wider_built.program().is_some()) {
             return Err(Doubt::NeedsNeighbours { file: source.main.clone(), neighbours });
@@ -255,7 +251,7 @@ impl Object {
 /// Lets the compiler read the files that its `message` names. Returns whether there were any.
 fn add_named(source: &mut Source, message: &[u8]) -> bool {
     let library = source.language.library.as_ref().filter(|_| !source.uses_library);
-    if library.is_some_and(|(name, _)| says_any(message, &[name])) {
+    if library.is_some_and(|(name, _)| mentions(message, &[name])) {
         source.uses_library = true;
         return true;
     }

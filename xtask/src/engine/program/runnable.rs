@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{bail, Result};
 
 use super::checks::Checks;
-use super::fault::{self, Fault, OwnFiles, Warning};
+use super::diagnosis::{self, Diagnosis, OwnFiles, Warning};
 use super::installed::skip_shim;
 use super::instance::{Image, Instance};
 use super::language::{Allowance, Language, Template};
@@ -132,26 +132,25 @@ impl Program {
 
     /// Whether it has its checks on, and `stderr` shows that one of them has fired.
     pub fn has_failed_a_check(&self, stderr: &[u8]) -> bool {
-        self.checks.are_on && fault::has_failed_a_check(stderr)
+        self.checks.are_on && diagnosis::has_failed_a_check(stderr)
     }
 
     /// It is an error if `stderr` shows that its checks do not work on this machine.
     pub fn ensure_checks_work(&self, stderr: &[u8]) -> Result<()> {
-        match self.checks.are_on.then(|| fault::why_it_cannot_start(stderr)).flatten() {
+        match self.checks.are_on.then(|| diagnosis::why_it_cannot_start(stderr)).flatten() {
             Some(why) => bail!("the sanitizers cannot run here: {}", text::prose(why.as_bytes())),
             None => Ok(()),
         }
     }
 
     /// What went wrong in a run and where, if the run's `stderr` tells.
-    pub fn fault(&self, stderr: &[u8]) -> Option<Fault> {
-        let fault = Fault::read(stderr, &self.own_files)?;
-        (self.checks.are_on || !fault.lines.is_empty()).then_some(fault)
+    pub fn diagnosis(&self, stderr: &[u8]) -> Option<Diagnosis> {
+        let diagnosis = Diagnosis::read(stderr, &self.own_files)?;
+        (self.checks.are_on || !diagnosis.lines.is_empty()).then_some(diagnosis)
     }
 
     pub fn says_it_is_out_of_memory(&self, stderr: &[u8]) -> bool {
-        let is_said = |words: &String| memchr::memmem::find(stderr, words.as_bytes()).is_some();
-        self.allowance.out_of_memory.as_ref().is_some_and(is_said)
+        self.allowance.out_of_memory.as_ref().is_some_and(|words| text::mentions(stderr, &[words]))
     }
 
     /// With no limit on its heap, Java lets garbage pile up to a quarter of the machine's memory.

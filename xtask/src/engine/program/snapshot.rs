@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::cargo;
-use super::fault::OwnFile;
+use super::diagnosis::OwnFile;
 use super::java::Declarations;
 use super::layout::{Layout, SOURCES};
 use super::source::Source;

@@ -75,7 +75,7 @@ impl Toolchain {
         toolchain.environment.set("TZ", "UTC");
         let programs = toolchain.add_programs(language, cache);
         let is_named = |program: &&PathBuf, starts: &[&str]| {
-            let name = program.file_name().unwrap_or_default().to_string_lossy();
+            let name = files::name(&program);
             starts.iter().any(|start| name.starts_with(start))
         };
         for python in programs.iter().filter(|it| is_named(it, &["python", "pypy"])) {

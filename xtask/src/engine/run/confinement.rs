@@ -3,9 +3,12 @@
 //! Whether programs are confined is decided once, for the whole process, so that no caller can
 //! forget to pass it on.
 
+use crate::support::files;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+use crate::support::text;
 
 /// A confined run that has more processes than this at one time is ended.
 pub const MOST_PROCESSES: usize = 256;
@@ -117,7 +120,7 @@ impl Confinement {
         FILES.get_or_init(|| {
             let mut paths = entries_of(Path::new("/etc"));
             paths.retain(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let name = files::name(&path);
                 SYSTEM_SETTINGS.iter().any(|start| name.starts_with(start))
             });
             paths.extend(SYSTEM_FOLDERS.iter().chain(&OPENSSL_SETTINGS).map(PathBuf::from));
@@ -133,7 +136,7 @@ impl Confinement {
 
 /// Whether a program's `message` says that the system has refused it something.
 pub fn tells_of_denial(message: &[u8]) -> bool {
-    WORDS_OF_DENIAL.iter().any(|words| memchr::memmem::find(message, words.as_bytes()).is_some())
+    text::mentions(message, &WORDS_OF_DENIAL)
 }
 
 /// Leaves out each path that lies in another. Every path costs time at the start of every run.

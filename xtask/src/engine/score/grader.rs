@@ -1,13 +1,14 @@
 //! Runs the custom grader of a legacy Kattis package. The grader reads a line such as `AC 12.5`
 //! for each member of a group, and prints one such line for the whole group.
 
+use crate::engine::verdict::Verdict;
 use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{ensure, Context, Result};
 
 use crate::engine::doubt::Doubt;
-use crate::engine::problem::{Class, Grade};
+use crate::engine::problem::Grade;
 use crate::engine::program::Program;
 use crate::engine::run::{End, Limits, Runner};
 use crate::support::scratch::Scratch;
@@ -51,7 +52,7 @@ impl<'a> CustomGrader<'a> {
 /// As in problemtools, a solution that ran out of memory is reported as having crashed.
 fn line(grade: &Grade) -> String {
     let code = match grade.verdict {
-        Class::Crash | Class::OutOfMemory => "RTE",
+        Verdict::RuntimeError | Verdict::MemoryLimit => "RTE",
         verdict => verdict.code(),
     };
     format!("{code} {}\n", grade.score)
@@ -61,12 +62,12 @@ fn parse(output: &[u8]) -> Option<Grade> {
     let words: Vec<_> = std::str::from_utf8(output).ok()?.split_whitespace().collect();
     let [code, score] = words[..] else { return None };
     let verdict = match code {
-        "AC" => Class::Accepted,
-        "WA" => Class::Wrong,
-        "TLE" => Class::TooSlow,
-        "RTE" => Class::Crash,
-        "MLE" => Class::OutOfMemory,
-        "OLE" => Class::TooMuchOutput,
+        "AC" => Verdict::Accepted,
+        "WA" => Verdict::WrongAnswer,
+        "TLE" => Verdict::TimeLimit,
+        "RTE" => Verdict::RuntimeError,
+        "MLE" => Verdict::MemoryLimit,
+        "OLE" => Verdict::OutputLimit,
         _ => return None,
     };
     let score = score.parse().ok().filter(|score: &f64| score.is_finite())?;

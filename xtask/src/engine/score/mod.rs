@@ -4,6 +4,7 @@ mod grader;
 mod row;
 mod time_limit;
 
+use crate::engine::verdict::Verdict;
 use anyhow::{Context, Result};
 
 use self::grader::CustomGrader;
@@ -11,9 +12,8 @@ pub use self::row::{Rerun, Row, Surprise};
 pub use self::time_limit::{work_out_limit, NoLimit, WorkedOut};
 use crate::engine::batch::{CaseResult, Stop};
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::{Author, HandIn};
-use crate::engine::problem::{Class, Earned, Grade, Performance, Results, Total, STRESS};
+use crate::engine::problem::{Earned, Grade, Performance, Results, Total, STRESS};
 use crate::engine::program::{Program, Reach};
 use crate::engine::trial::{Attempt, Trial, Tried};
 
@@ -138,8 +138,9 @@ impl<'a> Marker<'a> {
         row.score = total.score.filter(|_| !lacks_share);
 
         let ran = batch.cases.iter().zip(&row.results).filter(|(_, result)| result.was_run());
-        let cases: Vec<_> =
-            ran.map(|(case, result)| (case.name.as_path(), result.class())).collect();
+        let cases: Vec<_> = ran
+            .map(|(case, result)| (case.name.as_path(), result.verdict.for_packages()))
+            .collect();
         let performance = Performance { cases: &cases, total: &total };
         row.breach = row.rules.iter().find_map(|rule| rule.breach(&performance));
         let needs_score = row.rules.iter().any(|rule| rule.is_partial || rule.score.is_some());
@@ -153,7 +154,10 @@ impl<'a> Marker<'a> {
         let mut earned = Results::new();
         for (case, result) in batch.cases.iter().zip(results) {
             if result.was_run() && !case.is_in(STRESS) {
-                earned.insert(&case.name, Earned { class: result.class(), award: result.award });
+                earned.insert(
+                    &case.name,
+                    Earned { verdict: result.verdict.for_packages(), award: result.award },
+                );
             }
         }
         let mut run_grader = |flags: &[String], grades: &[Grade]| {
@@ -186,11 +190,11 @@ fn rerun(best: &Attempt, hand_in: &HandIn, was_picked: bool) -> Rerun {
 /// How a package's own grading differs from what the row suggests.
 fn surprise(row: &Row, total: &Total) -> Option<Surprise> {
     let graded = total.verdict?;
-    let first_failure = row.first_failure().map(|case| row.results[case].class());
-    if graded != Class::Accepted {
+    let first_failure = row.first_failure().map(|case| row.results[case].verdict.for_packages());
+    if graded != Verdict::Accepted {
         return (Some(graded) != first_failure).then_some(Surprise::Graded(graded));
     }
-    if !row.rules.iter().any(|rule| rule.demands(Class::Accepted) && !rule.is_partial) {
+    if !row.rules.iter().any(|rule| rule.demands(Verdict::Accepted) && !rule.is_partial) {
         return None;
     }
     if first_failure.is_some() {

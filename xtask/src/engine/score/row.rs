@@ -1,13 +1,13 @@
 //! One hand-in's row in the table of marks.
 
+use crate::engine::verdict::Verdict;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::engine::batch::CaseResult;
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::{HandIn, PassedOver};
-use crate::engine::problem::{Case, Class, Rule, Score};
+use crate::engine::problem::{Case, Rule, Score};
 use crate::engine::program::Source;
 use crate::engine::run::Usage;
 use crate::support::files;
@@ -50,7 +50,7 @@ pub struct Rerun {
 /// A result of a package's own grading that the row's cases do not suggest.
 #[derive(Clone, Copy)]
 pub enum Surprise {
-    Graded(Class),
+    Graded(Verdict),
     AcceptedWithAFailure,
     AcceptedWithoutFullScore,
 }

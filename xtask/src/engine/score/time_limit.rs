@@ -1,12 +1,12 @@
 //! Works out the time limit of a package that states none, from the times of its own solutions.
 
+use crate::engine::verdict::Verdict;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::engine::batch::{Batch, Request, Scheduler, Stop};
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::HandIn;
 use crate::engine::problem::{Case, Problem};
 use crate::engine::program::Builder;

@@ -1,9 +1,9 @@
 //! One program with one set of files, and how it did.
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 
 use crate::engine::batch::{CaseResult, Request};
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::HandIn;
 use crate::engine::program::{Built, Source};
 

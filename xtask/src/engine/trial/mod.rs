@@ -6,6 +6,7 @@
 mod attempt;
 mod more_files;
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,7 +14,6 @@ use anyhow::Result;
 pub use self::attempt::Attempt;
 use crate::engine::batch::{Batch, CaseResult, Request, Stop};
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::{
     bare_name, is_same_name, place_of_solution, HandIn, Part, PassedOver, Why,
 };

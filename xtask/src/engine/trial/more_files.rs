@@ -7,6 +7,7 @@
 //! A loose file is tried in the same way with its neighbours, but those may be somebody else's. If
 //! they help, that is a reason for doubt, and no better mark.
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -16,7 +17,6 @@ use super::attempt::Attempt;
 use super::Trial;
 use crate::engine::batch::{CaseResult, Request};
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::HandIn;
 use crate::engine::problem::is_named_as_a_case;
 use crate::engine::program::{Built, Reach, Source};

@@ -67,7 +67,12 @@ impl Difference<'_> {
         }
     }
 
-    fn in_brief(self) -> String {
+    fn in_brief(mut self) -> String {
+        // Where one text has ended, the comparison of lines has gone on to the other's next word.
+        let texts = [self.expected, self.actual];
+        if self.rules.compare == Compare::Lines && (0..2).any(|it| self.at[it] == texts[it].len()) {
+            self.at = [0, 1].map(|it| texts[it][..self.at[it]].trim_ascii_end().len());
+        }
         let tokens = self.tokens();
         let (line, column) = locate(self.actual, self.at[1]);
         let place = self.place((line, column));

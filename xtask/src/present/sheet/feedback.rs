@@ -2,9 +2,9 @@
 
 use super::marks::Sheet;
 use super::standings::{Cell, Standings};
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::Author;
 use crate::engine::score::Row;
+use crate::engine::verdict::Verdict;
 use crate::present::doubt::{for_its_author, name, why_passed_over};
 use crate::present::explain;
 use crate::support::text;

@@ -1,10 +1,10 @@
 //! The marks on one problem, and what each column of their table says.
 
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::PassedOver;
 use crate::engine::problem::Case;
 use crate::engine::score::Row;
+use crate::engine::verdict::Verdict;
 use crate::present::doubt::{self, name, why_passed_over};
 use crate::present::explain;
 use crate::present::report::counts;

@@ -3,10 +3,10 @@
 use super::marks::{passed_over_line, why_not_marked, Column, Sheet};
 use super::standings::{Cell, Standings};
 use crate::engine::batch::CaseResult;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::PassedOver;
 use crate::engine::problem::Case;
 use crate::engine::score::Row;
+use crate::engine::verdict::Verdict;
 use crate::present::doubt::name;
 use crate::present::explain::{reason, short_input};
 use crate::support::text::{self, markup};

@@ -1,9 +1,9 @@
 //! The remarks below the table of marks, such as that only one case catches a wrong solution.
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 
 use crate::engine::batch::CaseResult;
-use crate::engine::evaluate::Verdict;
 use crate::engine::problem::{Case, Problem, Timing};
 use crate::engine::score::{NoLimit, Row, Surprise, WorkedOut};
 use crate::present::doubt::{data_files_of, name};
@@ -54,7 +54,9 @@ pub fn why_there_is_no_limit(why: &NoLimit) -> String {
 fn surprise(row: &Row) -> Option<String> {
     let name = name(&row.name);
     Some(match row.surprise? {
-        Surprise::Graded(class) => format!("the package's grading gives {name} {}", class.code()),
+        Surprise::Graded(verdict) => {
+            format!("the package's grading gives {name} {}", verdict.code())
+        }
         Surprise::AcceptedWithAFailure => {
             format!("{name} fails a case, but the package's grading accepts it")
         }

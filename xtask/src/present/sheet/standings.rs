@@ -2,9 +2,9 @@
 
 use super::marks::Sheet;
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::{Author, Class, PassedOver};
 use crate::engine::score::Row;
+use crate::engine::verdict::Verdict;
 
 /// Who took part in a contest. The marks themselves are in the sheets.
 pub struct Standings {

@@ -1,12 +1,12 @@
 //! The marks of a problem or a contest, for the terminal.
 
+use crate::engine::verdict::Verdict;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::marks::{passed_over_line, why_not_marked, Column, Sheet};
 use super::standings::{Cell, Standings};
 use crate::engine::batch::CaseResult;
-use crate::engine::evaluate::Verdict;
 use crate::engine::hand_ins::PassedOver;
 use crate::engine::score::Row;
 use crate::present::console::{Console, BAD, FAINT, GOOD};

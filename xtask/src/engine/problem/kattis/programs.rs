@@ -106,8 +106,8 @@ pub fn input_args_for(validator: &Path, args: &Value) -> Result<Vec<String>> {
     if args.get("name").text()?.is_some_and(|name| is_named(validator, &name)) {
         return args.get("flags").words();
     }
-    let name = validator.file_name().unwrap_or_default().to_string_lossy();
-    let stem = validator.file_stem().unwrap_or_default().to_string_lossy();
+    let name = files::name(&validator);
+    let stem = files::stem(&validator);
     args.any_of(&[&name, &stem]).words()
 }
 

@@ -3,6 +3,7 @@
 //! A solution's folder gives the usual rule. `submissions.yaml` and DOMjudge's tags change that rule,
 //! or add others.
 
+use crate::engine::verdict::Verdict;
 use std::path::Path;
 
 use anyhow::{ensure, Result};
@@ -10,7 +11,6 @@ use anyhow::{ensure, Result};
 use crate::engine::problem::case::SUBMISSIONS;
 use crate::engine::problem::data::StatedProgram;
 use crate::engine::problem::expectation::{fits_pattern, Cases, Expectations, Rule};
-use crate::engine::problem::scoring::Class;
 use crate::engine::problem::yaml::Value;
 use crate::support::{files, text};
 
@@ -106,10 +106,10 @@ fn amended(mut rule: Rule, keys: &Value) -> Result<Vec<Rule>> {
         let is_for_timing = rule.is_for_timing;
         rule = Rule { is_for_timing, ..Rule::of_folder(&rule.solutions).unwrap_or(rule) };
     }
-    if let Some(permitted) = classes(&keys.get("permitted"))? {
+    if let Some(permitted) = verdicts(&keys.get("permitted"))? {
         rule.permitted = permitted;
     }
-    if let Some(required) = classes(&keys.get("required"))? {
+    if let Some(required) = verdicts(&keys.get("required"))? {
         rule.required = required;
     }
     rule.score = score_range(&keys.get("score"))?;
@@ -122,34 +122,34 @@ fn amended(mut rule: Rule, keys: &Value) -> Result<Vec<Rule>> {
             return Ok(vec![Rule { is_for_timing: truth == "true", ..rule }]);
         }
         Some("lower") => {
-            ensure!(rule.required != [Class::TooSlow], timing.error("but TLE is required"));
-            bound.permitted.retain(|class| *class != Class::TooSlow);
+            ensure!(rule.required != [Verdict::TimeLimit], timing.error("but TLE is required"));
+            bound.permitted.retain(|verdict| *verdict != Verdict::TimeLimit);
         }
         Some("upper") => {
-            let may_be_slow = rule.permitted.contains(&Class::TooSlow);
+            let may_be_slow = rule.permitted.contains(&Verdict::TimeLimit);
             ensure!(may_be_slow, timing.error("but TLE is not permitted"));
-            bound.required = vec![Class::TooSlow];
+            bound.required = vec![Verdict::TimeLimit];
         }
         Some(_) => return Err(timing.error("expected true, false, lower or upper")),
     }
     Ok(vec![rule, bound])
 }
 
-fn classes(codes: &Value) -> Result<Option<Vec<Class>>> {
+fn verdicts(codes: &Value) -> Result<Option<Vec<Verdict>>> {
     if !codes.is_set() {
         return Ok(None);
     }
-    let mut classes = Vec::new();
+    let mut verdicts = Vec::new();
     for code in codes.words()? {
-        classes.push(match code.as_str() {
-            "AC" => Class::Accepted,
-            "WA" => Class::Wrong,
-            "TLE" => Class::TooSlow,
-            "RTE" | "RE" => Class::Crash,
+        verdicts.push(match code.as_str() {
+            "AC" => Verdict::Accepted,
+            "WA" => Verdict::WrongAnswer,
+            "TLE" => Verdict::TimeLimit,
+            "RTE" | "RE" => Verdict::RuntimeError,
             _ => return Err(codes.error("expected a list of AC, WA, TLE and RTE")),
         });
     }
-    Ok(Some(classes))
+    Ok(Some(verdicts))
 }
 
 fn score_range(score: &Value) -> Result<Option<[f64; 2]>> {
@@ -177,8 +177,8 @@ fn add_domjudge_rules(all: &mut Expectations, submissions: &Path) -> Result<()> 
         return Ok(());
     }
     for folder in files::children(submissions)?.iter().filter(|path| path.is_dir()) {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let verdict = domjudge_class(&name);
+        let name = files::name(&folder);
+        let verdict = domjudge_verdict(&name);
         if let Some(verdict) = verdict.filter(|_| all.of(Path::new(&*name)).is_empty()) {
             all.rules.push(rule_of_verdicts(&name, vec![verdict]));
         }
@@ -191,7 +191,7 @@ fn add_domjudge_rules(all: &mut Expectations, submissions: &Path) -> Result<()> 
 }
 
 /// `name` is the solution's path below `submissions/`.
-fn add_tag(all: &mut Expectations, solution: &Path, name: &Path, fixed_verdict: Option<Class>) {
+fn add_tag(all: &mut Expectations, solution: &Path, name: &Path, fixed_verdict: Option<Verdict>) {
     let source = source_in_capitals(solution);
     let mut note = |what: String| all.notes.push(format!("{}: {what}", text::path(name)));
     if source.contains(SCORE_TAG) {
@@ -202,7 +202,7 @@ fn add_tag(all: &mut Expectations, solution: &Path, name: &Path, fixed_verdict: 
     for item in rest.lines().next().unwrap_or_default().split(',') {
         // The end of a comment may follow the last word.
         let word = item.split_whitespace().next().unwrap_or_default();
-        match domjudge_class(word) {
+        match domjudge_verdict(word) {
             Some(verdict) => verdicts.push(verdict),
             None => {
                 return note(format!("{TAG}'{word}' is no verdict, so the tag is not followed"))
@@ -222,7 +222,7 @@ fn add_tag(all: &mut Expectations, solution: &Path, name: &Path, fixed_verdict: 
     }
 }
 
-fn rule_of_verdicts(solutions: &str, verdicts: Vec<Class>) -> Rule {
+fn rule_of_verdicts(solutions: &str, verdicts: Vec<Verdict>) -> Rule {
     Rule { verdicts: Some(verdicts), is_for_timing: false, ..Rule::about(solutions) }
 }
 
@@ -239,15 +239,15 @@ fn source_in_capitals(solution: &Path) -> String {
     source.to_ascii_uppercase()
 }
 
-fn domjudge_class(word: &str) -> Option<Class> {
+fn domjudge_verdict(word: &str) -> Option<Verdict> {
     match word.to_ascii_uppercase().replace('_', "-").as_str() {
-        "CORRECT" | "ACCEPTED" => Some(Class::Accepted),
-        "WRONG-ANSWER" | "NO-OUTPUT" => Some(Class::Wrong),
-        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Some(Class::TooSlow),
-        "RUN-ERROR" | "RUN-TIME-ERROR" => Some(Class::Crash),
-        "MEMORY-LIMIT" => Some(Class::OutOfMemory),
-        "OUTPUT-LIMIT" => Some(Class::TooMuchOutput),
-        "COMPILER-ERROR" => Some(Class::DoesNotCompile),
+        "CORRECT" | "ACCEPTED" => Some(Verdict::Accepted),
+        "WRONG-ANSWER" | "NO-OUTPUT" => Some(Verdict::WrongAnswer),
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Some(Verdict::TimeLimit),
+        "RUN-ERROR" | "RUN-TIME-ERROR" => Some(Verdict::RuntimeError),
+        "MEMORY-LIMIT" => Some(Verdict::MemoryLimit),
+        "OUTPUT-LIMIT" => Some(Verdict::OutputLimit),
+        "COMPILER-ERROR" => Some(Verdict::CompileError),
         _ => None,
     }
 }

@@ -84,7 +84,7 @@ fn lower_case_name(path: &Path) -> String {
 
 /// The digits of a file's name, without leading zeros.
 fn digits(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = files::name(&path);
     name.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0').collect()
 }
 

@@ -1,11 +1,11 @@
 //! The default grader of Kattis's legacy format, which makes one grade of a group's grades.
 
-use super::results::Class;
+use crate::engine::verdict::Verdict;
 
 /// The verdict and the score of a case or a group.
 #[derive(Clone, Copy)]
 pub struct Grade {
-    pub verdict: Class,
+    pub verdict: Verdict,
     pub score: f64,
 }
 
@@ -34,8 +34,13 @@ enum ScoreMode {
     Max,
 }
 
-const WORST_FIRST: [Class; 5] =
-    [Class::Crash, Class::OutOfMemory, Class::TooSlow, Class::TooMuchOutput, Class::Wrong];
+const WORST_FIRST: [Verdict; 5] = [
+    Verdict::RuntimeError,
+    Verdict::MemoryLimit,
+    Verdict::TimeLimit,
+    Verdict::OutputLimit,
+    Verdict::WrongAnswer,
+];
 
 impl DefaultGrader {
     /// Follows one of `grader_flags`, and returns false if there is no such flag. Of two flags that
@@ -71,17 +76,17 @@ impl DefaultGrader {
             ScoreMode::Max => scores.fold(f64::NEG_INFINITY, f64::max),
         };
         let verdicts: Vec<_> = grades.iter().map(|grade| grade.verdict).collect();
-        Grade { verdict: self.error(&verdicts).unwrap_or(Class::Accepted), score }
+        Grade { verdict: self.error(&verdicts).unwrap_or(Verdict::Accepted), score }
     }
 
     /// The verdict with which the group is rejected, if it is.
-    fn error(&self, verdicts: &[Class]) -> Option<Class> {
-        if self.accepts_if_any_accepted && verdicts.contains(&Class::Accepted) {
+    fn error(&self, verdicts: &[Verdict]) -> Option<Verdict> {
+        if self.accepts_if_any_accepted && verdicts.contains(&Verdict::Accepted) {
             return None;
         }
         match self.verdict {
             VerdictMode::WorstError => WORST_FIRST.into_iter().find(|it| verdicts.contains(it)),
-            VerdictMode::FirstError => verdicts.iter().copied().find(|it| *it != Class::Accepted),
+            VerdictMode::FirstError => verdicts.iter().copied().find(|it| *it != Verdict::Accepted),
             VerdictMode::AlwaysAccept => None,
         }
     }

@@ -1,13 +1,14 @@
 //! Grading in Kattis's legacy format. Each folder of cases is a group. Its grader is given the
 //! grades of its members in order, and the grade of `data/` itself is the solution's.
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 
 use anyhow::{ensure, Context, Result};
 
 use super::default_grader::{DefaultGrader, Grade};
 use super::group::ROUNDING;
-use super::results::{Award, Class, Earned, Results};
+use super::results::{Award, Earned, Results};
 use super::{Score, Total};
 use crate::support::text;
 
@@ -63,13 +64,13 @@ impl Grading {
     pub(super) fn total(&self, results: &Results, run_grader: &mut RunGrader) -> Result<Total> {
         let mut walk = Walk { results, run_grader, groups: Vec::new() };
         // The contest's judge does not grade a solution that does not compile.
-        let grade = if results.values().any(|result| result.class == Class::DoesNotCompile) {
-            Some(Grade { verdict: Class::DoesNotCompile, score: 0.0 })
+        let grade = if results.values().any(|result| result.verdict == Verdict::CompileError) {
+            Some(Grade { verdict: Verdict::CompileError, score: 0.0 })
         } else {
             walk.group(&self.top)?
         };
         let Some(grade) = grade else { return Ok(Total::default()) };
-        let is_accepted = grade.verdict == Class::Accepted;
+        let is_accepted = grade.verdict == Verdict::Accepted;
         let [least, most] = self.top.range;
         let total = match self.objective {
             Objective::PassFail => Total::of(Score::share_passed(results)),
@@ -90,7 +91,7 @@ impl Grading {
 
 /// The score of a rejected group is passed to the grader above it, but it is never shown.
 fn points(grade: Grade) -> f64 {
-    if grade.verdict == Class::Accepted {
+    if grade.verdict == Verdict::Accepted {
         grade.score
     } else {
         0.0
@@ -121,7 +122,7 @@ impl Walk<'_, '_> {
         let ([least, most], score) = (group.range, grade.score);
         let is_in_range = (least - ROUNDING..=most + ROUNDING).contains(&score);
         ensure!(
-            is_in_range || grade.verdict != Class::Accepted,
+            is_in_range || grade.verdict != Verdict::Accepted,
             "{} scores {score}, outside its range of {least} to {most}",
             shown()
         );
@@ -143,7 +144,7 @@ impl Walk<'_, '_> {
             };
             let Some(grade) = grade else { continue };
             grades.push(grade);
-            if grade.verdict != Class::Accepted && group.stops_at_failure {
+            if grade.verdict != Verdict::Accepted && group.stops_at_failure {
                 break;
             }
         }
@@ -154,12 +155,12 @@ impl Walk<'_, '_> {
 /// To a grader, a partly right case is an accepted one with a lower score.
 fn case_grade(result: &Earned, accept_score: f64, reject_score: f64) -> Grade {
     if !result.earns() {
-        return Grade { verdict: result.class, score: reject_score };
+        return Grade { verdict: result.verdict, score: reject_score };
     }
     let score = match result.award {
         Some(Award::Points(points)) => points,
         Some(Award::Partial(share)) => accept_score * share,
         _ => accept_score,
     };
-    Grade { verdict: Class::Accepted, score }
+    Grade { verdict: Verdict::Accepted, score }
 }

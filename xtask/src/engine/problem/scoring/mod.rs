@@ -7,6 +7,7 @@ mod in_order;
 mod needless;
 mod results;
 
+use crate::engine::verdict::Verdict;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -16,7 +17,7 @@ pub use self::graded::{Graded, GradedGroup, Grader, Grading, Objective, RunGrade
 pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
 pub use self::in_order::{Step, StepCase};
 pub use self::needless::{Losses, Stakes};
-pub use self::results::{Award, Class, Earned, Results};
+pub use self::results::{Award, Earned, Results};
 
 #[derive(Clone, Copy)]
 pub struct Score {
@@ -59,7 +60,7 @@ pub struct Total {
     /// Whether the score is the best that the problem allows.
     pub is_best: bool,
     /// The verdict of the graders, if the problem has them.
-    pub verdict: Option<Class>,
+    pub verdict: Option<Verdict>,
     /// The points of each group, by its name.
     pub groups: Vec<(PathBuf, f64)>,
     /// The cases that the contest's judge would not run, since their group needs one that failed.

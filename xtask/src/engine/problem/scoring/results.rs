@@ -1,5 +1,6 @@
 //! How a solution did on each case, in the terms that scoring rules and expectations use.
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ pub type Results<'a> = BTreeMap<&'a Path, Earned>;
 
 #[derive(Clone, Copy)]
 pub struct Earned {
-    pub class: Class,
+    pub verdict: Verdict,
     pub award: Option<Award>,
 }
 
@@ -22,47 +23,9 @@ pub enum Award {
     Partial(f64),
 }
 
-/// A verdict that a package can speak of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Accepted,
-    Wrong,
-    TooSlow,
-    Crash,
-    OutOfMemory,
-    TooMuchOutput,
-    DoesNotCompile,
-}
-
-impl Class {
-    /// The code that our reports show.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::Wrong => "WA",
-            Self::TooSlow => "TLE",
-            Self::Crash => "RE",
-            Self::OutOfMemory => "MLE",
-            Self::TooMuchOutput => "OLE",
-            Self::DoesNotCompile => "CE",
-        }
-    }
-
-    /// Whether a rule that lists `classes` covers this one. Kattis's rules have no word for MLE or
-    /// OLE. Its judge reports MLE as a crash, and judges differ on OLE, so that counts as either.
-    pub fn is_among(self, classes: &[Self]) -> bool {
-        let also: &[Self] = match self {
-            Self::OutOfMemory => &[Self::Crash],
-            Self::TooMuchOutput => &[Self::Crash, Self::Wrong],
-            _ => &[],
-        };
-        classes.iter().any(|class| *class == self || also.contains(class))
-    }
-}
-
 impl Earned {
     pub fn passed(&self) -> bool {
-        self.class == Class::Accepted
+        self.verdict == Verdict::Accepted
     }
 
     /// Whether the case passed, or is at least partly right.

@@ -3,13 +3,14 @@
 //! On Windows, C's `printf("\n")` writes CRLF. Undoing that as the output is read means that a
 //! checker or an interactor sees the same bytes as it would on Linux.
 
+use crate::support::text;
+
 /// A file that a program wrote, with the line ends that it would have had on Linux.
 pub fn as_written_on_linux(bytes: Vec<u8>) -> Vec<u8> {
     if !cfg!(windows) {
         return bytes;
     }
-    let mut line_ends = LineEnds::default();
-    [&line_ends.convert(&bytes), line_ends.take_rest()].concat()
+    text::replaced(&bytes, b"\r\n", b"\n")
 }
 
 #[derive(Default)]
@@ -25,14 +26,7 @@ impl LineEnds {
         if let Some(before) = bytes.strip_suffix(b"\r") {
             (bytes, self.holds_cr) = (before, true);
         }
-        let mut converted = Vec::with_capacity(bytes.len());
-        let mut from = 0;
-        for cr in memchr::memmem::find_iter(bytes, b"\r\n") {
-            converted.extend_from_slice(&bytes[from..cr]);
-            from = cr + 1;
-        }
-        converted.extend_from_slice(&bytes[from..]);
-        converted
+        text::replaced(bytes, b"\r\n", b"\n")
     }
 
     /// What is still held back when the stream ends.

@@ -35,7 +35,7 @@ pub struct SourceLine {
 }
 
 /// What went wrong in a run, and where.
-pub struct Fault {
+pub struct Diagnosis {
     pub what: String,
     /// The faulty line, and then the lines that called it. Empty if the trace names no line.
     pub lines: Vec<SourceLine>,
@@ -44,7 +44,7 @@ pub struct Fault {
     pub check_starts_at: Option<usize>,
 }
 
-impl Fault {
+impl Diagnosis {
     pub(super) fn read(stderr: &[u8], files: &OwnFiles) -> Option<Self> {
         let trace = read_trace(stderr)?;
         let mut places: Vec<_> = trace.stack.iter().filter_map(|it| files.named_in(it)).collect();

@@ -53,7 +53,7 @@ impl OwnFiles {
     /// The place that `line` names as `FILE:12`, or as Python's `"FILE", line 12`.
     pub(super) fn named_in(&self, line: &str) -> Option<Place> {
         for (index, file) in self.files.iter().enumerate() {
-            let name = file.built_as.file_name().unwrap_or_default().to_string_lossy();
+            let name = files::name(&file.built_as);
             for (at, _) in line.match_indices(name.as_ref()) {
                 let (before, after) = line.split_at(at + name.len());
                 match line_number(after) {
@@ -70,7 +70,7 @@ impl OwnFiles {
     fn ends_with_path_of(&self, file: &OwnFile, text: &str) -> bool {
         // Java names no folder, as in `at Main.main(Main.java:3)`.
         if file.built_as.extension().is_some_and(|extension| extension == "java") {
-            let name = file.built_as.file_name().unwrap_or_default().to_string_lossy();
+            let name = files::name(&file.built_as);
             let is_library = ["at java.", "at jdk.", "at sun."].iter().any(|it| text.contains(it));
             if text.ends_with(&format!("({name}")) {
                 return !is_library;

@@ -1,4 +1,4 @@
-//! The settings of one batch: which cases to judge, with which solution, and under which flags.
+//! Which cases to judge, with which solution, and under which flags.
 
 use crate::commands::flags::{Overrides, Selection, Solution};
 use crate::support::parallel::Jobs;
@@ -9,7 +9,7 @@ pub enum Bless {
     All,
 }
 
-pub struct Request<'a> {
+pub struct Options<'a> {
     pub selection: &'a Selection,
     pub solution: Solution,
     pub overrides: &'a Overrides,

@@ -1,15 +1,16 @@
 //! Puts each outcome into words for `judge`, and saves what a failed run printed.
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use super::request::Request;
+use super::options::Options;
 use crate::commands::flags::{Rerun, Solution};
 use crate::commands::home::Home;
-use crate::engine::batch::{self, Account, Observer};
-use crate::engine::evaluate::{Outcome, Reason, ToolFault, Verdict};
+use crate::engine::batch::{Account, Observer, Request};
+use crate::engine::evaluate::{Outcome, Reason, ToolFailure};
 use crate::engine::problem::Case;
 use crate::engine::program::Built;
 use crate::present::console::Console;
@@ -18,7 +19,7 @@ use crate::support::hash::Hasher;
 use crate::support::{files, text};
 
 pub struct Reporter<'a> {
-    pub request: &'a Request<'a>,
+    pub options: &'a Options<'a>,
     home: &'a Home,
     pub console: &'a Console,
     contest_files: &'a BTreeMap<String, Built>,
@@ -26,16 +27,16 @@ pub struct Reporter<'a> {
 }
 
 impl Observer for Reporter<'_> {
-    fn account(&self, outcome: &mut Outcome, request: &batch::Request, case: &Case) -> Account {
-        if let Some(fault) = &mut outcome.fault {
-            fault.name_files_by_path();
+    fn account(&self, outcome: &mut Outcome, request: &Request, case: &Case) -> Account {
+        if let Some(diagnosis) = &mut outcome.diagnosis {
+            diagnosis.name_files_by_path();
         }
         let outcome = &*outcome;
         let details =
             |console: &Console| explain::details(outcome, request.built.program(), console);
         if outcome.passed() {
             let mut details = details(&Console::plain());
-            if self.request.verbose {
+            if self.options.verbose {
                 details.extend(explain::end_of_stderr(&outcome.stderr));
             }
             return Account { details, ..Account::default() };
@@ -69,12 +70,12 @@ impl Observer for Reporter<'_> {
 
 impl<'a> Reporter<'a> {
     pub fn new(
-        request: &'a Request,
+        options: &'a Options,
         home: &'a Home,
         console: &'a Console,
         contest_files: &'a BTreeMap<String, Built>,
     ) -> Self {
-        Self { request, home, console, contest_files, progress: Progress::start() }
+        Self { options, home, console, contest_files, progress: Progress::start() }
     }
 
     /// Gives the solution as it was typed or, for the workspace's, the path of its binary.
@@ -82,7 +83,7 @@ impl<'a> Reporter<'a> {
         let binary = || {
             Some(solution.program()?.instance(case.settings.limits).ok()?.job().command.remove(0))
         };
-        let typed = self.request.solution.typed().map(OsString::from);
+        let typed = self.options.solution.typed().map(OsString::from);
         typed.or_else(binary).unwrap_or_default().to_string_lossy().into()
     }
 
@@ -106,14 +107,14 @@ impl<'a> Reporter<'a> {
     }
 
     /// Saves what a failed run printed, and says where that is and how to run the case again.
-    fn pointers(&self, request: &batch::Request, case: &Case, outcome: &Outcome) -> Vec<String> {
+    fn pointers(&self, request: &Request, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = self.save_streams(self.variant(request, case), case, outcome);
         if outcome.verdict() != Verdict::CompileError {
-            let Request { selection, solution, overrides, .. } = self.request;
+            let Options { selection, solution, overrides, .. } = self.options;
             let (command, data) = (self.home.command, selection.data.as_deref());
             let rerun = Rerun { command, data, solution, overrides };
             let (plain, with_debug) = (rerun.of(&case.filter()), rerun.with_debug(&case.filter()));
-            lines.push(format!("rerun: {}", if self.request.debug { &with_debug } else { &plain }));
+            lines.push(format!("rerun: {}", if self.options.debug { &with_debug } else { &plain }));
             if checks_may_help(request.built, outcome) {
                 lines.push(format!("look for the faulty line: {with_debug}"));
             }
@@ -123,7 +124,7 @@ impl<'a> Reporter<'a> {
 
     /// One solution may be several programs, or one with several sets of files. Each needs a folder
     /// of its own for its output, apart from the usual one.
-    fn variant<'r>(&self, request: &batch::Request<'r>, case: &Case) -> &'r Path {
+    fn variant<'r>(&self, request: &Request<'r>, case: &Case) -> &'r Path {
         let is_contest_file =
             self.contest_files.get(&case.problem).is_some_and(|it| std::ptr::eq(it, request.built));
         let is_unusual =
@@ -137,15 +138,13 @@ impl<'a> Reporter<'a> {
 
     /// Each solution has a folder for each data folder, so that no run writes over another's.
     fn output_folder(&self) -> PathBuf {
-        let (solution, data) = (&self.request.solution, &self.request.selection.data);
+        let (solution, data) = (&self.options.solution, &self.options.selection.data);
         let all = self.home.cache.join("output");
         let name = match solution {
             Solution::Binary if data.is_none() => return all,
             Solution::Binary => "data".into(),
             Solution::Command(_) => "cmd".into(),
-            Solution::Source(path) | Solution::Alone(path) => {
-                path.file_name().unwrap_or_default().to_string_lossy()
-            }
+            Solution::Source(path) | Solution::Alone(path) => files::name(&path),
         };
         // The same words mean another solution in another folder.
         let here = std::env::current_dir().unwrap_or_default();
@@ -163,7 +162,9 @@ fn checks_may_help(solution: &Built, outcome: &Outcome) -> bool {
 fn input_that_matters(case: &Case, outcome: &Outcome) -> Vec<String> {
     match outcome.reason {
         Reason::DoesNotCompile(_)
-        | Reason::ToolFailed(_, ToolFault::DoesNotBuild | ToolFault::CannotStart, _) => Vec::new(),
+        | Reason::ToolFailed(_, ToolFailure::DoesNotBuild | ToolFailure::CannotStart, _) => {
+            Vec::new()
+        }
         _ => explain::short_input(&case.input),
     }
 }
@@ -171,7 +172,7 @@ fn input_that_matters(case: &Case, outcome: &Outcome) -> Vec<String> {
 /// Names the cause of a failure, so that the report need not show one cause twice.
 fn cause(outcome: &Outcome) -> Option<String> {
     // A sanitizer's report has addresses in it, which differ from run to run.
-    if outcome.verdict() == Verdict::RuntimeError && outcome.fault.is_some() {
+    if outcome.verdict() == Verdict::RuntimeError && outcome.diagnosis.is_some() {
         return Some(explain::summary(outcome));
     }
     let said = match (&outcome.reason, outcome.verdict()) {

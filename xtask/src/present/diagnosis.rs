@@ -1,21 +1,21 @@
 //! Shows a faulty line of the user's source, and a compiler's warnings.
 
-use crate::engine::program::{Fault, SourceLine, Warning};
+use crate::engine::program::{Diagnosis, SourceLine, Warning};
 use crate::support::text::{self, prose};
 
 /// `FILE:LINE: what happened`, or only what happened if no line is known.
-pub fn headline(fault: &Fault) -> String {
-    let what = prose(fault.what.as_bytes());
-    match fault.lines.first() {
+pub fn headline(diagnosis: &Diagnosis) -> String {
+    let what = prose(diagnosis.what.as_bytes());
+    match diagnosis.lines.first() {
         Some(line) => format!("{}: {what}", place(line)),
         None => what,
     }
 }
 
 /// The faulty line itself, and the lines that called it.
-pub fn source_lines(fault: &Fault) -> Vec<String> {
-    let mut lines = Vec::from_iter(fault.lines.first().map(quoted));
-    for caller in fault.lines.iter().skip(1) {
+pub fn source_lines(diagnosis: &Diagnosis) -> Vec<String> {
+    let mut lines = Vec::from_iter(diagnosis.lines.first().map(quoted));
+    for caller in diagnosis.lines.iter().skip(1) {
         lines.push(format!("called from {}: {}", place(caller), prose(caller.text.trim_ascii())));
     }
     lines

@@ -28,17 +28,17 @@ pub fn show(
     reporter: &Reporter,
     tools: &Tools,
 ) -> Result<()> {
-    let Reporter { request, console, .. } = reporter;
+    let Reporter { options, console, .. } = reporter;
     let Some(first) = cases.first() else { return Ok(()) };
     // With no answer at all to judge it by, a source has not been built yet.
     let mut solutions = solutions.clone();
     if !solutions.contains_key(&first.problem) {
         let problem = data.problem(&first.problem).context("found no problem")?;
-        solutions.insert(first.problem.clone(), setup.solution(&request.solution, problem)?);
+        solutions.insert(first.problem.clone(), setup.solution(&options.solution, problem)?);
     }
 
-    let count = if request.verbose { cases.len() } else { cases.len().min(MOST_SHOWN) };
-    request.jobs.run(
+    let count = if options.verbose { cases.len() } else { cases.len().min(MOST_SHOWN) };
+    options.jobs.run(
         count,
         |runner, index| {
             block(&cases[index], &solutions[&cases[index].problem], reporter, tools, runner)

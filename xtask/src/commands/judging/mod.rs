@@ -3,30 +3,31 @@
 //! It takes the path that `mark` takes, with one solution and without the cache.
 
 mod bless;
+mod options;
 mod reporter;
-mod request;
 mod unanswered;
 
+use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
 
 use self::bless::Blessing;
+pub use self::options::{Bless, Options};
 use self::reporter::Reporter;
-pub use self::request::{Bless, Request};
 use crate::commands::cases;
 use crate::commands::flags::Solution;
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
-use crate::engine::batch::{self, Batch, CaseResult, Memory, Scheduler, Stop};
+use crate::engine::batch::{Batch, CaseResult, Memory, Request, Scheduler, Stop};
 use crate::engine::doubt::Doubt;
-use crate::engine::evaluate::{Tools, Verdict};
+use crate::engine::evaluate::Tools;
 use crate::engine::problem::{Case, Data, Purpose, EXTRA};
 use crate::engine::program::{Built, MEMORY_FACTOR, TIME_FACTOR};
 use crate::engine::trial::{Attempt, Trial, Tried};
 use crate::present::console::Console;
-use crate::present::{doubt, fault, report, Entry, Failed};
+use crate::present::{diagnosis, doubt, report, Entry, Failed};
 use crate::support::text;
 
 /// A program for each of some problems.
@@ -48,27 +49,27 @@ pub struct Judged {
     pub files: Vec<PathBuf>,
 }
 
-pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged> {
-    let setup = &Setup { with_checks: request.debug, ..Setup::new(home)? };
-    let mut data = find_cases(request, setup)?;
-    let (mut solutions, contest_files) = build(request, &mut data, setup)?;
-    let can_be_blessed = |case: &Case| request.bless.is_some() && case.answer_place().is_some();
+pub fn judge(options: &Options, home: &Home, console: &Console) -> Result<Judged> {
+    let setup = &Setup { with_checks: options.debug, ..Setup::new(home)? };
+    let mut data = find_cases(options, setup)?;
+    let (mut solutions, contest_files) = build(options, &mut data, setup)?;
+    let can_be_blessed = |case: &Case| options.bless.is_some() && case.answer_place().is_some();
     let unanswered = cases::require_answers(&mut data, can_be_blessed);
-    if request.debug {
+    if options.debug {
         introduce_checks(solutions.values(), console)?;
     }
 
     let tools = setup.tools(&data)?;
-    let reporter = &Reporter::new(request, home, console, &contest_files);
+    let reporter = &Reporter::new(options, home, console, &contest_files);
     let scheduler = Scheduler {
         tools: &tools,
-        jobs: request.jobs,
+        jobs: options.jobs,
         memory: Memory::None,
         observer: reporter,
         in_detail: usize::MAX,
     };
     let mut run = Run {
-        request,
+        options,
         setup,
         reporter,
         entries: Vec::new(),
@@ -97,7 +98,7 @@ pub fn judge(request: &Request, home: &Home, console: &Console) -> Result<Judged
 
 /// The cases that have been judged so far.
 struct Run<'a> {
-    request: &'a Request<'a>,
+    options: &'a Options<'a>,
     setup: &'a Setup<'a>,
     reporter: &'a Reporter<'a>,
     entries: Vec<Entry>,
@@ -108,7 +109,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn stop(&self) -> Stop {
-        if self.request.fail_fast {
+        if self.options.fail_fast {
             Stop::AtFirstFailure
         } else {
             Stop::Never
@@ -116,19 +117,19 @@ impl Run<'_> {
     }
 
     fn has_stopped(&self) -> bool {
-        self.request.fail_fast && !self.entries.iter().all(Entry::passed)
+        self.options.fail_fast && !self.entries.iter().all(Entry::passed)
     }
 
     /// Judges the source that the user has named, as `mark` would. Gives the program that counts.
     fn source(&mut self, batch: &Batch) -> Result<Built> {
-        let hand_ins = &[self.setup.hand_in(&self.request.solution, batch.problem)?];
+        let hand_ins = &[self.setup.hand_in(&self.options.solution, batch.problem)?];
         let trial = Trial { batch, builder: self.setup.builder(), stop: self.stop() };
         let programs = trial.build(hand_ins)?;
         let attempts = &programs[0].attempts;
         if let Some(source) = attempts.first().map(|attempt| &attempt.source) {
             self.setup.note_interpreter(source, &hand_ins[0].name);
         }
-        if self.request.debug {
+        if self.options.debug {
             introduce_checks(attempts.iter().map(|attempt| &attempt.built), self.reporter.console)?;
         }
 
@@ -170,18 +171,15 @@ impl Run<'_> {
         batch: &Batch,
     ) -> Result<()> {
         let mut blessed = BTreeMap::new();
-        if let Some(which) = self.request.bless {
+        if let Some(which) = self.options.bless {
             blessed = Blessing::new(which, main, contest_file, batch).run(self.reporter)?;
         }
         let rest: Vec<_> = (0..batch.cases.len()).filter(|it| !blessed.contains_key(it)).collect();
         // The statement does not ask for what `extra/` holds, so an online judge would not either.
         let stated: Vec<_> =
             rest.iter().copied().filter(|&it| !batch.cases[it].is_in(EXTRA)).collect();
-        let ask = |built, only| batch::Request {
-            only: Some(only),
-            stop: self.stop(),
-            ..batch::Request::new(built)
-        };
+        let ask =
+            |built, only| Request { only: Some(only), stop: self.stop(), ..Request::new(built) };
         let mut requests = vec![ask(main, &rest)];
         requests.extend(contest_file.map(|built| ask(built, &stated)));
         let mut all = batch.run(&requests)?.into_iter().map(Vec::into_iter);
@@ -213,7 +211,7 @@ impl Run<'_> {
         is_blessed: bool,
     ) -> Result<()> {
         let has_stopped =
-            self.request.fail_fast && self.entries.last().is_some_and(|it| !it.passed());
+            self.options.fail_fast && self.entries.last().is_some_and(|it| !it.passed());
         if let Some(trouble) = &result.trouble {
             ensure!(!trouble.cannot_start, "{}", trouble.why);
             self.faults.push(format!("{}: {}", case.label(), trouble.why));
@@ -223,7 +221,7 @@ impl Run<'_> {
             let entry =
                 Entry::new(case, self.reporter.command(built, case), result, failed, is_blessed);
             // A compile error is the same on every case, and is shown once, at the end.
-            if is_blessed || (self.request.verbose && entry.result.verdict != Verdict::CompileError)
+            if is_blessed || (self.options.verbose && entry.result.verdict != Verdict::CompileError)
             {
                 self.reporter.console.say(report::in_full(&entry, self.reporter.console))?;
             }
@@ -273,36 +271,36 @@ impl Judged {
     }
 }
 
-fn find_cases(request: &Request, setup: &Setup) -> Result<Data> {
+fn find_cases(options: &Options, setup: &Setup) -> Result<Data> {
     let home = setup.home;
-    let is_binary = matches!(request.solution, Solution::Binary);
+    let is_binary = matches!(options.solution, Solution::Binary);
     if is_binary {
-        cases::require_a_binary(request.selection.data.as_deref(), home)?;
+        cases::require_a_binary(options.selection.data.as_deref(), home)?;
     }
     let purpose = if is_binary { Purpose::Binaries } else { Purpose::Solution };
-    let source = cases::open(request.selection.data.as_deref(), purpose, home)?;
+    let source = cases::open(options.selection.data.as_deref(), purpose, home)?;
     ensure!(
-        request.bless.is_none() || !source.is_archive(),
+        options.bless.is_none() || !source.is_archive(),
         "answers cannot be written into an archive; unpack it first"
     );
-    let mut data = cases::select(&source, &request.selection.filters, home)?;
-    if let Solution::Source(path) | Solution::Alone(path) = &request.solution {
+    let mut data = cases::select(&source, &options.selection.filters, home)?;
+    if let Solution::Source(path) | Solution::Alone(path) = &options.solution {
         cases::leave_out_those_of_other_sources(
             &mut data,
             path,
-            &request.selection.filters,
+            &options.selection.filters,
             &setup.languages,
         );
     }
     let open = data.cases.iter().find(|case| case.settings.time_limit_is_open);
-    if let (Some(case), None) = (open, request.overrides.time_limit) {
+    if let (Some(case), None) = (open, options.overrides.time_limit) {
         data.notes.push(format!(
             "{} states no time limit, so it is {}; `mark` works one out, and --time-limit sets it",
             case.problem,
             text::seconds(case.settings.limits.time)
         ));
     }
-    settle(&mut data, request.overrides);
+    settle(&mut data, options.overrides);
     note_caveats(data.cases.iter().map(|case| &case.settings), is_binary);
     Ok(data)
 }
@@ -311,9 +309,9 @@ fn find_cases(request: &Request, setup: &Setup) -> Result<Data> {
 ///
 /// A source is left out, since only its runs tell which files it needs. Under `--bless` there are no
 /// answers to tell by, so it is built here with all its files.
-fn build(request: &Request, data: &mut Data, setup: &Setup) -> Result<(Programs, Programs)> {
+fn build(options: &Options, data: &mut Data, setup: &Setup) -> Result<(Programs, Programs)> {
     let names = data.names();
-    if matches!(request.solution, Solution::Binary) {
+    if matches!(options.solution, Solution::Binary) {
         let build = setup.cargo_build(names)?;
         let binaries = setup.binaries_in(&build)?;
         cases::require_solutions(data, &binaries);
@@ -325,9 +323,9 @@ fn build(request: &Request, data: &mut Data, setup: &Setup) -> Result<(Programs,
         names.join(", ")
     );
     let mut solutions = Programs::new();
-    if request.bless.is_some() || matches!(request.solution, Solution::Command(_)) {
+    if options.bless.is_some() || matches!(options.solution, Solution::Command(_)) {
         for problem in names.into_iter().filter_map(|name| data.problem(name)) {
-            solutions.insert(problem.name.clone(), setup.solution(&request.solution, problem)?);
+            solutions.insert(problem.name.clone(), setup.solution(&options.solution, problem)?);
         }
     }
     Ok((solutions, Programs::new()))
@@ -351,7 +349,7 @@ fn introduce_checks<'a>(
          limit {MEMORY_FACTOR} times\n"
     ))?;
     for program in programs.iter().filter(|program| !program.warnings.is_empty()) {
-        console.say(fault::warnings(&program.warnings).join("\n") + "\n")?;
+        console.say(diagnosis::warnings(&program.warnings).join("\n") + "\n")?;
     }
     Ok(())
 }
