@@ -8,7 +8,7 @@ use anyhow::{anyhow, bail, ensure, Result};
 use walkdir::WalkDir;
 
 use crate::commands::home::Home;
-use crate::engine::problem::rules::Rules;
+use crate::engine::problem::settings::Rules;
 use crate::engine::problem::{
     holds_problems, is_named_as_a_case, is_package, Case, Data, DataFault, DataSource, Discovery,
     Mismatch, Purpose, SETTINGS_FILE, STRESS, SUBMISSIONS,
@@ -118,7 +118,7 @@ pub fn leave_out_those_of_other_sources(
     filters: &[PathBuf],
     languages: &Languages,
 ) {
-    let stem = |path: &Path| files::stem(&path).to_lowercase();
+    let stem = |path: &Path| files::stem(path).to_lowercase();
     let own = stem(solution);
     if !data.cases.iter().any(|case| is_named_after(case, &own)) {
         return;

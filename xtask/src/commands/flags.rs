@@ -7,13 +7,12 @@ use std::time::Duration;
 use anyhow::{bail, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::commands::cases;
-use crate::commands::confine;
 use crate::commands::home::Home;
+use crate::commands::{cases, confine};
 use crate::engine::problem::is_named_as_a_case;
-use crate::engine::problem::rules::{Compare, Tolerance};
 use crate::engine::problem::settings::{
-    choice, file_name, mebibytes, not_negative, seconds, Convention, Settings, Tool,
+    choice, file_name, mebibytes, not_negative, seconds, Compare, Convention, Settings, Tolerance,
+    Tool,
 };
 use crate::support::parallel::Jobs;
 use crate::support::shell::{flag, quote, CommandLine};
@@ -266,4 +265,24 @@ impl Rerun<'_> {
             format!("{command} judge {}{flags}", quote(filter))
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Bless {
+    Missing,
+    All,
+}
+
+/// Which cases to judge, with which solution, and under which flags.
+pub struct Options<'a> {
+    pub selection: &'a Selection,
+    pub solution: Solution,
+    pub overrides: &'a Overrides,
+    pub jobs: Jobs,
+    /// Whether to list every case, and every failure in full.
+    pub verbose: bool,
+    pub fail_fast: bool,
+    /// Whether to build the solution with its language's checks on.
+    pub debug: bool,
+    pub bless: Option<Bless>,
 }

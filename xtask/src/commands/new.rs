@@ -4,8 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use crate::commands::crate_name::check_crate_name;
-use crate::commands::workspace::{cargo, stdout_of, Workspace};
+use crate::commands::workspace::{cargo, check_crate_name, stdout_of, Workspace};
 use crate::engine::problem::UNSOLVED;
 use crate::present::console::Console;
 use crate::support::files;

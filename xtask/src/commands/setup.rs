@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Context, Result};
 
-use crate::commands::confine;
-use crate::commands::contest_file::{self, Compiled};
+use crate::commands::contest_file::Compiled;
 use crate::commands::flags::{Overrides, Solution};
 use crate::commands::home::Home;
-use crate::commands::profile::Profile;
-use crate::commands::workspace::CargoBuild;
+use crate::commands::workspace::{CargoBuild, Profile};
+use crate::commands::{confine, contest_file};
 use crate::engine::doubt::Doubt;
 use crate::engine::evaluate::{tools_of, Tools};
 use crate::engine::hand_ins::{place_of_solution, place_of_tool, Finder, HandIn};
 use crate::engine::problem::settings::{Kind, Settings};
 use crate::engine::problem::{Answer, Case, Data, Problem};
 use crate::engine::program::{Builder, Built, Checks, Languages, OwnFiles, Reach, Source};
-use crate::engine::run::{self, Confinement, Runner};
+use crate::engine::run;
+use crate::engine::run::{Confinement, Runner};
 use crate::present::console::Console;
 use crate::present::doubt;
 use crate::support::parallel::Jobs;

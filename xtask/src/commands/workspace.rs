@@ -8,8 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{ensure, Context, Result};
 use serde_json::Value;
 
-use crate::commands::profile::Profile;
-use crate::support::files;
+use crate::support::{files, text};
 
 /// The folder that holds a workspace's cases.
 const DATA: &str = "judge-data";
@@ -228,4 +227,87 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 
 fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+/// The two ways in which cargo builds a solution of the workspace.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Release,
+    /// It is as `Release`, but it has Rust's checks on, and line numbers for a backtrace.
+    Checked,
+}
+
+impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Release => "release",
+            Self::Checked => "checked",
+        }
+    }
+
+    /// The flags with which rustc builds one file against the libraries of this profile.
+    pub fn rustc_flags(self) -> Vec<&'static str> {
+        let own: &[_] = match self {
+            Self::Release => &["-Cpanic=abort", "-Cstrip=debuginfo"],
+            Self::Checked => {
+                &["-Coverflow-checks", "-Cdebug-assertions", "-Cdebuginfo=line-tables-only"]
+            }
+        };
+        [&["-Copt-level=3", "-Ccodegen-units=1"], own].concat()
+    }
+
+    /// The checked profile is given here in full, so that no workspace has to define it.
+    pub fn flags(self) -> Vec<String> {
+        const CHECKED: [&str; 7] = [
+            "inherits='release'",
+            "overflow-checks=true",
+            "debug-assertions=true",
+            "debug='line-tables-only'",
+            "strip=false",
+            "lto=false",
+            // Older versions of Rust print no backtrace if a panic aborts.
+            "panic='unwind'",
+        ];
+        match self {
+            // With LTO, a library would hold no machine code for `contest.rs` to link with.
+            Self::Release => vec!["--release".into(), "--config=profile.release.lto=false".into()],
+            Self::Checked => {
+                let settings = CHECKED.map(|it| format!("--config=profile.judge-debug.{it}"));
+                [&["--profile=judge-debug".into()], &settings[..]].concat()
+            }
+        }
+    }
+}
+
+/// Names that Rust or cargo's target folder already uses.
+const RESERVED: &str = "alloc build core deps examples gen incremental proc_macro std test";
+
+/// Fails unless `name` is free for a new problem's crate.
+pub fn check_crate_name(name: &str, workspace: &Workspace) -> Result<()> {
+    let in_code = name.replace('-', "_");
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    let is_well_formed =
+        in_code.split('_').all(is_word) && name.starts_with(|c: char| c.is_ascii_lowercase());
+    ensure!(
+        is_well_formed,
+        "'{name}' cannot name a problem; expected lower-case \
+         words joined by hyphens, such as two-sum"
+    );
+    let folder = workspace.root.join("crates").join(name);
+    ensure!(folder.symlink_metadata().is_err(), "{} already exists", text::path(&folder));
+    let cases = workspace.data().join(name);
+    let is_in_the_way = cases.symlink_metadata().is_ok() && !cases.is_dir();
+    ensure!(!is_in_the_way, "{} already exists, and is no folder", text::path(&cases));
+    // A workspace that has never been built has no lock file.
+    let lock =
+        files::read_text(&workspace.root.join("Cargo.lock")).unwrap_or_default().replace('-', "_");
+    let is_taken = syn::parse_str::<syn::Ident>(&in_code).is_err()
+        || RESERVED.split(' ').any(|reserved| reserved == in_code)
+        || lock.contains(&format!("name = \"{in_code}\"\n"))
+        || workspace.package_of(name).is_ok();
+    ensure!(!is_taken, "'{name}' is taken, by Rust or by a crate that the workspace uses");
+    Ok(())
 }

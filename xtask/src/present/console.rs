@@ -1,11 +1,13 @@
 //! Where reports go, in colour or not.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::support::text::visible;
 
@@ -81,4 +83,27 @@ fn say_aside(style: Style, label: &str, message: &str) {
     let lines: Vec<_> = message.lines().map(visible).collect();
     let _ =
         console.say(format_args!("{} {}", console.paint(style.bold(), label), lines.join("\n")));
+}
+
+/// The bar that shows how far a run has come, where standard error is a terminal.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn start() -> Self {
+        Self(ProgressBar::new(0).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn expect(&self, steps: usize) {
+        self.0.inc_length(steps as u64);
+    }
+
+    /// The bar goes when the work that it knows of is done, so that a report can take its line.
+    pub fn advance(&self) {
+        self.0.inc(1);
+        if Some(self.0.position()) == self.0.length() {
+            self.0.finish_and_clear();
+            self.0.reset();
+            self.0.set_length(0);
+        }
+    }
 }

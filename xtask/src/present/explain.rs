@@ -1,6 +1,5 @@
 //! Puts an outcome into words, in one line and in full.
 
-use crate::engine::verdict::Verdict;
 use std::path::Path;
 
 use crate::engine::batch::CaseResult;
@@ -9,6 +8,7 @@ use crate::engine::program::Program;
 use crate::engine::run::{
     tells_of_denial, Confinement, End, Exchange, Limits, Speaker, Usage, MOST_PROCESSES,
 };
+use crate::engine::verdict::Verdict;
 use crate::present::console::{Console, BAD, FAINT, GOOD, WARY};
 use crate::present::diagnosis;
 use crate::present::diff::Difference;

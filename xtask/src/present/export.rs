@@ -1,15 +1,15 @@
 //! The judge's reports for programs: JSON and JUnit XML. Their keys are a promise to scripts.
 
-use crate::engine::verdict::Verdict;
 use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{json, Value};
 
-use super::entry::Entry;
 use crate::engine::batch::CaseResult;
 use crate::engine::problem::Award;
+use crate::engine::verdict::Verdict;
 use crate::present::explain;
+use crate::present::report::Entry;
 use crate::support::text::{markup, slashed};
 
 /// How the JSON of `judge` starts, and that of `mark`. A notebook or a case may start with `{` too.

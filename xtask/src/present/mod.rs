@@ -5,12 +5,10 @@ pub mod console;
 pub mod diagnosis;
 mod diff;
 pub mod doubt;
-mod entry;
 pub mod explain;
 pub mod export;
-mod progress;
 pub mod report;
 pub mod sheet;
 
-pub use self::entry::{Entry, Failed};
-pub use self::progress::Progress;
+pub use self::console::Progress;
+pub use self::report::{Entry, Failed};

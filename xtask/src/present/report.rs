@@ -1,12 +1,15 @@
 //! The judge's report for people.
 
-use crate::engine::verdict::Verdict;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
-use super::entry::Entry;
-use super::explain::{block, code};
+use crate::engine::batch::CaseResult;
+use crate::engine::problem::Case;
+use crate::engine::verdict::Verdict;
 use crate::present::console::{Console, BAD, FAINT, GOOD};
-use crate::support::text::{self, counted, mib, millis};
+use crate::present::explain::{block, code};
+use crate::support::text::{counted, mib, millis};
+use crate::support::{files, text};
 
 /// How many failures of each problem are shown in full.
 const IN_FULL: usize = 3;
@@ -124,4 +127,65 @@ fn of_problem(entries: &[Entry]) -> String {
         largest.result.usage.peak.map_or("unknown".into(), |peak| format!("{:.1}", mib(peak))),
         mib(largest.result.memory_limit),
     )
+}
+
+/// One case in the report of `judge`.
+pub struct Entry {
+    pub problem: String,
+    pub name: PathBuf,
+    /// The solution, as the user would name it.
+    pub command: String,
+    pub result: CaseResult,
+    /// Which program failed, if the case was judged with two.
+    pub failed: Option<Failed>,
+    pub input_length: u64,
+    pub is_blessed: bool,
+}
+
+/// Which of a crate's two programs failed a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Failed {
+    Binary,
+    ContestFile,
+    /// The report then shows the binary's run.
+    Both,
+}
+
+impl Failed {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Binary => "only the binary fails",
+            Self::ContestFile => "only contest.rs fails",
+            Self::Both => "the binary fails, and so does contest.rs",
+        }
+    }
+}
+
+impl Entry {
+    pub fn new(
+        case: &Case,
+        command: String,
+        mut result: CaseResult,
+        failed: Option<Failed>,
+        is_blessed: bool,
+    ) -> Self {
+        if let Some(who) = failed.map(Failed::in_words) {
+            let account = &mut result.account;
+            account.summary = format!("{who}: {}", account.summary);
+            for lines in account.painted.iter_mut().chain([&mut account.details]) {
+                lines.insert(0, who.into());
+            }
+        }
+        let input_length = if result.passed() { 0 } else { files::length(&case.input) };
+        let (problem, name) = (case.problem.clone(), case.name.clone());
+        Self { problem, name, command, result, failed, input_length, is_blessed }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.result.passed()
+    }
+
+    pub fn label(&self) -> String {
+        text::path(&PathBuf::from(&self.problem).join(&self.name))
+    }
 }

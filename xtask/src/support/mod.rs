@@ -4,7 +4,6 @@ pub mod cache;
 pub mod copies;
 pub mod files;
 pub mod hash;
-pub mod names;
 pub mod parallel;
 pub mod scratch;
 pub mod shell;

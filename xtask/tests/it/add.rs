@@ -7,8 +7,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStdout, Stdio};
 
-use crate::common::{Ran, Scratch, ADD, SHELL, SUMS};
 use serde_json::{json, Value};
+
+use crate::common::{Ran, Scratch, ADD, SHELL, SUMS};
 
 /// A problem as the extension sends it.
 fn page(title: &str) -> Value {

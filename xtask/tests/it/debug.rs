@@ -3,8 +3,9 @@
 //! Each program has many slips, and its input picks one. The line at fault ends in a comment such
 //! as `// slip 3`, so the right answer is read from the source and not from the judge.
 
-use crate::common::{Scratch, SUMS};
 use serde_json::Value;
+
+use crate::common::{Scratch, SUMS};
 
 const CPP: &str = r#"#include <cassert>
 #include <cstdio>

@@ -2,8 +2,9 @@
 
 #![cfg(unix)]
 
-use crate::common::{column, Scratch, SHELL};
 use serde_json::Value;
+
+use crate::common::{column, Scratch, SHELL};
 
 /// The answer to each case is its input, which is its number.
 const CASES: [&str; 5] = ["sample/1", "secret/a/2", "secret/a/3", "secret/b/4", "secret/b/5"];

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crate::common::{root, Scratch};
 use syn::visit::Visit;
 use walkdir::WalkDir;
+
+use crate::common::{root, Scratch};
 
 /// A module's path from the top of the crate, such as `["engine", "run"]`.
 type Module = Vec<String>;
@@ -13,7 +14,10 @@ type Module = Vec<String>;
 /// In each list, a module may import only those that come after it.
 const ORDERS: [&[&str]; 2] = [
     &["commands", "present", "engine", "support"],
-    &["score", "trial", "batch", "hand_ins", "evaluate", "problem", "program", "doubt", "run"],
+    &[
+        "score", "trial", "batch", "hand_ins", "evaluate", "problem", "program", "doubt",
+        "verdict", "run",
+    ],
 ];
 const VERBS: [&str; 7] = ["add", "bundle", "judge", "mark", "new", "stress", "verify"];
 

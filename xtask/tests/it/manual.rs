@@ -8,8 +8,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::common::{binaries, root, Ran, Scratch};
 use walkdir::WalkDir;
+
+use crate::common::{binaries, root, Ran, Scratch};
 
 /// `cargo xtask` stands for the judge that is under test.
 const PRELUDE: &str = r#"exec 2>&1

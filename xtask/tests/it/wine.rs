@@ -6,8 +6,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::common::{column, eventually, root, Ran, Scratch, SUMS};
 use serde_json::Value;
+
+use crate::common::{column, eventually, root, Ran, Scratch, SUMS};
 
 fn built(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("WINDOWS_BUILD").unwrap()).join(format!("{name}.exe"))

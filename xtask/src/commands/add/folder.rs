@@ -7,9 +7,9 @@ use std::{fmt, fs};
 use anyhow::{ensure, Result};
 
 use crate::commands::cases;
-use crate::commands::crate_name::check_crate_name;
 use crate::commands::home::Home;
-use crate::engine::problem::rules::Rules;
+use crate::commands::workspace::check_crate_name;
+use crate::engine::problem::settings::Rules;
 use crate::engine::problem::{
     holds_problems, is_package, Answer, Case, DataSource, STRESS, UNSOLVED,
 };

@@ -1,5 +1,8 @@
-//! Source text as a tree of tokens. Tokens, unlike syntax, reach into macros.
+//! Reads source text as a tree of tokens, and edits it. Tokens, unlike syntax, reach into macros.
+//!
+//! A bundle is edited and not printed anew, so that the solution keeps its layout and its comments.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{anyhow, Result};
@@ -106,5 +109,153 @@ impl<'a> Place<'a> {
     /// Whether it is the name in `name!(...)`.
     pub fn is_macro_call(self) -> bool {
         self.after(1) == "!" && matches!(self.after(2), "(" | "[" | "{")
+    }
+}
+
+/// Bytes of the source, and what takes their place.
+pub type Edit = (Range<usize>, String);
+
+/// Edits that lie inside an earlier one are dropped with it.
+pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
+    let (mut text, mut done) = (String::new(), 0);
+    for (range, replacement) in edits {
+        if range.start >= done {
+            text = text + &source[done..range.start] + &replacement;
+            done = range.end;
+        }
+    }
+    text + &source[done..]
+}
+
+/// Removes `bytes` with the comma after them and, where that leaves their lines empty, with those.
+pub fn cut(source: &str, bytes: Range<usize>) -> Edit {
+    let end = bytes.end + usize::from(source[bytes.end..].starts_with(','));
+    let before = source[..bytes.start].trim_end_matches([' ', '\t']);
+    let is_alone = source[end..].starts_with('\n') && (before.is_empty() || before.ends_with('\n'));
+    (if is_alone { before.len()..end + 1 } else { bytes.start..end }, String::new())
+}
+
+/// `body` in braces, indented.
+pub fn block(body: &str) -> Result<String> {
+    Ok(format!("{{\n{}}}", indent(body, "    ")?))
+}
+
+/// `code` with a `margin` before each line. Blank lines that cuts have left side by side are merged.
+pub fn indent(code: &str, margin: &str) -> Result<String> {
+    let code = code.trim();
+    let mut in_literals = BTreeSet::new();
+    find_breaks_in_literals(&lex(code)?, code, &mut in_literals);
+    let (mut text, mut line_start) = (String::new(), 0);
+    for line in code.split('\n') {
+        if in_literals.contains(&line_start) {
+            text = text + line + "\n";
+        } else if !line.is_empty() {
+            text = text + margin + line + "\n";
+        } else if !text.ends_with("\n\n") {
+            text.push('\n');
+        }
+        line_start += line.len() + 1;
+    }
+    Ok(text)
+}
+
+/// Finds where the lines start that go on with a string.
+fn find_breaks_in_literals(tokens: &[Token], code: &str, line_starts: &mut BTreeSet<usize>) {
+    for token in tokens {
+        if token.kind == Kind::Literal {
+            let breaks = code[token.bytes.clone()].match_indices('\n');
+            line_starts.extend(breaks.map(|(offset, _)| token.bytes.start + offset + 1));
+        }
+        find_breaks_in_literals(&token.inner, code, line_starts);
+    }
+}
+
+/// Writes code in few characters: no comments, and no white space that the compiler can do without.
+///
+/// Each item, and each method, gets a line of its own.
+pub fn squeeze(code: &str) -> Result<String> {
+    let mut line_starts = BTreeSet::new();
+    find_line_starts(&syn::parse_str::<syn::File>(code)?.items, &mut line_starts);
+    let mut text = String::new();
+    write(&lex(code)?, code, &line_starts, &mut text);
+    Ok(text.trim_start().to_owned() + "\n")
+}
+
+fn find_line_starts(items: &[syn::Item], starts: &mut BTreeSet<usize>) {
+    use syn::spanned::Spanned;
+    for item in items {
+        starts.insert(item.span().byte_range().start);
+        match item {
+            syn::Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => {
+                find_line_starts(items, starts);
+            }
+            syn::Item::Impl(block) => {
+                starts.extend(block.items.iter().map(|item| item.span().byte_range().start));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn write(tokens: &[Token], code: &str, line_starts: &BTreeSet<usize>, text: &mut String) {
+    let mut last: Option<&Token> = None;
+    for token in tokens {
+        // Only a doc comment has tokens that lie inside each other.
+        if last.is_some_and(|last| token.bytes.start < last.bytes.end) {
+            continue;
+        }
+        if line_starts.contains(&token.bytes.start) {
+            text.push('\n');
+        } else if !text.ends_with('\n') && last.is_some_and(|last| needs_space(last, token)) {
+            text.push(' ');
+        }
+        let written = &code[token.bytes.clone()];
+        if token.kind == Kind::Group {
+            *text += &token.text;
+            write(&token.inner, code, line_starts, text);
+            *text += &written[written.len() - 1..];
+        } else {
+            *text += written;
+            if written.starts_with("//") {
+                text.push('\n');
+            }
+        }
+        last = Some(token);
+    }
+}
+
+/// Whether the two tokens could be read differently if the gap between them closed.
+fn needs_space(left: &Token, right: &Token) -> bool {
+    use Kind::{Group, Literal, Symbol, Word};
+    left.bytes.end < right.bytes.start
+        && match (left.kind, right.kind) {
+            (Group, _) | (_, Group) => false,
+            (Word | Literal, Word | Literal) => true,
+            (Symbol, Symbol) => left.text != "," && left.text != ";",
+            // As in `1. ..2.`, `r #x`, `mut 'a` and `# "x"`.
+            (Literal, Symbol) => right.text.starts_with(['.', '#', '\'']),
+            (Word, Symbol) => right.text.starts_with(['#', '\'']),
+            (Symbol, Word | Literal) => left.text == "#",
+        }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_spaces_that_matter_stay() {
+        for (body, expected) in [
+            ("let a = b < -1; // Why.\n", "let a=b< -1;"),
+            ("a / *b & &c", "a/ *b& &c"),
+            ("1. ..2. as f32", "1. ..2. as f32"),
+            ("'a: loop { break 'a r#type }", "'a:loop{break 'a r#type}"),
+            ("m!(\"a  // b\", b \"c\", 'd')", "m!(\"a  // b\",b \"c\",'d')"),
+            ("m! { /// Doc.\n struct A; }", "m!{/// Doc.\nstruct A;}"),
+        ] {
+            let squeezed = squeeze(&format!("fn f() {{ {body} }}")).unwrap();
+            assert_eq!(squeezed, format!("fn f(){{{expected}}}\n"));
+        }
     }
 }

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
 
-use super::options::Bless;
 use super::reporter::Reporter;
+use crate::commands::flags::Bless;
 use crate::commands::reference::Answered;
 use crate::engine::batch::{Account, Batch, CaseResult, Observer, Request};
 use crate::engine::evaluate::{clean_form, evaluate, Outcome, Reason, Tools};

@@ -3,21 +3,18 @@
 //! It takes the path that `mark` takes, with one solution and without the cache.
 
 mod bless;
-mod options;
 mod reporter;
-mod unanswered;
 
-use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
 
 use self::bless::Blessing;
-pub use self::options::{Bless, Options};
 use self::reporter::Reporter;
 use crate::commands::cases;
 use crate::commands::flags::Solution;
+pub use crate::commands::flags::{Bless, Options};
 use crate::commands::home::Home;
 use crate::commands::setup::{note_caveats, settle, Setup};
 use crate::engine::batch::{Batch, CaseResult, Memory, Request, Scheduler, Stop};
@@ -26,6 +23,7 @@ use crate::engine::evaluate::Tools;
 use crate::engine::problem::{Case, Data, Purpose, EXTRA};
 use crate::engine::program::{Built, MEMORY_FACTOR, TIME_FACTOR};
 use crate::engine::trial::{Attempt, Trial, Tried};
+use crate::engine::verdict::Verdict;
 use crate::present::console::Console;
 use crate::present::{diagnosis, doubt, report, Entry, Failed};
 use crate::support::text;
@@ -90,7 +88,7 @@ pub fn judge(options: &Options, home: &Home, console: &Console) -> Result<Judged
         }
     }
     if !run.has_stopped() {
-        unanswered::show(&unanswered, &data, &solutions, setup, reporter, &tools)?;
+        reporter::show(&unanswered, &data, &solutions, setup, reporter, &tools)?;
     }
     let Run { entries, faults, skipped, files, .. } = run;
     Ok(Judged { entries, faults, skipped, data, solutions, contest_files, tools, files })

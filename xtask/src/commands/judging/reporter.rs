@@ -1,18 +1,22 @@
 //! Puts each outcome into words for `judge`, and saves what a failed run printed.
 
-use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use super::options::Options;
-use crate::commands::flags::{Rerun, Solution};
+use anyhow::{Context, Result};
+
+use crate::commands::flags::{Options, Rerun, Solution};
 use crate::commands::home::Home;
+use crate::commands::reference::Answered;
+use crate::commands::setup::Setup;
 use crate::engine::batch::{Account, Observer, Request};
-use crate::engine::evaluate::{Outcome, Reason, ToolFailure};
-use crate::engine::problem::Case;
+use crate::engine::evaluate::{Outcome, Reason, ToolFailure, Tools};
+use crate::engine::problem::{Case, Data};
 use crate::engine::program::Built;
+use crate::engine::run::Runner;
+use crate::engine::verdict::Verdict;
 use crate::present::console::Console;
 use crate::present::{explain, Progress};
 use crate::support::hash::Hasher;
@@ -88,7 +92,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Saves what a run printed in the sub-folder `variant`, and says where that is.
-    pub fn save_streams(&self, variant: &Path, case: &Case, outcome: &Outcome) -> Vec<String> {
+    fn save_streams(&self, variant: &Path, case: &Case, outcome: &Outcome) -> Vec<String> {
         let mut lines = Vec::new();
         let streams =
             [("output", "stdout", &outcome.output), ("standard error", "stderr", &outcome.stderr)];
@@ -144,7 +148,7 @@ impl<'a> Reporter<'a> {
             Solution::Binary if data.is_none() => return all,
             Solution::Binary => "data".into(),
             Solution::Command(_) => "cmd".into(),
-            Solution::Source(path) | Solution::Alone(path) => files::name(&path),
+            Solution::Source(path) | Solution::Alone(path) => files::name(path),
         };
         // The same words mean another solution in another folder.
         let here = std::env::current_dir().unwrap_or_default();
@@ -181,4 +185,70 @@ fn cause(outcome: &Outcome) -> Option<String> {
         _ => return None,
     };
     Some(Hasher::default().add(outcome.verdict().code()).add(said).finish())
+}
+
+/// Without `--verbose`, only this many are run. A download may lack hundreds of answers.
+const MOST_SHOWN: usize = 10;
+
+/// Runs the solution on the inputs that have no answer, and shows what it printed.
+///
+/// Such an input gets no verdict. It stays among the faults, so the exit status is 2.
+pub fn show(
+    cases: &[Case],
+    data: &Data,
+    solutions: &BTreeMap<String, Built>,
+    setup: &Setup,
+    reporter: &Reporter,
+    tools: &Tools,
+) -> Result<()> {
+    let Reporter { options, console, .. } = reporter;
+    let Some(first) = cases.first() else { return Ok(()) };
+    // With no answer at all to judge it by, a source has not been built yet.
+    let mut solutions = solutions.clone();
+    if !solutions.contains_key(&first.problem) {
+        let problem = data.problem(&first.problem).context("found no problem")?;
+        solutions.insert(first.problem.clone(), setup.solution(&options.solution, problem)?);
+    }
+
+    let count = if options.verbose { cases.len() } else { cases.len().min(MOST_SHOWN) };
+    options.jobs.run(
+        count,
+        |runner, index| {
+            block(&cases[index], &solutions[&cases[index].problem], reporter, tools, runner)
+        },
+        |_| false,
+        |block| console.say(block),
+    )?;
+    if count < cases.len() {
+        let rest = text::counted(cases.len() - count, "more input");
+        console.say(format_args!("-v also runs {rest} with no answer\n"))?;
+    }
+    Ok(())
+}
+
+fn block(
+    case: &Case,
+    solution: &Built,
+    reporter: &Reporter,
+    tools: &Tools,
+    runner: &mut Runner,
+) -> Result<String> {
+    let console = reporter.console;
+    let outcome = Answered::by(solution, case.settings.limits, runner, case, tools)?.outcome;
+    let mut lines = explain::short_input(&case.input);
+    if outcome.usage.has_run() {
+        lines.extend(explain::output(&outcome.output));
+    }
+    if outcome.passed() {
+        lines.extend(explain::end_of_stderr(&outcome.stderr));
+    } else {
+        lines.extend(explain::details(&outcome, solution.program(), console));
+    }
+    lines.extend(reporter.save_streams(Path::new(""), case, &outcome));
+    let label = format!("{}, which has no answer", case.label());
+    Ok(if outcome.passed() {
+        explain::block_without_verdict(&label, outcome.usage, &lines, console)
+    } else {
+        explain::block(outcome.verdict(), &label, outcome.usage, &lines, console)
+    })
 }

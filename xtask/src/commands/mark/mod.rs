@@ -4,8 +4,6 @@
 //! sheet of one problem, and `reports` writes the files.
 
 mod contest;
-mod debug;
-mod feedback;
 mod marking;
 mod reports;
 mod single;

@@ -2,9 +2,8 @@
 //! `stress` do this.
 //!
 //! `split` divides an input into parts, and `search` chooses which parts to drop. `trial` runs the
-//! programs on what is left, and `likeness` says whether the failure is still the same.
+//! programs on what is left, and says whether the failure is still the same.
 
-mod likeness;
 mod search;
 mod split;
 mod trial;

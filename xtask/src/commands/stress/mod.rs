@@ -1,11 +1,10 @@
 //! `cargo xtask stress`: looks for a generated input on which a solution and a reference disagree.
 //!
-//! This file reads the command line and prints the report. `generator` makes the inputs, `hunt`
-//! tries them, and `save` stores a failure as a case.
+//! This file reads the command line and prints the report. `generator` makes the inputs, and
+//! `hunt` tries them and stores a failure as a case.
 
 mod generator;
 mod hunt;
-mod save;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -14,8 +13,7 @@ use std::time::Duration;
 use anyhow::{bail, ensure, Context, Result};
 
 use self::generator::Generator;
-use self::hunt::{Bench, Counterexample, Hunt, Search};
-use self::save::Store;
+use self::hunt::{Bench, Counterexample, Hunt, Search, Store};
 use crate::commands::cases;
 use crate::commands::flags::{JobsFlag, Overrides, Rerun, Solution, SolutionFlags};
 use crate::commands::home::Home;
@@ -29,10 +27,10 @@ use crate::engine::problem::{Case, DataSource, Problem, Purpose, STRESS};
 use crate::engine::program::Built;
 use crate::present::console::{Console, GOOD};
 use crate::present::explain;
-use crate::support::files;
 use crate::support::scratch::Scratch;
 use crate::support::shell::{flag, quote};
-use crate::support::text::{self, counted};
+use crate::support::text::counted;
+use crate::support::{files, text};
 
 #[derive(clap::Args)]
 pub struct Args {

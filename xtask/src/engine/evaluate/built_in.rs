@@ -5,7 +5,7 @@ use memchr::memchr2_iter;
 
 use super::compare::{common_prefix, is_space};
 use super::outcome::{Reason, Role};
-use crate::engine::problem::rules::{BuiltIn, FloatError};
+use crate::engine::problem::settings::{BuiltIn, FloatError};
 use crate::support::text::{counted, excerpt};
 
 /// `Err` holds what is wrong with the output.

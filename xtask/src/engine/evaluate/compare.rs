@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr3, memrchr, memrchr3};
 
-use crate::engine::problem::rules::{Compare, Rules, Tolerance};
+use crate::engine::problem::settings::{Compare, Rules, Tolerance};
 use crate::support::text::normalise;
 
 impl Tolerance {

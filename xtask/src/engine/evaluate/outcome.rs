@@ -1,6 +1,6 @@
 //! What comes of a solution on a case: a verdict, and its reason as a value.
 
-use crate::engine::problem::rules::Rules;
+use crate::engine::problem::settings::Rules;
 use crate::engine::problem::Award;
 use crate::engine::program::Diagnosis;
 use crate::engine::run::{End, Exchange, Limits, Usage};

@@ -1,6 +1,5 @@
 //! Starts the solution on a case, with copies of the files that it is to see, and checks its end.
 
-use crate::engine::verdict::Verdict;
 use std::fs;
 use std::path::Path;
 
@@ -10,6 +9,7 @@ use super::outcome::{Outcome, Reason};
 use crate::engine::problem::Case;
 use crate::engine::program::{Instance, Program};
 use crate::engine::run::{as_written_on_linux, End, Job, Run, Runner};
+use crate::engine::verdict::Verdict;
 use crate::support::copies::{copy_visible, PrivateCopy};
 use crate::support::files;
 use crate::support::scratch::Scratch;

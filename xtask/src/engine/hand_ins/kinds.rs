@@ -49,7 +49,7 @@ impl Kind {
 
     /// The kind of a file that is no code in a language of the table.
     pub fn in_no_language(path: &Path) -> Self {
-        let name = files::name(&path).to_lowercase();
+        let name = files::name(path).to_lowercase();
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
         if path.is_dir() {

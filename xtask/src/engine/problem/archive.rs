@@ -3,9 +3,10 @@
 //! The entries are listed first, and the archive is refused if it is too large or if a name leaves
 //! its folder. Then the files are written, and last the links between them.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use flate2::read::DeflateDecoder;
@@ -19,7 +20,6 @@ use super::plain::is_named_as_a_case;
 use crate::support::cache::mark_as_used;
 use crate::support::files::create_parent;
 use crate::support::hash::Hasher;
-use crate::support::names::is_forbidden_on_windows;
 use crate::support::scratch::Scratch;
 use crate::support::text;
 
@@ -320,6 +320,21 @@ fn extract(zip: &ZipArchive<FileReader>, entry: &Entry, folder: &Path) -> Result
     Ok(None)
 }
 
+/// Windows takes these for devices, in any letter case and with any extension.
+const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
+/// These are devices when one digit follows.
+const PORTS: [&str; 2] = ["com", "lpt"];
+
+/// Whether Windows would refuse a file of this `name`, or would take the name for something else.
+fn is_forbidden_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end_matches(' ').to_ascii_lowercase();
+    let port = stem.strip_suffix(|c: char| matches!(c, '1'..='9'));
+    DEVICES.contains(&stem.as_str())
+        || port.is_some_and(|port| PORTS.contains(&port))
+        || name.contains(|c: char| c < ' ' || r#"<>:"|?*"#.contains(c))
+        || (name.ends_with(['.', ' ']) && name != "." && name != "..")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -339,5 +354,15 @@ mod tests {
         assert!(unpack(&path, &cache, &mut budget).is_ok());
         assert!(unpack(&path, &cache, &mut budget).is_err());
         assert_eq!(budget.entries, MOST_ENTRIES - 1);
+    }
+
+    #[test]
+    fn devices_and_special_characters_are_forbidden() {
+        for name in ["aux.in", "NUL", "com1.tar.gz", "what?.txt", "C:x", "1.", "a ", "a\tb"] {
+            assert!(is_forbidden_on_windows(name), "{name}");
+        }
+        for name in ["auxiliary.in", "com10", "1.aux", "José 2.py", ".", "..", ".git", ""] {
+            assert!(!is_forbidden_on_windows(name), "{name}");
+        }
     }
 }

@@ -6,13 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
 
-use super::case::{Answer, STRESS, SUBMISSIONS};
-use super::data::{Data, DataFault};
-use super::data_source::{self, DataSource, Purpose};
+use super::data::{Answer, Data, DataFault, STRESS, SUBMISSIONS};
+use super::data_source::{format_of, is_manifest, is_package, DataSource, Purpose};
 use super::filter::Filters;
-use super::format::{format_of, is_manifest, is_package};
-use super::plain::{self, Listing};
-use super::problem_toml;
+use super::plain::Listing;
+use super::{data_source, plain, problem_toml};
 use crate::support::{files, text};
 
 /// A file of this name says that its problem has no binary yet, and is not misspelt.

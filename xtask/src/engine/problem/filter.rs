@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
-use super::case::EXTRA;
+use super::data::EXTRA;
 use crate::support::{files, text};
 
 pub struct Filters {

@@ -1,14 +1,13 @@
 //! Turns a folder, a package or an archive into cases, groups and settings. It runs nothing.
 //!
 //! [`DataSource`] is the way in. It hands each problem to the reader of its package format, which
-//! it finds in the table in [`mod@format`], or else to [`plain`].
+//! it finds in the table in [`data_source`], or else to [`plain`].
 
 // Finding the problems.
 pub mod archive;
 mod data_source;
 mod discover;
 mod filter;
-mod format;
 
 // The readers.
 mod dmoj;
@@ -19,19 +18,19 @@ mod problem_toml;
 mod yaml;
 
 // What the readers produce.
-mod case;
 mod data;
 mod expectation;
-pub mod rules;
 mod scoring;
 pub mod settings;
 
-pub use self::case::{Answer, Case, EXTRA, STRESS, SUBMISSIONS};
-pub use self::data::{Data, DataFault, Problem, Timing, Validator};
-pub use self::data_source::{holds_problems, DataSource, Purpose, Surroundings};
+pub use self::data::{
+    Answer, Case, Data, DataFault, Problem, Timing, Validator, EXTRA, STRESS, SUBMISSIONS,
+};
+pub use self::data_source::{
+    holds_problems, is_case_or_setting, is_package, DataSource, Purpose, Surroundings,
+};
 pub use self::discover::{Discovery, Mismatch, UNSOLVED};
 pub use self::expectation::{Performance, Rule};
-pub use self::format::{is_case_or_setting, is_package};
 pub use self::plain::{is_named_as_a_case, looks_like_a_case};
 pub use self::problem_toml::FILE_NAME as SETTINGS_FILE;
 pub use self::scoring::{Award, Earned, Grade, Losses, Results, Score, Scoring, Stakes, Total};

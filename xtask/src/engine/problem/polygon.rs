@@ -3,20 +3,19 @@
 //! `<judging>` holds the limits, the tests and their groups. `<assets>` names the programs: the
 //! checker, the interactor, the validators, and the solutions with their tags.
 
-use crate::engine::verdict::Verdict;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure, Context, Error, Result};
 use roxmltree::{Document, Node};
 
-use super::case::{Answer, Case};
-use super::data::{Data, DataFault, Package, Problem, StatedProgram, Validator};
+use super::data::{Answer, Case, Data, DataFault, Package, Problem, StatedProgram, Validator};
 use super::expectation::{Cases, Expectations, Rule};
 use super::filter::Filters;
-use super::problem_toml;
 use super::scoring::{Combine, Group, ScoredCase, Scoring};
-use super::settings::{self, not_negative, Convention, Settings, Tool};
+use super::settings::{not_negative, Convention, Settings, Tool};
+use super::{problem_toml, settings};
+use crate::engine::verdict::Verdict;
 use crate::support::{files, text};
 
 const MILLISECONDS_PER_SECOND: f64 = 1000.0;

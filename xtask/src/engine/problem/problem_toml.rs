@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use toml::de::DeValue;
 
-use super::rules::{Compare, Tolerance};
-use super::settings::{self, choice, Convention, Settings, Tool};
+use super::settings;
+use super::settings::{choice, Compare, Convention, Settings, Tolerance, Tool};
 use crate::support::toml_file::{number_text, TomlFile};
 use crate::support::{files, text};
 

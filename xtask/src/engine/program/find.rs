@@ -1,6 +1,5 @@
 //! Finds the programs that can start in a place, and builds each.
 
-use crate::support::files;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +14,7 @@ use super::script;
 use super::source::Source;
 use crate::engine::doubt::Doubt;
 use crate::engine::run::Runner;
-use crate::support::text;
+use crate::support::{files, text};
 
 /// A program that may be the one that is wanted.
 pub struct Candidate {
@@ -251,7 +250,7 @@ fn drop_failures(candidates: &mut Vec<Candidate>, is_of_kind: impl Fn(&[u8]) -> 
 /// Narrows `starts` down by the first rule that fits any of them. Without one, all of them stay.
 fn likeliest_by_name(mut starts: Vec<Source>, place: &Place) -> Vec<Source> {
     const ROLES: [&str; 4] = ["check", "valid", "interact", "gen"];
-    let stem = |path: &Path| files::stem(&path).to_lowercase();
+    let stem = |path: &Path| files::stem(path).to_lowercase();
     let (folder, terms) = (stem(&place.path), &place.terms);
     let first = starts.first().map(|source| stem(&source.main));
     let rules: [&dyn Fn(&str) -> bool; 5] = [

@@ -7,7 +7,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::support::text::mentions;
 use anyhow::{Context, Result};
 
 use super::build::Builder;
@@ -22,6 +21,7 @@ use super::source::Source;
 use crate::engine::doubt::Doubt;
 use crate::engine::run::Runner;
 use crate::support::files;
+use crate::support::text::mentions;
 
 /// This is how GNU's, LLVM's and Apple's linkers say that something is defined nowhere.
 const UNDEFINED: [&str; 3] = ["undefined reference", "undefined symbol", "Undefined symbols"];

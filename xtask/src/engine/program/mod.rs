@@ -10,21 +10,16 @@
 
 mod build;
 mod cargo;
-mod checks;
 mod compile;
 mod dependencies;
 mod diagnosis;
 mod find;
-mod folder;
 mod installed;
-mod instance;
 mod java;
-mod keys;
 mod language;
 mod languages;
 mod layout;
 mod link;
-mod node;
 mod place;
 mod precompiled;
 mod runnable;
@@ -35,13 +30,11 @@ mod terms;
 mod toolchain;
 
 pub use self::build::Builder;
-pub use self::checks::{Checks, MEMORY_FACTOR, TIME_FACTOR};
 pub use self::compile::build_afresh;
 pub use self::diagnosis::{Diagnosis, OwnFiles, SourceLine, Warning};
-pub use self::folder::{is_made_by_a_tool, Listing, MOST_BYTES, MOST_FILES};
-pub use self::instance::Instance;
+pub use self::language::{Checks, MEMORY_FACTOR, TIME_FACTOR};
 pub use self::languages::{Languages, FILE_NAME as LANGUAGES_FILE};
-pub use self::place::{Place, Reach};
-pub use self::runnable::{Built, Program};
+pub use self::place::{is_made_by_a_tool, Listing, Place, Reach, MOST_BYTES, MOST_FILES};
+pub use self::runnable::{Built, Instance, Program};
 pub use self::source::Source;
 pub use self::terms::Terms;

@@ -5,15 +5,15 @@
 //! and all that is passed on goes into the toolchain's name, which is part of every cache key.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::{env, fs, path};
 
 use super::installed::{behind_shim, find_in_path, installation_of, packages_of_python};
 use super::language::Language;
-use super::node;
 use super::script::{can_be_run, shebang};
-use crate::engine::run::{self, Access, Confinement, Environment, Job, Limits};
+use crate::engine::run;
+use crate::engine::run::{Access, Confinement, Environment, Job, Limits};
 use crate::support::files;
 use crate::support::hash::Hasher;
 
@@ -75,15 +75,15 @@ impl Toolchain {
         toolchain.environment.set("TZ", "UTC");
         let programs = toolchain.add_programs(language, cache);
         let is_named = |program: &&PathBuf, starts: &[&str]| {
-            let name = files::name(&program);
+            let name = files::name(program);
             starts.iter().any(|start| name.starts_with(start))
         };
         for python in programs.iter().filter(|it| is_named(it, &["python", "pypy"])) {
             toolchain.add_python(python);
         }
         if programs.iter().any(|it| is_named(&it, &["node"])) {
-            let script = node::prepare(cache);
-            toolchain.environment.set(node::OPTIONS, node::flags_to_load(&script));
+            let script = prepare_node(cache);
+            toolchain.environment.set(NODE_OPTIONS, flags_to_load(&script));
             toolchain.readable.insert(script);
         }
         toolchain.add_search_paths(language);
@@ -292,4 +292,37 @@ fn paths_in(word: &str) -> Vec<PathBuf> {
 fn folders_in(list: Option<OsString>) -> Vec<PathBuf> {
     let list = list.unwrap_or_default();
     env::split_paths(&list).filter_map(|folder| path::absolute(folder).ok()).collect()
+}
+
+/// The variable whose words Node takes as flags.
+pub const NODE_OPTIONS: &str = "NODE_OPTIONS";
+
+/// Node does not wait for a full pipe, and drops what is still unwritten when a program calls
+/// `process.exit()`. This script makes it wait.
+const WAIT_FOR_OUTPUT: (&str, &str) = (
+    "wait-for-output.cjs",
+    "const pipe = process.stdout._handle;\nif (pipe && pipe.setBlocking) pipe.setBlocking(true);\n",
+);
+
+/// The nearest `package.json` above a script says whether that script is a module. This one ends
+/// the search before it reaches one of the user's.
+const END_OF_SEARCH: (&str, &str) = ("package.json", "{}\n");
+
+/// Writes the two files in the cache that make Node behave the same everywhere. Returns the path of
+/// the script that Node is to load first.
+pub fn prepare_node(cache: &Path) -> PathBuf {
+    for (name, text) in [WAIT_FOR_OUTPUT, END_OF_SEARCH] {
+        let path = cache.join(name);
+        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            // If the cache cannot be written, that is reported as soon as a run needs a folder.
+            let _ = files::replace(&path, text.as_bytes());
+        }
+    }
+    path::absolute(cache).unwrap_or(cache.into()).join(WAIT_FOR_OUTPUT.0)
+}
+
+/// The words for [`NODE_OPTIONS`] that load `script`.
+pub fn flags_to_load(script: &Path) -> String {
+    let quoted = script.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
+    format!("--require \"{quoted}\"")
 }

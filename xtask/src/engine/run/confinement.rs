@@ -3,12 +3,11 @@
 //! Whether programs are confined is decided once, for the whole process, so that no caller can
 //! forget to pass it on.
 
-use crate::support::files;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::support::text;
+use crate::support::{files, text};
 
 /// A confined run that has more processes than this at one time is ended.
 pub const MOST_PROCESSES: usize = 256;
@@ -120,7 +119,7 @@ impl Confinement {
         FILES.get_or_init(|| {
             let mut paths = entries_of(Path::new("/etc"));
             paths.retain(|path| {
-                let name = files::name(&path);
+                let name = files::name(path);
                 SYSTEM_SETTINGS.iter().any(|start| name.starts_with(start))
             });
             paths.extend(SYSTEM_FOLDERS.iter().chain(&OPENSSL_SETTINGS).map(PathBuf::from));

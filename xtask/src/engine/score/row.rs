@@ -1,6 +1,5 @@
 //! One hand-in's row in the table of marks.
 
-use crate::engine::verdict::Verdict;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use crate::engine::hand_ins::{HandIn, PassedOver};
 use crate::engine::problem::{Case, Rule, Score};
 use crate::engine::program::Source;
 use crate::engine::run::Usage;
+use crate::engine::verdict::Verdict;
 use crate::support::files;
 
 pub struct Row {

@@ -1,6 +1,5 @@
 //! Works out the time limit of a package that states none, from the times of its own solutions.
 
-use crate::engine::verdict::Verdict;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use crate::engine::hand_ins::HandIn;
 use crate::engine::problem::{Case, Problem};
 use crate::engine::program::Builder;
 use crate::engine::trial::Trial;
+use crate::engine::verdict::Verdict;
 
 /// Solutions run under this limit while the true one is still to be found.
 const GENEROUS: Duration = Duration::from_secs(20);

@@ -7,20 +7,19 @@
 //! A loose file is tried in the same way with its neighbours, but those may be somebody else's. If
 //! they help, that is a reason for doubt, and no better mark.
 
-use crate::engine::verdict::Verdict;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::attempt::Attempt;
-use super::Trial;
+use super::{Attempt, Trial};
 use crate::engine::batch::{CaseResult, Request};
 use crate::engine::doubt::Doubt;
 use crate::engine::hand_ins::HandIn;
 use crate::engine::problem::is_named_as_a_case;
 use crate::engine::program::{Built, Reach, Source};
 use crate::engine::run::Runner;
+use crate::engine::verdict::Verdict;
 
 /// This many of a program's files are each taken away in turn, to see whether one of them does harm.
 const MOST_TAKEN_AWAY: usize = 20;

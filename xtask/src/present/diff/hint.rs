@@ -1,7 +1,7 @@
 //! Names a difference that is hard to see, and the setting that would forgive it.
 
 use crate::engine::evaluate::compare::{common_prefix, is_space, number, token_at};
-use crate::engine::problem::rules::{Compare, Rules, Tolerance};
+use crate::engine::problem::settings::{Compare, Rules, Tolerance};
 
 /// The tolerances that statements usually give, tightest first.
 const TOLERANCES: [(f64, &str); 5] =

@@ -1,21 +1,20 @@
 //! A diff that fits on a screen and points at the fault, however large the output is.
 //!
-//! This file cuts a window out of each text, and lays out the report. `align` pairs the windows'
-//! lines, `line` draws each pair, and `hint` names the setting that would forgive the difference.
+//! This file cuts a window out of each text, and lays out the report. `line` pairs the windows'
+//! lines and draws each pair, and `hint` names the setting that would forgive the difference.
 
-mod align;
 mod hint;
 mod line;
 
 use memchr::{memchr_iter, memrchr, memrchr_iter};
 
-use self::align::{align, Row};
 use self::hint::{hint, miss, near_miss};
-use self::line::Side;
+use self::line::{align, Row, Side};
 use crate::engine::evaluate::compare::{is_space, token_at};
-use crate::engine::problem::rules::{Compare, Rules};
+use crate::engine::problem::settings::{Compare, Rules};
 use crate::present::console::{Console, FAINT};
-use crate::support::text::{self, counted, excerpt};
+use crate::support::text;
+use crate::support::text::{counted, excerpt};
 
 /// Two prepared texts, and the offset in each of their first difference under `rules`.
 #[derive(Clone, Copy)]

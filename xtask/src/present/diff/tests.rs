@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::problem::rules::Tolerance;
+use crate::engine::problem::settings::Tolerance;
 
 const EXACT: Rules = Rules { compare: Compare::Exact, ignore_case: false, tolerance: None };
 const LINES: Rules = Rules { compare: Compare::Lines, ..EXACT };

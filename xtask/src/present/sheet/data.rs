@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde_json::{json, Value};
 
-use super::marks::{passed_over_line, why_not_marked, Sheet};
-use super::standings::{Cell, Standings};
+use super::marks::{passed_over_line, why_not_marked, Cell, Sheet, Standings};
 use crate::engine::problem::Case;
 use crate::engine::score::Row;
 use crate::present::doubt::{name, why_passed_over};
 use crate::present::export::json_case;
-use crate::support::text::{self, slashed};
+use crate::support::text;
+use crate::support::text::slashed;
 
 /// A spreadsheet takes a file for UTF-8 only if it starts with the mark.
 pub const CSV_START: &str = "\u{FEFF}problem,solution,";

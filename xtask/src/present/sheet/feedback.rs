@@ -1,7 +1,6 @@
 //! A short text for a solution's author. It names no other solution, and no file of this machine.
 
-use super::marks::Sheet;
-use super::standings::{Cell, Standings};
+use super::marks::{Cell, Sheet, Standings};
 use crate::engine::hand_ins::Author;
 use crate::engine::score::Row;
 use crate::engine::verdict::Verdict;

@@ -1,7 +1,6 @@
 //! Sheets as one HTML page, which needs no other file and runs no script.
 
-use super::marks::{passed_over_line, why_not_marked, Column, Sheet};
-use super::standings::{Cell, Standings};
+use super::marks::{passed_over_line, why_not_marked, Cell, Column, Sheet, Standings};
 use crate::engine::batch::CaseResult;
 use crate::engine::hand_ins::PassedOver;
 use crate::engine::problem::Case;
@@ -9,7 +8,8 @@ use crate::engine::score::Row;
 use crate::engine::verdict::Verdict;
 use crate::present::doubt::name;
 use crate::present::explain::{reason, short_input};
-use crate::support::text::{self, markup};
+use crate::support::text;
+use crate::support::text::markup;
 
 pub const PAGE_START: &str = "<!DOCTYPE html>\n<!-- Marks -->";
 

@@ -1,11 +1,11 @@
 //! The remarks below the table of marks, such as that only one case catches a wrong solution.
 
-use crate::engine::verdict::Verdict;
 use std::collections::BTreeMap;
 
 use crate::engine::batch::CaseResult;
 use crate::engine::problem::{Case, Problem, Timing};
 use crate::engine::score::{NoLimit, Row, Surprise, WorkedOut};
+use crate::engine::verdict::Verdict;
 use crate::present::doubt::{data_files_of, name};
 use crate::support::text::{self, millis, seconds};
 

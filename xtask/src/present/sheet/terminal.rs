@@ -1,18 +1,19 @@
 //! The marks of a problem or a contest, for the terminal.
 
-use crate::engine::verdict::Verdict;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::marks::{passed_over_line, why_not_marked, Column, Sheet};
-use super::standings::{Cell, Standings};
+use super::marks::{passed_over_line, why_not_marked, Cell, Column, Sheet, Standings};
 use crate::engine::batch::CaseResult;
 use crate::engine::hand_ins::PassedOver;
 use crate::engine::score::Row;
+use crate::engine::verdict::Verdict;
 use crate::present::console::{Console, BAD, FAINT, GOOD};
 use crate::present::doubt::name;
-use crate::present::explain::{self, code};
-use crate::support::text::{self, counted};
+use crate::present::explain;
+use crate::present::explain::code;
+use crate::support::text;
+use crate::support::text::counted;
 
 const GAP: &str = "  ";
 

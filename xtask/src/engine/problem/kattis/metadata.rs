@@ -1,15 +1,16 @@
-//! Reads a package's `problem.yaml`, which has the type, the limits and the other settings for the
-//! whole package.
+//! Reads the settings for a whole package, such as its type and its limits. They are in `problem.yaml`,
+//! and in the two files that DOMjudge adds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{bail, Result};
+use anyhow::{anyhow, bail, Result};
 
-use super::{domjudge, programs};
+use super::programs;
 use crate::engine::problem::data::{Package, Timing};
 use crate::engine::problem::settings::{mebibytes, seconds, Settings};
 use crate::engine::problem::yaml::Value;
-use crate::support::text;
+use crate::support::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
@@ -50,7 +51,7 @@ pub fn read(folder: &Path) -> Result<Metadata> {
         notes.push(note.into());
     }
     if settings.checkers.is_empty() {
-        domjudge::check_names_no_program(folder)?;
+        check_names_no_program(folder)?;
         if kind.needs_validator() {
             bail!(yaml.error("it asks for an output validator, and the package has none"));
         }
@@ -184,7 +185,7 @@ fn limit_settings(limits: &Value, folder: &Path, notes: &mut Vec<String>) -> Res
     settings.tool_time = limits.get("validation_time").parse(seconds)?.or(Some(Package::TOOL_TIME));
 
     let mut time_limit = limits.get("time_limit").parse(seconds)?;
-    for (file, time) in domjudge::time_limits(folder)? {
+    for (file, time) in domjudge_time_limits(folder)? {
         if *time_limit.get_or_insert(time) != time {
             let (file, time) = (text::path(&file), text::seconds(time));
             notes.push(format!("{file}: its {time} has no effect, as the package states another"));
@@ -222,4 +223,75 @@ fn factor(text: &str) -> Result<f64, &'static str> {
         Ok(number) if (1e-3..=1e3).contains(&number) => Ok(number),
         _ => Err("expected a number, from 0.001 to 1000"),
     }
+}
+
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+
+/// These keys only say how a contest presents the problem, so there is nothing to follow.
+const DESCRIPTIONS: [&str; 7] =
+    ["name", "short-name", "probid", "externalid", "color", "allow_submit", "allow_judge"];
+
+/// A line `key = value` of the `.ini` file.
+struct Setting {
+    key: String,
+    value: String,
+    /// The file and the line.
+    place: String,
+}
+
+/// Each time limit that the two files state, with its file. The first one counts.
+fn domjudge_time_limits(folder: &Path) -> Result<Vec<(PathBuf, Duration)>> {
+    let mut limits = Vec::new();
+    let plain = folder.join(".timelimit");
+    if plain.exists() {
+        let place = format!("{}:1", text::path(&plain));
+        limits.push((plain.clone(), seconds_at(unquoted(&files::read_text(&plain)?), &place)?));
+    }
+    for setting in domjudge_settings(folder)?.iter().filter(|setting| setting.key == "timelimit") {
+        limits.push((folder.join(DOMJUDGE_FILE), seconds_at(&setting.value, &setting.place)?));
+    }
+    Ok(limits)
+}
+
+/// Fails if the settings ask for one of the programs that are installed with DOMjudge.
+fn check_names_no_program(folder: &Path) -> Result<()> {
+    for Setting { key, value, place } in domjudge_settings(folder)? {
+        if key.starts_with("special_") && !value.is_empty() {
+            bail!("{place}: special_compare and special_run name programs that the package lacks");
+        }
+    }
+    Ok(())
+}
+
+/// A note on each setting that has no effect here.
+pub fn unused_domjudge_keys(folder: &Path) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    for Setting { key, value, place } in domjudge_settings(folder)? {
+        if key != "timelimit" && !DESCRIPTIONS.contains(&key.as_str()) && !value.is_empty() {
+            notes.push(format!("{place}: {}: this key has no effect here", text::visible(key)));
+        }
+    }
+    Ok(notes)
+}
+
+fn domjudge_settings(folder: &Path) -> Result<Vec<Setting>> {
+    let file = folder.join(DOMJUDGE_FILE);
+    let source = if file.exists() { files::read_text(&file)? } else { String::new() };
+    let mut settings = Vec::new();
+    for (line, number) in source.lines().zip(1..) {
+        let is_comment = line.trim_start().starts_with([';', '#']);
+        if let Some((key, value)) = line.split_once('=').filter(|_| !is_comment) {
+            let place = format!("{}:{number}", text::path(&file));
+            settings.push(Setting { key: key.trim().into(), value: unquoted(value).into(), place });
+        }
+    }
+    Ok(settings)
+}
+
+fn unquoted(value: &str) -> &str {
+    value.trim().trim_matches(['\'', '"'])
+}
+
+fn seconds_at(value: &str, place: &str) -> Result<Duration> {
+    seconds(value).map_err(|why| anyhow!("{place}: {why}"))
 }

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure, Result};
 
 use crate::engine::problem::data::Validator;
-use crate::engine::problem::rules::{Compare, Tolerance};
-use crate::engine::problem::settings::{not_negative, Convention, Settings, Tool};
+use crate::engine::problem::settings::{
+    not_negative, Compare, Convention, Settings, Tolerance, Tool,
+};
 use crate::engine::problem::yaml::Value;
 use crate::support::files;
 
@@ -106,8 +107,8 @@ pub fn input_args_for(validator: &Path, args: &Value) -> Result<Vec<String>> {
     if args.get("name").text()?.is_some_and(|name| is_named(validator, &name)) {
         return args.get("flags").words();
     }
-    let name = files::name(&validator);
-    let stem = files::stem(&validator);
+    let name = files::name(validator);
+    let stem = files::stem(validator);
     args.any_of(&[&name, &stem]).words()
 }
 

@@ -3,15 +3,14 @@
 //! A solution's folder gives the usual rule. `submissions.yaml` and DOMjudge's tags change that rule,
 //! or add others.
 
-use crate::engine::verdict::Verdict;
 use std::path::Path;
 
 use anyhow::{ensure, Result};
 
-use crate::engine::problem::case::SUBMISSIONS;
-use crate::engine::problem::data::StatedProgram;
+use crate::engine::problem::data::{StatedProgram, SUBMISSIONS};
 use crate::engine::problem::expectation::{fits_pattern, Cases, Expectations, Rule};
 use crate::engine::problem::yaml::Value;
+use crate::engine::verdict::Verdict;
 use crate::support::{files, text};
 
 /// These keys say nothing on how a solution is judged.
@@ -177,7 +176,7 @@ fn add_domjudge_rules(all: &mut Expectations, submissions: &Path) -> Result<()> 
         return Ok(());
     }
     for folder in files::children(submissions)?.iter().filter(|path| path.is_dir()) {
-        let name = files::name(&folder);
+        let name = files::name(folder);
         let verdict = domjudge_verdict(&name);
         if let Some(verdict) = verdict.filter(|_| all.of(Path::new(&*name)).is_empty()) {
             all.rules.push(rule_of_verdicts(&name, vec![verdict]));

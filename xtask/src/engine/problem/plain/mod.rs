@@ -1,28 +1,28 @@
 //! Reads a problem that is a plain folder of cases, and not a package.
 //!
-//! [`listing`] lists the files and reads the settings. [`pairing`] sorts the files into cases, with
-//! the table of names in [`layout`]. [`unpaired`] explains the files that are left over.
+//! This file lists the files and reads the settings. [`pairing`] sorts the files into cases, with the
+//! table of names in [`layout`], and explains those that are left over.
 
 mod layout;
-mod listing;
 mod pairing;
-mod unpaired;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
+use walkdir::DirEntry;
 
 pub use self::layout::{examples, is_named_as_a_case, looks_like_a_case};
-pub use self::listing::Listing;
+pub use self::pairing::may_be_a_case;
 use self::pairing::{pair, CaseFiles, Pairing};
-pub use self::unpaired::may_be_a_case;
-use super::case::{Answer, Case, STRESS};
-use super::data::{Data, DataFault, Problem};
-use super::expectation::Expectations;
-use super::filter::Filters;
-use super::scoring::{Group, Scoring};
-use crate::support::files::{self, natural};
-use crate::support::{shell, text};
+use crate::engine::problem::data::{Answer, Case, Data, DataFault, Problem, STRESS, SUBMISSIONS};
+use crate::engine::problem::expectation::Expectations;
+use crate::engine::problem::filter::Filters;
+use crate::engine::problem::problem_toml;
+use crate::engine::problem::scoring::{Group, Scoring};
+use crate::engine::problem::settings::Settings;
+use crate::support::files::natural;
+use crate::support::{files, shell, text};
 
 /// Adds the problem whose folder has this `listing`.
 pub fn read(data: &mut Data, name: &str, listing: &Listing, filters: &mut Filters) {
@@ -120,7 +120,7 @@ impl Reader<'_> {
         };
         let answer = match self.at_most_one(&files.answers)? {
             Some(path) => Answer::Stored(path),
-            None => unpaired::missing_answer(files, self.pairing, &self.listing.folder),
+            None => pairing::missing_answer(files, self.pairing, &self.listing.folder),
         };
         let settings = self.listing.settings_of(&files.inputs[0]);
         let mut case = Case::plain(self.problem, files.name.clone(), input, answer, settings);
@@ -150,4 +150,103 @@ impl Reader<'_> {
     fn shown(&self, path: &Path) -> String {
         text::path(&self.listing.folder.join(path))
     }
+}
+
+/// What lies below a problem's folder.
+#[derive(Default)]
+pub struct Listing {
+    /// The problem's folder. All other paths here are relative to it.
+    pub folder: PathBuf,
+    pub files: Vec<PathBuf>,
+    /// The settings of each sub-folder.
+    pub settings: BTreeMap<PathBuf, Settings>,
+    /// The points of each sub-folder that is worth any.
+    pub points: BTreeMap<PathBuf, f64>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub message: String,
+}
+
+impl Listing {
+    /// Lists the sub-folder `part` of `folder`, which starts from `settings`.
+    pub fn of(folder: &Path, part: &Path, settings: Settings) -> Result<Self> {
+        let top = if part == Path::new("") { folder.into() } else { folder.join(part) };
+        let mut listing = Self { folder: folder.into(), ..Self::default() };
+        listing.add_folder(&top, settings)?;
+        for entry in files::walk(&top) {
+            match entry {
+                Ok(entry) => listing.add_entry(&entry)?,
+                // `stress` may be about to make the folder.
+                Err(_) if !top.exists() => {}
+                Err(error) => {
+                    listing.add_unreadable(error.path().unwrap_or(&top), files::walk_fault(&error));
+                }
+            }
+        }
+        listing.files.sort();
+        // Test files that lie among solutions belong to their authors, and are not cases. But if
+        // `submissions/` holds only test files, it is a folder of cases like any other.
+        let mut submitted = listing.files.iter().filter(|file| file.starts_with(SUBMISSIONS));
+        if !submitted.all(|file| looks_like_a_case(file)) {
+            listing.leave_out(Path::new(SUBMISSIONS));
+        }
+        Ok(listing)
+    }
+
+    fn leave_out(&mut self, part: &Path) {
+        self.files.retain(|file| !file.starts_with(part));
+        self.unreadable.retain(|unreadable| !unreadable.path.starts_with(part));
+    }
+
+    /// The whole path of each folder that has files below it, and is not in a group with points.
+    pub fn folders_outside_groups(&self) -> Vec<PathBuf> {
+        let mut parts: BTreeSet<_> =
+            self.files.iter().flat_map(|it| it.ancestors().skip(1)).collect();
+        parts.retain(|part| !self.points.keys().any(|group| part.starts_with(group)));
+        parts.into_iter().map(|part| self.folder.join(part).components().collect()).collect()
+    }
+
+    /// The settings of the folder that `path` lies in.
+    pub fn settings_of(&self, path: &Path) -> Settings {
+        path.parent().and_then(|folder| self.settings.get(folder)).cloned().unwrap_or_default()
+    }
+
+    fn add_entry(&mut self, entry: &DirEntry) -> Result<()> {
+        let path = entry.path();
+        if entry.file_type().is_dir() {
+            self.add_folder(path, self.settings_of(&self.relative(path)))?;
+        } else if entry.file_type().is_file() {
+            if !is_compilers_output(path) && !path.ends_with(problem_toml::FILE_NAME) {
+                self.files.push(self.relative(path));
+            }
+        } else if looks_like_a_case(path) {
+            self.add_unreadable(path, format!("{}: expected a plain file", text::path(path)));
+        }
+        Ok(())
+    }
+
+    /// Reads the settings of the folder at `path`, which inherits `settings`.
+    fn add_folder(&mut self, path: &Path, mut settings: Settings) -> Result<()> {
+        if let Some(points) = problem_toml::apply(&mut settings, path)? {
+            self.points.insert(self.relative(path), points);
+        }
+        self.settings.insert(self.relative(path), settings);
+        Ok(())
+    }
+
+    fn add_unreadable(&mut self, path: &Path, message: String) {
+        self.unreadable.push(Unreadable { path: self.relative(path), message });
+    }
+
+    fn relative(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.folder).unwrap_or(path).to_owned()
+    }
+}
+
+/// A compiler's `a.out` is no answer file.
+fn is_compilers_output(path: &Path) -> bool {
+    path.ends_with("a.out") && files::is_compiled(path)
 }

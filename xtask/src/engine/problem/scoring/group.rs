@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure, Result};
 
-use super::results::{share_of, Award, Earned, Results};
+use super::{share_of, Award, Earned, Results};
 use crate::support::text;
 
 /// How far rounding may take a sum of points from its true value.

@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use super::results::{share_of, Earned, Results};
+use super::{share_of, Earned, Results};
 
 /// A batch, or a case that is in no batch. It earns the least that any of its cases earns.
 pub struct Step {

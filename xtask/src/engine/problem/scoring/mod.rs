@@ -1,23 +1,22 @@
 //! How the results of the cases make a solution's score.
 
-mod default_grader;
 mod graded;
 mod group;
 mod in_order;
 mod needless;
-mod results;
 
-use crate::engine::verdict::Verdict;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
 
-pub use self::default_grader::{DefaultGrader, Grade};
-pub use self::graded::{Graded, GradedGroup, Grader, Grading, Objective, RunGrader};
+pub use self::graded::{
+    DefaultGrader, Grade, Graded, GradedGroup, Grader, Grading, Objective, RunGrader,
+};
 pub use self::group::{Combine, Group, ScoredCase, ROUNDING};
 pub use self::in_order::{Step, StepCase};
 pub use self::needless::{Losses, Stakes};
-pub use self::results::{Award, Earned, Results};
+use crate::engine::verdict::Verdict;
 
 #[derive(Clone, Copy)]
 pub struct Score {
@@ -34,7 +33,7 @@ impl Score {
 
     /// The share of the cases that pass, out of 100.
     fn share_passed(results: &Results) -> Self {
-        let shares = results.keys().map(|case| results::share_of(case, results));
+        let shares = results.keys().map(|case| share_of(case, results));
         let passed = shares.fold(0.0, |sum, share| sum + share);
         Self { points: 100.0 * passed / results.len().max(1) as f64, out_of: Some(100.0) }
     }
@@ -111,5 +110,44 @@ impl Scoring {
 
     pub fn is_lower_better(&self) -> bool {
         matches!(self, Self::Graded(Grading { objective: Objective::Min, .. }))
+    }
+}
+
+/// The results of the cases that were judged, by the name of each case.
+pub type Results<'a> = BTreeMap<&'a Path, Earned>;
+
+#[derive(Clone, Copy)]
+pub struct Earned {
+    pub verdict: Verdict,
+    pub award: Option<Award>,
+}
+
+/// What a checker gave for an output that is right, or partly right.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Award {
+    Points(f64),
+    /// A share of what the case is worth, from 0 to 1.
+    Share(f64),
+    /// The case did not pass, but earns this share of what it is worth, from 0 to 1.
+    Partial(f64),
+}
+
+impl Earned {
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// Whether the case passed, or is at least partly right.
+    pub fn earns(&self) -> bool {
+        self.passed() || matches!(self.award, Some(Award::Partial(_)))
+    }
+}
+
+/// How right the solution is on `case`: 1 if it passed, 0 if it failed, and else its share.
+pub fn share_of(case: &Path, results: &Results) -> f64 {
+    match results.get(case) {
+        Some(Earned { award: Some(Award::Partial(share)), .. }) => *share,
+        Some(result) if result.passed() => 1.0,
+        _ => 0.0,
     }
 }

@@ -1,15 +1,16 @@
 //! One program of a run, from its start to its ending.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{bail, Context, Result};
 
-use super::line_ends::LineEnds;
-use super::watch::Watch;
-use crate::engine::run::job::{CannotStart, End, Job, Speaker, Usage};
-use crate::engine::run::platform::{Event, Platform, Stream};
+use crate::engine::run::confinement::MOST_PROCESSES;
+use crate::engine::run::job::{CannotStart, End, Job, Limits, Speaker, Usage};
+use crate::engine::run::platform::{Ended, Event, Platform, Sample, Stream};
 use crate::support::text;
 
 /// Takes the programs' output, piece by piece.
@@ -139,5 +140,174 @@ impl<'a> Side<'a> {
             stop => self.watch.exceeded().or(stop).or(self.own_end),
         };
         Ok((end.context("the program could not be ended")?, self.watch.usage))
+    }
+}
+
+/// The time between two looks at a running program.
+pub const TICK: Duration = Duration::from_millis(10);
+
+/// A run that has lasted this many times [`Limits::wall`] is ended, whatever it was seen to use.
+/// Work can hide in children that live too briefly to be seen.
+const BACKSTOP: u32 = 20;
+
+/// Keeps count of what one program uses, and says which limit it has passed.
+pub struct Watch {
+    limits: Limits,
+    is_confined: bool,
+    has_too_many_processes: bool,
+    started: Instant,
+    sampled: Instant,
+    ended_cpu: Duration,
+    /// The CPU time last seen of each process. For a child that nobody waits for, the system keeps
+    /// no other record.
+    seen_cpu: HashMap<u32, Duration>,
+    /// Time spent asleep or blocked. Waiting for a core does not count, so a busy machine cannot
+    /// trip the wall-clock guard.
+    idle: Duration,
+    /// Time spent waiting for an interactor, which no limit counts.
+    excused: Duration,
+    /// The bytes on each stream so far.
+    pub printed: [u64; 2],
+    pub usage: Usage,
+}
+
+impl Watch {
+    pub fn start(job: &Job) -> Self {
+        let (now, zero) = (Instant::now(), Duration::ZERO);
+        Self {
+            limits: job.limits,
+            is_confined: job.access.is_some(),
+            has_too_many_processes: false,
+            started: now,
+            sampled: now,
+            ended_cpu: zero,
+            seen_cpu: HashMap::new(),
+            idle: zero,
+            excused: zero,
+            printed: [0; 2],
+            usage: Usage::default(),
+        }
+    }
+
+    /// Whether it is time for another look.
+    pub fn is_due(&self) -> bool {
+        self.sampled.elapsed() >= TICK
+    }
+
+    /// Takes in what the living processes use, and whether the time since the last look was idle.
+    pub fn look(&mut self, sample: &Sample, is_idle: bool) {
+        if is_idle {
+            // A long gap means that the judge itself was held up.
+            self.idle += self.sampled.elapsed().min(5 * TICK);
+        }
+        self.sampled = Instant::now();
+        // The system's own limit, `RLIMIT_NPROC`, counts all the user's processes, and spares root.
+        self.has_too_many_processes |= self.is_confined && sample.processes.len() > MOST_PROCESSES;
+        let mut cpu = self.ended_cpu + sample.unreported_cpu;
+        // Processes share pages, so a plain sum would count those several times. The program uses
+        // the sum of the processes' own shares, and at least as much as its largest process.
+        let mut shares = 0;
+        for process in &sample.processes {
+            self.seen_cpu.insert(process.id, process.cpu);
+            cpu += process.cpu;
+            shares += process.own_share.unwrap_or(0);
+            self.note_memory(process.resident.max(shares));
+        }
+        self.usage.cpu = self.usage.cpu.max(cpu).max(self.seen_cpu.values().sum());
+    }
+
+    /// No program runs in no memory, so 0 means that the system did not tell.
+    fn note_memory(&mut self, bytes: u64) {
+        if bytes > 0 {
+            self.usage.peak = self.usage.peak.max(Some(bytes));
+        }
+    }
+
+    /// Leaves the time since the last look out of every limit.
+    pub fn excuse_this_wait(&mut self) {
+        self.excused += self.sampled.elapsed();
+    }
+
+    pub fn count(&mut self, ended: &Ended) {
+        self.ended_cpu += ended.cpu;
+        self.usage.cpu = self.usage.cpu.max(self.ended_cpu);
+        self.note_memory(ended.peak);
+        self.usage.wall = self.started.elapsed();
+    }
+
+    /// The limit that the program has passed, if any.
+    pub fn exceeded(&self) -> Option<End> {
+        let is_overdue = self.sampled - self.started > BACKSTOP * self.limits.wall() + self.excused;
+        let [stdout, stderr] = self.printed;
+        let printed = if self.limits.streams_share_output { stdout + stderr } else { stdout };
+        if printed > self.limits.output || stderr > self.limits.stderr.unwrap_or(self.limits.output)
+        {
+            Some(End::OutputLimit)
+        } else if self.has_too_many_processes {
+            Some(End::ProcessLimit)
+        } else if self.usage.peak > Some(self.limits.memory) {
+            Some(End::MemoryLimit)
+        } else if self.usage.cpu > self.limits.time || is_overdue {
+            Some(End::TimeLimit)
+        } else {
+            (self.usage.cpu + self.idle > self.limits.wall()).then_some(End::WallGuard)
+        }
+    }
+}
+
+/// A file that a program wrote, with the line ends that it would have had on Linux.
+pub fn as_written_on_linux(bytes: Vec<u8>) -> Vec<u8> {
+    if !cfg!(windows) {
+        return bytes;
+    }
+    text::replaced(&bytes, b"\r\n", b"\n")
+}
+
+/// Turns CRLF into LF in a stream that arrives in pieces.
+///
+/// On Windows, C's `printf("\n")` writes CRLF. Undoing that as the output is read means that a
+/// checker or an interactor sees the same bytes as it would on Linux.
+#[derive(Default)]
+pub struct LineEnds {
+    /// Whether the last piece ended in a CR, which is held back until the next byte is known.
+    holds_cr: bool,
+}
+
+impl LineEnds {
+    pub fn convert(&mut self, piece: &[u8]) -> Vec<u8> {
+        let held = self.take_rest();
+        let mut bytes = &[held, piece].concat()[..];
+        if let Some(before) = bytes.strip_suffix(b"\r") {
+            (bytes, self.holds_cr) = (before, true);
+        }
+        text::replaced(bytes, b"\r\n", b"\n")
+    }
+
+    /// What is still held back when the stream ends.
+    fn take_rest(&mut self) -> &'static [u8] {
+        if std::mem::take(&mut self.holds_cr) {
+            b"\r"
+        } else {
+            b""
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_result_is_the_same_wherever_the_stream_is_cut() {
+        let text = "a\r\n\r\r\nb\rc\n\r\n\r";
+        for length in 1..=text.len() {
+            let mut line_ends = LineEnds::default();
+            let mut converted = Vec::new();
+            for piece in text.as_bytes().chunks(length) {
+                converted.extend(line_ends.convert(piece));
+            }
+            converted.extend(line_ends.take_rest());
+            assert_eq!(converted, text.replace("\r\n", "\n").as_bytes());
+        }
     }
 }

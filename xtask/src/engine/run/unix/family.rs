@@ -1,13 +1,18 @@
-//! Finds and kills all the processes of a program.
+//! Finds and kills all the processes of a program, when its run is over or the judge is interrupted.
 //!
 //! Every program is started as the leader of a new session and process group. Its children stay in
 //! that group unless they ask to leave it.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
-use super::sys::{self, Reaped};
-use super::table;
+use anyhow::Result;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use super::sys::Reaped;
+use super::{sys, table};
 
 /// The time for which to sleep while killed processes die.
 const PAUSE: Duration = Duration::from_micros(200);
@@ -75,7 +80,7 @@ impl Family {
     }
 
     /// In the judge, ends its helpers and their programs.
-    pub fn end_helpers(self) {
+    fn end_helpers(self) {
         match self {
             Self::Tree => {
                 let _ = self.prepare();
@@ -106,4 +111,26 @@ fn wait_a_while_for(is_done: impl Fn() -> bool) {
     while !is_done() && started.elapsed() < Duration::from_secs(3) {
         thread::sleep(PAUSE);
     }
+}
+
+/// This is locked at the signal, and stays locked until the process ends.
+static SHUTDOWN: Mutex<()> = Mutex::new(());
+
+/// On Ctrl-C or SIGTERM, ends all that this process has started, calls `tidy`, and only then ends.
+pub fn clean_up_on_signal(tidy: fn()) -> Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            let _shutdown = SHUTDOWN.lock();
+            Family::chosen().end_helpers();
+            tidy();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+/// Never returns once a clean-up has begun, so that the errors which it causes are not reported.
+pub fn yield_to_shutdown() {
+    drop(SHUTDOWN.lock());
 }

@@ -1,24 +1,25 @@
 //! The helper process, which takes requests from the judge and runs them one at a time, and the
 //! judge's end of it.
 
-use std::env;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter};
+use std::io::{BufReader, BufWriter};
 use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::{env, io};
 
 use anyhow::{bail, Context, Result};
 
+use super::family::yield_to_shutdown;
 use super::host::Host;
 use super::sandbox::Sandbox;
-use super::shutdown::yield_to_shutdown;
-use super::table;
-use super::wire::{self, Replies};
+use super::wire::Replies;
+use super::{table, wire};
 use crate::engine::run::confinement::Confinement;
-use crate::engine::run::policy::{self, Listener, Request, Summary};
+use crate::engine::run::policy;
+use crate::engine::run::policy::{Listener, Request, Summary};
 
 /// After this argument comes the helper's [`Duty`], and then the system's files, which every
 /// confined program may read.

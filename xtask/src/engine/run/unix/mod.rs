@@ -14,13 +14,11 @@
 mod family;
 mod helper;
 mod host;
-mod link;
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
     path = "sandbox/other.rs"
 )]
 mod sandbox;
-mod shutdown;
 mod sys;
 #[cfg_attr(target_os = "linux", path = "table/linux.rs")]
 #[cfg_attr(target_os = "macos", path = "table/macos.rs")]
@@ -29,8 +27,8 @@ mod table;
 mod wire;
 
 use self::family::Family;
+pub use self::family::{clean_up_on_signal, yield_to_shutdown};
 pub use self::helper::{serve_if_helper, users_library_path, Supervisor};
-pub use self::shutdown::{clean_up_on_signal, yield_to_shutdown};
 pub use self::sys::is_disk_full;
 pub use self::table::memory_caveat;
 use crate::support::text::mib;

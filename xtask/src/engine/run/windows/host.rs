@@ -1,23 +1,28 @@
 //! The runner's primitives on Windows.
+//!
+//! Windows cannot wait on several plain pipes at once. So each pipe has a thread of its own, which
+//! wakes the supervising thread when it has done something.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::io::{Read, Write};
 use std::os::windows::io::{AsHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
-use std::sync::mpsc::TryRecvError;
-use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError};
+use std::sync::{mpsc, Arc};
 use std::time::Duration;
 use std::{io, thread};
 
 use windows_sys::Win32::Foundation as error;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, INFINITE};
 
-use super::pipes::{Reader, Writer};
-use super::shutdown;
-use super::sys::{self, JobObject};
+use super::sys::JobObject;
 use super::table::Table;
+use super::{shutdown, sys};
 use crate::engine::run::job::{End, Job, Speaker};
 use crate::engine::run::platform::{Ended, Event, Platform, Sample, Stream};
 
@@ -241,5 +246,65 @@ fn end_of(status: i32) -> End {
         // The system's own errors all start like this. `exit(-1)` does not.
         None if code >> 16 == 0xC000 => End::Signal(format!("exception {code:#X}")),
         None => End::Exit(status),
+    }
+}
+
+pub struct Reader(Receiver<Vec<u8>>);
+
+impl Reader {
+    pub fn start(mut pipe: impl Read + Send + 'static) -> io::Result<Self> {
+        // With room for only one piece, a program has to wait while its output is not taken.
+        let (sender, pieces) = mpsc::sync_channel(1);
+        let supervisor = thread::current();
+        thread::Builder::new().spawn(move || {
+            let mut piece = vec![0; 1 << 16];
+            while let Ok(length @ 1..) = pipe.read(&mut piece) {
+                if sender.send(piece[..length].to_vec()).is_err() {
+                    break;
+                }
+                supervisor.unpark();
+            }
+            drop(sender);
+            supervisor.unpark();
+        })?;
+        Ok(Self(pieces))
+    }
+
+    /// The next piece. `Disconnected` means that the pipe has closed.
+    pub fn take(&self) -> Result<Vec<u8>, TryRecvError> {
+        self.0.try_recv()
+    }
+}
+
+/// Dropping this closes the pipe.
+pub struct Writer {
+    pieces: Sender<Vec<u8>>,
+    unsent_pieces: Arc<AtomicUsize>,
+}
+
+impl Writer {
+    pub fn start(mut pipe: impl Write + Send + 'static) -> io::Result<Self> {
+        let (pieces, receiver) = mpsc::channel::<Vec<u8>>();
+        let unsent_pieces = Arc::new(AtomicUsize::new(0));
+        let (unsent, supervisor) = (Arc::clone(&unsent_pieces), thread::current());
+        thread::Builder::new().spawn(move || {
+            for piece in receiver {
+                // If nobody reads it any more, that is no fault of the writer's.
+                let _ = pipe.write_all(&piece);
+                unsent.fetch_sub(1, SeqCst);
+                supervisor.unpark();
+            }
+        })?;
+        Ok(Self { pieces, unsent_pieces })
+    }
+
+    pub fn send(&self, bytes: &[u8]) {
+        self.unsent_pieces.fetch_add(1, SeqCst);
+        // The thread takes pieces for as long as this sender exists.
+        let _ = self.pieces.send(bytes.to_vec());
+    }
+
+    pub fn has_unsent(&self) -> bool {
+        self.unsent_pieces.load(SeqCst) > 0
     }
 }

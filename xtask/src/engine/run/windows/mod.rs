@@ -4,7 +4,6 @@
 //! job's processes when its last handle closes, so they end even if the judge is killed.
 
 mod host;
-mod pipes;
 mod shutdown;
 mod sys;
 mod table;
@@ -16,7 +15,8 @@ use anyhow::Result;
 use self::host::Host;
 pub use self::shutdown::{clean_up_on_signal, yield_to_shutdown};
 pub use self::sys::is_disk_full;
-use super::policy::{self, Listener, Request, Summary};
+use crate::engine::run::policy;
+use crate::engine::run::policy::{Listener, Request, Summary};
 
 /// Windows needs no helper process.
 pub fn serve_if_helper() {}
