@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{error, fmt};
 
+use serde::{Deserialize, Serialize};
+
 use super::confinement::Access;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
@@ -97,7 +99,7 @@ impl Environment {
 }
 
 /// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exit(i32),
     /// The program crashed. Holds the name of the signal or, on Windows, of the exception.
@@ -111,7 +113,7 @@ pub enum End {
     ProcessLimit,
 }
 
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -144,7 +146,7 @@ pub struct Run {
 }
 
 /// The two programs of a [`Dialogue`]. A program that runs alone counts as a solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     Solution,
     Interactor,
@@ -200,7 +202,7 @@ impl Exchange {
 /// The error for a program that is missing or is no program, and so fails on every case.
 ///
 /// Every other error of a run is trouble with the machine, such as a full disk.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct CannotStart {
     pub speaker: Speaker,
     pub why: String,

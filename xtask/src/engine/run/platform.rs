@@ -8,6 +8,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::job::{End, Job, Speaker};
 
 /// Holds at most one solution and one interactor at a time. "A program" means the process that was
@@ -57,7 +59,7 @@ pub trait Platform {
     fn kill_all(&mut self) -> Vec<Event>;
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stream {
     Output,
     Error,

@@ -8,6 +8,7 @@ mod side;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 pub use self::side::{as_written_on_linux, Listener};
 use self::side::{Side, TICK};
@@ -25,7 +26,7 @@ pub struct Request<'a> {
     pub interactor: Option<(&'a Job, &'a [i32])>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Summary {
     /// The solution's ending, and then the interactor's if there is one.
     pub endings: Vec<(End, Usage)>,
