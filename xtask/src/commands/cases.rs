@@ -82,8 +82,10 @@ fn with_real_names(
 }
 
 /// Fails if the user has named no solution, and the workspace has none for the cases in `data`.
-pub fn require_a_binary(data: Option<&Path>, home: &Home) -> Result<()> {
-    ensure!(home.is_in_a_workspace(), "{NAME_A_SOLUTION}");
+pub fn require_a_binary(data: Option<&Path>, words: &[PathBuf], home: &Home) -> Result<()> {
+    let misspelt = words.iter().find(|word| word.extension().is_some() && !word.exists());
+    let lack = misspelt.map(|word| format!("there is no file {}; ", text::path(word)));
+    ensure!(home.is_in_a_workspace(), "{}{NAME_A_SOLUTION}", lack.unwrap_or_default());
     let workspace = home.workspace()?;
     let Some(data) = data else { return Ok(()) };
     match open(Some(data), Purpose::Solution, home)?.single_problem {

@@ -17,6 +17,8 @@ pub enum Doubt {
     NoCompiler(String),
     /// This archive or folder cannot be opened, for this reason.
     Unopened(PathBuf, String),
+    /// This file or folder is or holds a source, and its name starts with a dot.
+    Hidden(PathBuf),
     /// This file is a link to something outside the hand-in.
     LeadsOutside(PathBuf),
     /// The folder holds more than a program can be given.
@@ -31,14 +33,17 @@ pub enum Doubt {
     Clash(Vec<PathBuf>),
     /// Each of these programs passes a case, and would get the score beside it.
     SeveralPrograms(Vec<(PathBuf, Option<f64>)>),
-    /// In a contest, this file is not named after the problem, and yet it does better on it.
-    Misnamed(PathBuf),
+    /// In a contest, this file is not named after the problem, and yet it does better on it. Also
+    /// holds the score that it would get.
+    Misnamed(PathBuf, Option<f64>),
     /// The output on this case differs only in white space, and nobody said whether that counts.
     Spacing(PathBuf),
     /// One of the problem's cases cannot be judged, so no hand-in has met them all.
     MissingCases,
     /// The case with this index has the verdict JE, and its result says why.
     Unjudged(usize),
+    /// A checker or an interactor failed on this other program, which may thus be the solution.
+    ToolFailedOn(PathBuf),
     /// The package's grader ended in this way under these limits. Also holds whether it
     /// was denied an access, and its standard error.
     GraderFailed(End, Limits, bool, Vec<u8>),

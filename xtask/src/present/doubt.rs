@@ -21,7 +21,8 @@ pub fn in_words(doubt: &Doubt) -> String {
     match doubt {
         Doubt::NoSource => "it holds no source file; add the solution, or take it out".into(),
         Doubt::UnknownLanguage(file) => format!(
-            "{} is in no known language; add its language to {LANGUAGES_FILE}, or take the file out",
+            "{} is in no known language; add its language to {LANGUAGES_FILE}, mend its extension, \
+             or take it out",
             name(file)
         ),
         Doubt::NoCompiler(why) | Doubt::Trouble(why) => text::visible(why),
@@ -65,16 +66,21 @@ pub fn in_words(doubt: &Doubt) -> String {
                 text::some_of(programs.iter().map(with_score))
             )
         }
-        Doubt::Misnamed(file) => format!(
-            "{} would do better on this problem; rename it after the problem, or take it out",
-            name(file)
+        Doubt::Misnamed(file, score) => format!(
+            "{} would do better{}; rename it after the problem, outside any other problem's folder, \
+             or take it out",
+            name(file),
+            score.map(|score| format!(", with {score}")).unwrap_or_default()
         ),
-        Doubt::Spacing(case) => format!(
+Doubt::Spacing(case) => format!(
             "on {} it differs only in white space; say whether that counts, with compare = \"lines\", \
              \"tokens\" or \"exact\" in problem.toml, or with --compare",
             name(case)
         ),
-        Doubt::MissingCases => "one of the problem's cases cannot be judged".into(),
+        Doubt::ToolFailedOn(file) => format!("the checker or the interactor fails on {}, which may be the solution; mend that, or \
+             take the file out", name(file)),
+Doubt::Hidden(file) => format!("{} may be the solution, but its name starts with a dot; rename it, or take it out", name(file)),
+Doubt::MissingCases => "one of the problem's cases cannot be judged".into(),
         Doubt::Unjudged(_) => "it could not be judged on one of the cases".into(),
         Doubt::GraderFailed(end, limits, was_denied, stderr) => {
             let said = explain::denial(*was_denied).into_iter().chain(explain::end_of_stderr(stderr));
@@ -95,6 +101,7 @@ pub fn for_its_author(doubt: &Doubt) -> String {
         | Doubt::Trouble(_)
         | Doubt::MissingCases
         | Doubt::Unjudged(_)
+        | Doubt::ToolFailedOn(_)
         | Doubt::GraderFailed(..) => {
             "that is a fault of the judging, and not of the solution".into()
         }
@@ -108,6 +115,7 @@ pub fn why_passed_over(why: &Why) -> String {
         Why::Hidden => "its name starts with a dot".into(),
         Why::MadeByATool => "made by a tool".into(),
         Why::HoldsTheCases => "it holds the cases".into(),
+        Why::DoesNotCompile => "it does not compile".into(),
         Why::PassesNoCase => "it passes no case".into(),
         Why::NamedAfterNoProblem => "it is named after no problem".into(),
         Why::InNoAuthorsFolder => "it is in no author's folder".into(),

@@ -37,8 +37,9 @@ pub fn summary(outcome: &Outcome) -> String {
 
 /// Says what confinement allows, if a program that failed has complained of a refusal.
 pub fn denial(was_denied: bool) -> Option<String> {
-    let hint = "it is confined to its own files, and has no network; name more folders under \
-                `read` in languages.toml, or run with --unconfined";
+    let hint =
+        "the cause may be that it is confined to its own files, and has no network; name more \
+                folders under `read` in languages.toml, or run with --unconfined";
     was_denied.then(|| hint.into())
 }
 

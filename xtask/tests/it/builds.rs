@@ -314,3 +314,33 @@ fn a_precompiled_header_that_is_outdated_or_spoilt_changes_no_verdict() {
     file.set_len(file.metadata().unwrap().len() / 2).unwrap();
     assert_eq!(verdict("finds half of it").0, "WA");
 }
+
+#[test]
+fn a_new_header_and_an_edited_python_package_leave_no_stale_verdict() {
+    let scratch = Scratch::with(&[
+        ("p/1.in", ""),
+        ("p/1.ans", "3"),
+        ("in/a.c", "#include <stdio.h>\n#include <three.h>\nint main() { puts(THREE); }"),
+        ("in/b.py", "import three\nprint(three.THREE)"),
+        ("in/c.py", "import edited\nprint(edited.THREE)"),
+        ("first/other.h", ""),
+        ("second/three.h", "#define THREE \"3\""),
+        ("project/edited.py", "THREE = 3"),
+    ]);
+    let ask = ["-c", "import site; print(site.getusersitepackages(), end='')"];
+    let base = ("PYTHONUSERBASE", scratch.path("base"));
+    let packages = std::process::Command::new("python3").args(ask).envs([base.clone()]).output();
+    let packages = String::from_utf8(packages.unwrap().stdout).unwrap();
+    scratch.write(&format!("{packages}/three.py"), "THREE = 3");
+    scratch.write(&format!("{packages}/edited.pth"), scratch.path("project").to_str().unwrap());
+    let mark = || {
+        let mut command = scratch.command("mark --data p in --time-limit 20");
+        Ran::from(command.envs([base.clone()]).env("CPATH", "first:second").output().unwrap())
+    };
+    mark().says("3 accepted");
+    scratch.write("first/three.h", "#define THREE \"44\"");
+    scratch.write(&format!("{packages}/three.py"), "THREE = 44");
+    mark().says("1 accepted, 2 WA");
+    scratch.write("project/edited.py", "THREE = 44");
+    mark().says("0 accepted, 3 WA");
+}

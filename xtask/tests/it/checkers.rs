@@ -68,6 +68,7 @@ fn a_checker_that_fails_is_never_taken_for_a_verdict() {
         ("a", "#!/bin/sh\nkill -SEGV $$", "", "SIGSEGV"),
         ("a", "#!/bin/sh\nexec sleep 600", "--time-limit 0.5", "asleep or blocked for 5 s"),
         ("a", "#!/bin/sh\nif", "", "does not build"),
+        ("a", "#!/bin/sh\n. ../library.sh", "", "library.sh"),
         ("a", "no program", "", "does not start"),
         ("a.py", "1 / 0", "", "ZeroDivisionError"),
         ("a.c", "int main( {", "", "does not build"),

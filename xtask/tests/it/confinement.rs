@@ -143,6 +143,24 @@ fn a_solution_changes_only_its_own_files() {
 }
 
 #[test]
+fn a_solution_has_shared_memory_of_its_own_where_the_system_has_user_namespaces() {
+    for desk in desks(&[]) {
+        if !desk.as_user("unshare").args(["-Urm", "true"]).status().is_ok_and(|it| it.success()) {
+            continue;
+        }
+        let file = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+        lchown(file.path(), desk.user, desk.user).unwrap();
+        let opens = format!("open({:?}, 'r+')", file.path());
+        desk.assert_only_confinement_stops(&[&opens]);
+
+        // The second case would fail if it found the file of the first.
+        let leaves = format!("open('{}-left', 'x')", file.path().display());
+        desk.write("leaves.py", &format!("{leaves}\nprint(sum(map(int, input().split())))"));
+        desk.xtask("judge --data p leaves.py -j 1").exits(0);
+    }
+}
+
+#[test]
 fn a_solution_has_no_network() {
     for desk in desks(&[]) {
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();

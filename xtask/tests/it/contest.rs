@@ -176,7 +176,7 @@ fn a_hand_in_that_may_hold_a_solution_never_counts_as_0_unseen() {
     let starts = [
         "ada,no solution,cannot open,,",
         "bo,no solution,cannot open,,",
-        "cy,no solution,no solution,0,cy/.sum.sh: its name starts with a dot",
+        "cy,not marked,not marked,,cy/.sum.sh: its name starts with a dot",
         "di,not marked,100,,",
         "ed,no solution,100,100,",
         "fay,cannot open,cannot open,,",
@@ -230,7 +230,7 @@ fn a_helper_is_neither_marked_as_the_solution_nor_listed_beside_it() {
         ("class/di/stress.py", "import sum"),
     ]);
     let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
-    ran.says("ada/main.c would do better on this problem; rename it");
+    ran.says("ada/main.c would do better, with 100; rename it");
     let csv = scratch.read("m.csv");
     let [_, ada, bo, cy, di] = rows(&csv)[..] else { panic!("{csv}") };
     assert!(ada.starts_with("ada,no solution,not marked,,"), "{ada}");
@@ -326,7 +326,7 @@ fn names_match_by_their_letters_and_digits_and_a_better_stray_withholds_the_mark
         ("class/ed/old/add-two.sh", ADD),
     ]);
     let ran = scratch.xtask("mark --contest week class --csv m.csv").exits(2);
-    ran.says("cy/add-two (1).sh would do better on this problem; rename it");
+    ran.says("cy/add-two (1).sh would do better, with 100; rename it");
     let csv = scratch.read("m.csv");
     let starts = ["ada,100,100,", "bo,100,100,", "cy,not marked,,", "di,0,0,", "ed,2 solutions,,"];
     assert!(rows(&csv)[1..].iter().zip(starts).all(|(row, it)| row.starts_with(it)), "{csv}");
@@ -336,4 +336,15 @@ fn names_match_by_their_letters_and_digits_and_a_better_stray_withholds_the_mark
 fn folders_of_problems_in_place_of_authors_are_refused() {
     let scratch = week(&[("class/sum/ada.sh", ADD), ("class/product/ada.sh", MULTIPLY)]);
     scratch.xtask("mark --contest week class").exits(2).says("has folders for problems");
+}
+
+#[test]
+fn fail_fast_hides_no_misnamed_solution() {
+    let scratch = week(&[("class/ada/final.sh", "echo 6")]);
+    for flags in ["", "--fail-fast"] {
+        scratch
+            .xtask(&format!("mark --contest week class {flags}"))
+            .exits(2)
+            .says("would do better");
+    }
 }

@@ -256,6 +256,105 @@ fn java_projects_are_built_by_javas_own_rules() {
 }
 
 #[test]
+fn a_program_whose_cases_are_undecided_leaves_a_doubt_even_beside_another() {
+    let scratch =
+        class(&[("in/a/main.sh", "echo 3"), ("in/a/b.sh", "read a b; echo ' ' $((a + b))")]);
+    assert_eq!(marked(&scratch, "in")[1], "JE");
+    assert_eq!(marked(&scratch, "in --compare exact")[..2], ["a/main.sh", "WA"]);
+    scratch.write("check", "#!/bin/sh\ngrep -q ' ' $2 && exit 3\ncmp -s $2 $3");
+    assert_eq!(marked(&scratch, "in --checker check")[1], "JE");
+}
+
+#[test]
+fn a_source_is_tried_or_leaves_a_doubt_wherever_its_author_has_saved_it() {
+    let test_first = "class Test { public static void main(String[] args) {} }";
+    let sum = java(test_first, "Sum", "Adder").replace("public class", "class");
+    let scratch = class(&[
+        ("in/a/venv/pyvenv.cfg", ""),
+        ("in/a/venv/bin/activate_this.py", PYTHON_SUM),
+        ("in/a/venv/sol.py", PYTHON_SUM),
+        ("in/b/CMakeCache.txt", ""),
+        ("in/b/sol.sh", ADD),
+        ("in/b/add.c", C_ADD),
+        ("in/c.java", &(sum + "class Adder { static int add(int a, int b) { return a + b; } }")),
+        ("in/d/sol.py.txt", PYTHON_SUM),
+        ("in/e/sol", "#!/usr/bin/env python3"),
+        ("in/f/.old/sol.py", PYTHON_SUM),
+        ("in/g/sol.jar", ""),
+    ]);
+    for author in ["d", "e", "f", "g"] {
+        scratch.write(&format!("in/{author}/main.sh"), "echo hello");
+    }
+    assert_eq!(marked(&scratch, "in")[1], "AC AC AC JE JE JE JE");
+}
+
+#[test]
+fn a_project_is_started_as_at_home() {
+    let from_resource = r#"class Adder { static int add(int a, int b) {
+        return a + b + new java.util.Scanner(Adder.class.getResourceAsStream("/zero")).nextInt(); } }"#;
+    let scratch = class(&[
+        ("in/a/app/__main__.py", "from .adding import f\nprint(f())"),
+        ("in/a/app/adding.py", PYTHON_HELPER),
+        ("in/b/src/main/java/Sum.java", &java(from_resource, "Sum", "Adder")),
+        ("in/b/src/main/resources/zero", "0"),
+        // Python itself may import a module of this name as it starts.
+        ("in/sitecustomize.py", PYTHON_SUM),
+    ]);
+    assert_eq!(marked(&scratch, "in")[1], "AC AC AC");
+}
+
+#[test]
+fn the_two_files_of_a_run_by_hand_are_taken_away_together() {
+    let by_hand = "[ -f input.txt ] && exec < input.txt; [ -f output.txt ] && exec > output.txt
+        read a b; echo $((a + b + $(cat zero)))";
+    let scratch = class(&[
+        ("in/a/sol.sh", by_hand),
+        ("in/a/zero", "0"),
+        ("in/a/input.txt", "5 5"),
+        ("in/a/output.txt", "10"),
+    ]);
+    assert_eq!(marked(&scratch, "in")[1], "AC");
+}
+
+#[test]
+fn a_word_in_a_quoted_line_of_source_asks_for_no_classmates_file() {
+    let scratch = class(&[
+        (
+            "in/Sum.java",
+            &java("import java.util.*;", "Sum", "new Scanner(\"\").hasNext() ? 0 : Adder"),
+        ),
+        ("in/Adder.java", "class Adder { static int add(int a, int b) { return a + b; } }"),
+        ("in/Scanner.java", "class Scanner { public static void main(String[] args) {} }"),
+    ]);
+    assert_eq!(marked(&scratch, "in")[..2], ["Adder.java Scanner.java Sum.java", "JE WA JE"]);
+}
+
+#[test]
+fn a_class_that_is_wrapped_in_one_folder_gets_the_way_forward() {
+    let scratch = class(&[("in/week/ada.sh", ADD), ("in/week/bo.sh", "echo 0")]);
+    scratch.xtask("mark --data p in").says("in/week is one hand-in; if it holds several people's");
+}
+
+#[test]
+fn a_new_text_supersedes_the_old_one_and_a_table_with_comments_stays() {
+    let scratch = class(&[("in/ada/first.sh", "echo 3")]);
+    let mark = || scratch.xtask("mark --data p in --feedback texts --csv m.csv");
+    mark().exits(0);
+    std::fs::remove_file(scratch.path("in/ada/first.sh")).unwrap();
+    scratch.write("in/ada/second.sh", ADD);
+    mark().exits(0);
+    assert!(scratch.read("texts/ada/second.sh.txt").contains("100 of 100"));
+    assert!(!scratch.path("texts/ada/first.sh.txt").exists());
+
+    let table = scratch.read("m.csv");
+    for edited in [table.replace("\r\n", ",comment\r\n"), table.replace("AC\r\n", "AC,late\r\n")] {
+        scratch.write("m.csv", &edited);
+        mark().exits(2).says("m.csv has columns that `mark` did not write");
+        assert_eq!(scratch.read("m.csv"), edited);
+    }
+}
+
+#[test]
 fn a_cargo_project_is_built_by_cargo() {
     let manifest = "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n";
     let library = "pub fn add(s: &str) -> i32 {
@@ -271,8 +370,14 @@ fn a_cargo_project_is_built_by_cargo() {
         ("in/b/src/main.rs", main),
         ("in/c/Cargo.toml", manifest),
         ("in/c/src/main.rs", main),
+        ("in/d/Cargo.toml", manifest),
+        ("in/d/src/main.rs", "fn main() {}"),
+        ("in/d/src/sum.rs", &format!("mod sum {{ {library} }} {main}")),
+        // The cache of a workspace lies below the workspace's own settings for cargo.
+        (".cargo/config.toml", "build.rustflags = ['--no-such-flag']"),
     ]);
-    assert_eq!(marked(&scratch, "in")[..2], ["a/src/main.rs b c/src/main.rs", "AC JE CE"]);
+    let expected = ["a/src/main.rs b c/src/main.rs d/src/sum.rs", "AC JE CE AC"];
+    assert_eq!(marked(&scratch, "in")[..2], expected);
 }
 
 // Rule 3: a program is tried with its code first, and then with its author's other files.

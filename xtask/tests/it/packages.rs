@@ -394,3 +394,20 @@ fn polygons_scorer_and_points_without_a_full_score_are_refused_by_name() {
         ran.says("JE").says("gave points on a test that is worth none");
     }
 }
+
+#[test]
+fn a_python_validator_may_be_a_module_with_relative_imports() {
+    let main = "import sys\nfrom . import ACCEPTS\nfrom .inner import REJECTS\n\
+        sys.exit(ACCEPTS if input() == open(sys.argv[2]).read().strip() else REJECTS)";
+    for (head, folder) in [("validation: custom", "output_validators/v"), (NEW, "output_validator")]
+    {
+        let scratch = package(head, &[("secret/1", "1")]);
+        for (name, text) in
+            [("__init__", "ACCEPTS = 42"), ("inner", "REJECTS = 43"), ("__main__", main)]
+        {
+            scratch.write(&format!("p/{folder}/{name}.py"), text);
+        }
+        scratch.judge("cat", "").exits(0);
+        scratch.judge("echo 2", "").exits(1);
+    }
+}

@@ -273,7 +273,11 @@ fn find_cases(options: &Options, setup: &Setup) -> Result<Data> {
     let home = setup.home;
     let is_binary = matches!(options.solution, Solution::Binary);
     if is_binary {
-        cases::require_a_binary(options.selection.data.as_deref(), home)?;
+        cases::require_a_binary(
+            options.selection.data.as_deref(),
+            &options.selection.filters,
+            home,
+        )?;
     }
     let purpose = if is_binary { Purpose::Binaries } else { Purpose::Solution };
     let source = cases::open(options.selection.data.as_deref(), purpose, home)?;

@@ -87,7 +87,7 @@ impl Marking<'_> {
             ensure!(
                 way_down(folder, cases).is_none_or(|way| way.iter().any(|it| it == SUBMISSIONS)),
                 "the hand-ins in {} lie inside the cases in {}, where their files would count as \
-                 cases; keep the two in separate folders",
+                 cases; keep the two in separate folders or, if that is a problem, name it with --data",
                 text::path(folder),
                 text::path(cases)
             );

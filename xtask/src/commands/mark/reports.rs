@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 
 use super::marking::Marked;
 use crate::present::console::Console;
@@ -34,6 +34,15 @@ impl Reports {
         files::check_apart(&[&self.json, &self.csv, &self.html, &self.feedback])?;
         files::check_report(self.json.as_deref(), &export::JSON_STARTS)?;
         files::check_report(self.csv.as_deref(), &[CSV_START, STANDINGS_CSV_START])?;
+        if let Some(path) =
+            self.csv.as_deref().filter(|path| path.is_file() && files::length(path) > 0)
+        {
+            let (old, shown) = (files::read(path)?, text::path(path));
+            ensure!(
+                sheet::has_only_our_columns(&old),
+                "{shown} has columns that `mark` did not write; remove it or name another file"
+            );
+        }
         files::check_report(self.html.as_deref(), &[PAGE_START])
     }
 
@@ -117,6 +126,8 @@ pub struct FeedbackFolder {
     log: BTreeSet<String>,
     /// The files that this run has used.
     taken: BTreeSet<PathBuf>,
+    /// The work that this run has written about.
+    works: Vec<String>,
 }
 
 impl FeedbackFolder {
@@ -127,6 +138,7 @@ impl FeedbackFolder {
             data: files::resolved(data),
             log: log.lines().map(String::from).collect(),
             taken: BTreeSet::new(),
+            works: Vec::new(),
         }
     }
 
@@ -150,11 +162,25 @@ impl FeedbackFolder {
         }
         files::replace(&path, text.as_bytes())?;
         self.taken.insert(files::resolved(&path));
+        self.works.push(work.clone());
         self.log.extend([hash(text.as_bytes()), hash_with(work, text.as_bytes())]);
         Ok(())
     }
 
     pub fn close(self) -> Result<()> {
+        // A text is named after a program's file, so a hand-in's new text may have another name than
+        // its old one. The author must not get both.
+        for path in files::below(&self.folder).unwrap_or_default() {
+            let is_superseded = |text: Vec<u8>| {
+                self.log.contains(&hash(&text))
+                    && self.works.iter().any(|work| self.log.contains(&hash_with(work, &text)))
+            };
+            if !self.taken.contains(&files::resolved(&path))
+                && fs::read(&path).is_ok_and(is_superseded)
+            {
+                let _ = fs::remove_file(path);
+            }
+        }
         files::replace(&self.folder.join(LOG), Vec::from_iter(self.log).join("\n").as_bytes())
     }
 

@@ -204,7 +204,13 @@ fn problem_named(problem: &str, data: Option<&Path>, home: &Home) -> Result<Data
         Path::new(problem).file_name() == Some(problem.as_ref()),
         "'{problem}' is no problem's name; give a folder with --data"
     );
-    let folder = cases::folder_of_problem(problem, &home.data_folder(data)?, home)?;
+    let root = &home.data_folder(data)?;
+    let folder = cases::folder_of_problem(problem, root, home)?;
+    let others = files::sub_folders(root).unwrap_or_default();
+    if !folder.exists() && !others.is_empty() {
+        let others = cases::names_of(&others);
+        Console::note(&format!("'{problem}' is a new problem; those with cases are {others}"));
+    }
     Ok(DataSource::of_problem(problem, &folder, home.surroundings()))
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::engine::problem::archive::is_archive;
-use crate::engine::program::Languages;
+use crate::engine::program::{shebang, Languages};
 use crate::support::files;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,8 @@ pub enum Kind {
     /// A source file in a language of the table.
     Source,
     Header,
-    /// A source file in a language that the user would have to add to the table.
+    /// A source file in a language that the user would have to add to the table, or one whose
+    /// extension does not tell its language.
     UnknownSource,
     /// A zip, or an archive of a kind that cannot be opened.
     Archive,
@@ -26,15 +27,14 @@ pub enum Kind {
 const UNKNOWN_SOURCES: &str = "adb asm bas cjs clj cr cs d dart erl ex exs f f90 f95 fs go groovy \
     hs ipynb jl kt kts lisp lua m mjs ml nim pas php pl pp pyw r rb rkt sb3 scala scm sh swift ts \
     vb zig";
-const OTHER_ARCHIVES: &str = "7z bz2 gz rar tar tgz xz";
+const OTHER_ARCHIVES: &str = "7z bz2 gz jar rar tar tgz xz";
 const DOCUMENTS: &str = "doc docx gif heic htm html jpeg jpg md mov mp4 odt pdf png pptx rtf";
-const CLUTTER_EXTENSIONS: &str =
-    "bak cbp class depend dll exe filters gch ilk iml layout o obj pdb \
+const CLUTTER_EXTENSIONS: &str = "cbp class depend dll exe filters gch ilk iml layout o obj pdb \
     pyc sln user vcxproj";
 /// A student's `run.sh` and its like only call the solution.
 const CLUTTER_NAMES: &str = "a.out build.gradle build.gradle.kts build.sh build.xml cargo.lock \
     cargo.toml cmakelists.txt compile.sh desktop.ini gradlew gradlew.bat makefile mvnw mvnw.cmd \
-    pom.xml run.sh settings.gradle settings.gradle.kts stress.sh test.sh thumbs.db";
+    pom.xml pyvenv.cfg run.sh settings.gradle settings.gradle.kts stress.sh test.sh thumbs.db";
 
 impl Kind {
     pub fn of(path: &Path, languages: &Languages) -> Self {
@@ -43,7 +43,16 @@ impl Kind {
         } else if languages.is_header(path) {
             Self::Header
         } else {
-            Self::in_no_language(path)
+            // Notepad saves `sol.py` as `sol.py.txt`, and a script may have no extension at all.
+            let is_disguised = || {
+                let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+                (is_text && languages.of(&path.with_extension("")).is_some())
+                    || (path.extension().is_none() && shebang(path).is_some())
+            };
+            match Self::in_no_language(path) {
+                Self::Data if path.is_file() && is_disguised() => Self::UnknownSource,
+                kind => kind,
+            }
         }
     }
 

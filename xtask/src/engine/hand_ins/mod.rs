@@ -67,6 +67,7 @@ pub enum Why {
     HoldsTheCases,
     /// It is a program in a hand-in, but not the solution.
     PassesNoCase,
+    DoesNotCompile,
     NamedAfterNoProblem,
     InNoAuthorsFolder,
     /// It is one of a problem's own solutions, for a machine that has other languages than this.
@@ -308,6 +309,7 @@ impl<'a> Finder<'a> {
             listing.unreadable.into_iter().map(|(it, why)| Doubt::Unopened(name_of(&it), why)),
         );
         for hidden in listing.hidden.iter().filter(|it| self.hides_a_solution(it)) {
+            untried.push(Doubt::Hidden(name_of(hidden)));
             others.push(PassedOver::new(&name_of(hidden), hidden, Why::Hidden));
         }
         listing.files

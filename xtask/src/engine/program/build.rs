@@ -12,6 +12,7 @@ use super::installed::missing_compiler;
 use super::language::Language;
 use super::languages::Languages;
 use super::layout::program_in;
+use super::python;
 use super::runnable::{Built, Image, Program};
 use super::snapshot::Snapshot;
 use super::source::Source;
@@ -69,6 +70,7 @@ impl Builder<'_> {
         if self.with_checks {
             language.turn_checks_on();
         }
+        python::adapt(&mut language, source);
         Ok(language)
     }
 

@@ -1,5 +1,6 @@
 //! A hand-in with a `Cargo.toml`, which cargo builds offline.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
@@ -95,4 +96,13 @@ pub fn close_workspace(path: &Path, contents: &mut Vec<u8>, source: &Source) {
 /// Whether cargo got as far as the code. It may instead lack a crate, or be too old for the manifest.
 pub fn blames_the_code(message: &[u8]) -> bool {
     text::mentions(message, &["error: could not compile"])
+}
+
+/// Cargo reads the settings in every folder above the one that it starts in, and those above the
+/// cache are the user's. So this starts cargo's `command` at the root of the file system.
+pub fn away_from_settings(command: Vec<OsString>) -> Vec<OsString> {
+    const SCRIPT: &str =
+        r#"manifest=$PWD/Cargo.toml; cd / && exec "$@" --manifest-path "$manifest""#;
+    let shell = ["sh", "-c", SCRIPT, "sh"].into_iter().filter(|_| cfg!(unix));
+    shell.map(OsString::from).chain(command).collect()
 }

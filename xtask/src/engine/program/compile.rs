@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use anyhow::{bail, ensure, Result};
 
+use super::cargo;
 use super::dependencies::{Dependencies, COMPILERS_LIST};
 use super::installed::{skip_shim, NoCompiler};
 use super::language::{Language, Template};
@@ -294,7 +295,10 @@ impl<'a> Compilation<'a> {
         folder: &Path,
     ) -> Result<Run> {
         let mut command = snapshot.layout.build_command(template, folder);
-        skip_shim(&mut command, self.cache);
+        skip_shim(&mut command);
+        if self.language.name == cargo::LANGUAGE {
+            command = cargo::away_from_settings(command);
+        }
         // Java 8 does not make the folder for its classes.
         if let Some(at) = template.windows(2).position(|pair| pair == ["-d", "{program}"]) {
             fs::create_dir_all(&snapshot.layout.build_command(&template[at + 1..], folder)[0])?;

@@ -25,8 +25,8 @@ pub struct Candidate {
 impl Builder<'_> {
     /// Each program at `place`, with its code and no other files. There may be none.
     pub fn programs(&self, runner: &mut Runner, place: &Place) -> Result<Vec<Candidate>, Doubt> {
-        let starts = self.starts(runner, place)?;
-        Ok(self.build_each(runner, starts))
+        let starts = self.starts(runner, place)?.into_iter().flat_map(Source::with_each_class);
+        Ok(self.build_each(runner, starts.collect()))
     }
 
     /// As [`Self::programs`], for a place that holds one program by its format's rules, as that of a
@@ -163,10 +163,12 @@ impl Builder<'_> {
         all: &[Source],
     ) -> Result<bool, Doubt> {
         if Package::around(&source.main, &source.place).is_some() {
-            return Ok(self.adopt_if_a_binary(source));
+            // A file that cargo does not build may still be a program for rustc.
+            self.adopt_if_a_binary(source);
+            return Ok(true);
         }
         if source.language.starts_in_a_class() {
-            return Ok(Declarations::in_file(&source.main).main.is_some());
+            return Ok(!Declarations::in_file(&source.main).mains.is_empty());
         }
         let others = all.iter().filter(|it| it.language.has_objects() && it.main != source.main);
         let others: Vec<_> = others.map(|other| other.main.clone()).collect();
@@ -180,12 +182,12 @@ impl Builder<'_> {
         Ok(!source.main.ends_with("__init__.py"))
     }
 
-    /// Leaves the build of `source` to cargo if it is a package's binary, and says whether it is.
-    fn adopt_if_a_binary(&self, source: &mut Source) -> bool {
-        let Some(package) = Package::around(&source.main, &source.place) else { return false };
-        let Some(binary) = package.binary_in(&source.main) else { return false };
-        package.adopt(source, &binary, self.languages);
-        true
+    /// Leaves the build of `source` to cargo if it is a package's binary.
+    fn adopt_if_a_binary(&self, source: &mut Source) {
+        let Some(package) = Package::around(&source.main, &source.place) else { return };
+        if let Some(binary) = package.binary_in(&source.main) {
+            package.adopt(source, &binary, self.languages);
+        }
     }
 
     fn build_each(&self, runner: &mut Runner, starts: Vec<Source>) -> Vec<Candidate> {
@@ -195,19 +197,27 @@ impl Builder<'_> {
             // Where only a build can tell which file has the `main`, each of them leads to the same.
             let is_same = |other: &Candidate| {
                 let [a, b] = [&other.source, &candidate.source];
-                a.units.len() > 1 && a.units == b.units && a.driver == b.driver
+                a.units.len() > 1
+                    && a.units == b.units
+                    && a.driver == b.driver
+                    && a.place.terms.entrypoint == b.place.terms.entrypoint
             };
             if !candidates.iter().any(is_same) {
                 candidates.push(candidate);
             }
         }
+        // Cargo has compiled the modules of its package, and they need not compile on their own.
+        drop_failures(&mut candidates, |source, _| {
+            source.language.name != cargo::LANGUAGE
+                && Package::around(&source.main, &source.place).is_some()
+        });
         // Rust's compiler says so of a module, which is no program.
-        drop_failures(&mut candidates, |message| {
+        drop_failures(&mut candidates, |_, message| {
             text::mentions(message, &["`main` function not found"])
         });
         // A helper that does not compile is the cause of a link error, and is the one to show.
         if candidates.iter().all(|candidate| matches!(candidate.built, Ok(Built::Failed(_)))) {
-            drop_failures(&mut candidates, is_link_error);
+            drop_failures(&mut candidates, |_, message| is_link_error(message));
         }
         candidates
     }
@@ -240,8 +250,8 @@ impl Builder<'_> {
 }
 
 /// Drops the candidates whose compile error is of this `kind`, unless that would leave none.
-fn drop_failures(candidates: &mut Vec<Candidate>, is_of_kind: impl Fn(&[u8]) -> bool) {
-    let stays = |it: &Candidate| !matches!(&it.built, Ok(Built::Failed(why)) if is_of_kind(why));
+fn drop_failures(candidates: &mut Vec<Candidate>, is_of_kind: impl Fn(&Source, &[u8]) -> bool) {
+    let stays = |it: &Candidate| !matches!(&it.built, Ok(Built::Failed(why)) if is_of_kind(&it.source, why));
     if candidates.iter().any(stays) {
         candidates.retain(stays);
     }

@@ -47,7 +47,14 @@ impl fmt::Display for NoCompiler {
 impl error::Error for NoCompiler {}
 
 pub fn missing_compiler(language: &Language) -> Option<NoCompiler> {
-    let missing = compilers(language).find(|name| find_in_path(name).is_none())?;
+    // A version manager keeps its shim for `python2` even while no such version is selected.
+    let is_a_dead_shim = |name: &str, path: PathBuf| {
+        path.parent().is_some_and(|folder| folder.ends_with("shims"))
+            && OWN_PATH.iter().any(|(start, _)| name.starts_with(start))
+            && behind_shim(name.as_ref()).is_none()
+    };
+    let is_missing = |name: &&String| find_in_path(name).is_none_or(|it| is_a_dead_shim(name, it));
+    let missing = compilers(language).find(is_missing)?;
     Some(NoCompiler::NotInstalled(missing.clone()))
 }
 
@@ -73,16 +80,16 @@ pub(super) fn find_in_path(name: &str) -> Option<PathBuf> {
 /// Makes `command` start the interpreter itself, if it would start a version manager's shim.
 ///
 /// pyenv and its like put a script in a folder called `shims`. The script picks a version, which
-/// may depend on the `folder` that it runs in, and takes longer than most solutions do. It
+/// may depend on the folder that the user is in, and takes longer than most solutions do. It
 /// also reads the user's settings, which a confined program cannot.
-pub fn skip_shim(command: &mut [OsString], folder: &Path) {
+pub fn skip_shim(command: &mut [OsString]) {
     let Some(first) = command.first_mut() else { return };
-    if let Some(real) = behind_shim(first, folder) {
+    if let Some(real) = behind_shim(first) {
         *first = real.into();
     }
 }
 
-pub(super) fn behind_shim(name: &OsStr, folder: &Path) -> Option<PathBuf> {
+pub(super) fn behind_shim(name: &OsStr) -> Option<PathBuf> {
     let shim = find_in_path(name.to_str()?)?;
     let (shims, own_name) = (shim.parent()?, shim.file_stem()?.to_str()?);
     let which = |manager: PathBuf| vec![manager.into(), "which".into(), name.into()];
@@ -98,7 +105,7 @@ pub(super) fn behind_shim(name: &OsStr, folder: &Path) -> Option<PathBuf> {
         // A manager's folder has its name, as in `~/.rbenv/shims`.
         which(find_in_path(shims.parent()?.file_name()?.to_str()?.trim_start_matches('.'))?)
     };
-    let real = PathBuf::from(ask(question, folder)?.trim_end());
+    let real = PathBuf::from(ask(question)?.trim_end());
     (real.is_absolute() && real.is_file()).then_some(real)
 }
 
@@ -133,6 +140,15 @@ pub(super) fn packages_of_python(python: &Path, users_base: Option<&Path>) -> Ve
     folders
 }
 
+/// The folders that `pip install -e` has added to Python's path, by a `.pth` file among `packages`.
+pub(super) fn editable_projects(packages: &Path) -> Vec<PathBuf> {
+    let mut lists = files::children(packages).unwrap_or_default();
+    lists.retain(|file| file.extension() == Some("pth".as_ref()));
+    let lists = lists.iter().filter_map(|list| fs::read_to_string(list).ok()).collect::<Vec<_>>();
+    let lines = lists.iter().flat_map(|list| list.lines()).map(PathBuf::from);
+    lines.filter(|folder| folder.is_absolute()).collect()
+}
+
 /// The top folders of the installations that `program` belongs to. A virtual environment of Python
 /// has two: its own, and that of the Python from which it was made.
 fn tops_of(program: &Path) -> Vec<PathBuf> {
@@ -150,17 +166,13 @@ fn tops_of(program: &Path) -> Vec<PathBuf> {
     tops
 }
 
-/// What `command` prints in `folder`, if it succeeds. No question is asked twice.
-fn ask(command: Vec<OsString>, folder: &Path) -> Option<String> {
-    type Question = (Vec<OsString>, PathBuf);
-    static ANSWERS: Mutex<BTreeMap<Question, Option<String>>> = Mutex::new(BTreeMap::new());
+/// What `command` prints, if it succeeds. No question is asked twice.
+fn ask(command: Vec<OsString>) -> Option<String> {
+    static ANSWERS: Mutex<BTreeMap<Vec<OsString>, Option<String>>> = Mutex::new(BTreeMap::new());
     let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
-    let answer = answers.entry((command, folder.into())).or_insert_with_key(|(command, _)| {
+    let answer = answers.entry(command).or_insert_with_key(|command| {
         let (program, args) = command.split_first()?;
-        // The cache is not there yet in a first run.
-        fs::create_dir_all(folder).ok()?;
-        let mut asked = Command::new(program);
-        let output = asked.args(args).current_dir(folder).stdin(Stdio::null()).output().ok()?;
+        let output = Command::new(program).args(args).stdin(Stdio::null()).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())
     });
     answer.clone()

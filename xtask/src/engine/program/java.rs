@@ -14,8 +14,8 @@ pub struct Declarations {
     pub classes: Vec<String>,
     /// The public class, after which the file has to be named.
     pub public: Option<String>,
-    /// The class with `main`, with its package.
-    pub main: Option<String>,
+    /// The classes that have a `main`, each with its package. The public one comes first.
+    pub mains: Vec<String>,
 }
 
 impl Declarations {
@@ -54,9 +54,9 @@ impl Declarations {
                 "void" if next == Some("main") => {
                     let nested: Vec<_> = open.iter().flatten().copied().collect();
                     let is_in_public = nested.first().copied() == declared.public.as_deref();
-                    if declared.main.is_none() || is_in_public {
-                        declared.main = Some(declared.in_full(&nested.join("$")));
-                    }
+                    let place =
+                        if is_in_public && nested.len() == 1 { 0 } else { declared.mains.len() };
+                    declared.mains.insert(place, declared.in_full(&nested.join("$")));
                 }
                 _ => {}
             }
@@ -129,9 +129,9 @@ mod tests {
                     } class Neither {"""; }
             /* void main( */ public final class Sum {
                 static class In { public static void main (String[] a) {} } }"#;
-        let Declarations { package, classes, public, main } = Declarations::of(source);
+        let Declarations { package, classes, public, mains } = Declarations::of(source);
         assert_eq!([package, classes], [["a", "b"], ["Io", "Sum"]]);
-        assert_eq!([public.unwrap(), main.unwrap()], ["Sum", "a.b.Sum$In"]);
+        assert_eq!([public.unwrap(), mains.join(" ")], ["Sum", "a.b.Sum$In"]);
         assert_eq!(Declarations::of(b"/*"), Declarations::default());
     }
 }

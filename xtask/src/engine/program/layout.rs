@@ -53,6 +53,7 @@ impl Layout {
             ("{main}", path_of(&self.main).into()),
             ("{program}", program_in(folder).into()),
             ("{class}", self.class.clone().into()),
+            ("{:}", if cfg!(windows) { ";" } else { ":" }.into()),
         ]);
         let mut words = Vec::new();
         for word in template {

@@ -14,7 +14,7 @@ use super::compile::printed_by;
 use super::installed::missing_compiler;
 use super::java::Declarations;
 use super::language::Language;
-use super::place::Reach;
+use super::place::{without_quoted_source, Reach};
 use super::runnable::Built;
 use super::snapshot::Snapshot;
 use super::source::Source;
@@ -274,7 +274,7 @@ fn add_named(source: &mut Source, message: &[u8]) -> bool {
 /// Adds those of `others` that declare a class which the compiler's `message` names, and which the
 /// compiler has not found by its file's name. Returns whether there were any.
 fn add_classes(source: &mut Source, others: &[PathBuf], message: &[u8]) -> bool {
-    let message = String::from_utf8_lossy(message);
+    let message = without_quoted_source(message);
     let mut lacking: BTreeSet<_> =
         message.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let is_in_its_own_file = |file: &&PathBuf| {
@@ -291,7 +291,7 @@ fn add_classes(source: &mut Source, others: &[PathBuf], message: &[u8]) -> bool 
     let declares_one = |file: &&PathBuf| {
         let declared = Declarations::in_file(file);
         // With a `main`, a file is another program, whose classes are its own.
-        declared.main.is_none() && declared.classes.iter().any(|it| lacking.contains(it.as_str()))
+        declared.mains.is_empty() && declared.classes.iter().any(|it| lacking.contains(it.as_str()))
     };
     let helpers: Vec<_> = others.iter().filter(declares_one).cloned().collect();
     source.code.retain(|file| !helpers.contains(file));

@@ -137,7 +137,7 @@ impl Place {
         language: &Language,
     ) -> BTreeSet<PathBuf> {
         let mut named = BTreeSet::new();
-        let message = String::from_utf8_lossy(message);
+        let message = without_quoted_source(message);
         for name in names_in(&message) {
             for path in folders.iter().map(|folder| folder.join(name)) {
                 if path.extension().is_some() {
@@ -167,6 +167,15 @@ impl Place {
     }
 }
 
+/// A compiler's `message` without the lines of source that it quotes, whose words ask for no file.
+/// Java and Node put carets below such a line, and the others put a bar before it.
+pub(super) fn without_quoted_source(message: &[u8]) -> String {
+    let message = String::from_utf8_lossy(message);
+    let next_lines = message.lines().skip(1).chain([""]);
+    let is_own = |(line, next): &(&str, &str)| !line.contains(" | ") && next.trim() != "^";
+    message.lines().zip(next_lines).filter(is_own).flat_map(|(line, _)| [line, "\n"]).collect()
+}
+
 /// Each part of `message` that could be a relative path: its words, and all that it puts in quotes
 /// or between colons, since a file's name may have spaces.
 fn names_in(message: &str) -> BTreeSet<&str> {
@@ -190,7 +199,9 @@ pub const MOST_BYTES: u64 = 64 << 20;
 /// The folders that tools make. Each row has a name, and the files of which the folder must hold
 /// one. A name that ends in `*` stands for all that start so. A row with no files needs none.
 ///
-/// A student may well call a folder `out` or `target`, so those names are not enough.
+/// A student may well call a folder `out` or `target`, so those names are not enough. A student may
+/// also save a solution in `venv`, or run CMake among the sources. So a folder that is known by its
+/// files is a person's if a source lies directly in it.
 const TOOLS_FOLDERS: &[(&str, &[&str])] = &[
     ("*", &["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "conda-meta"]),
     // This is the log in a folder of feedback texts.
@@ -199,18 +210,20 @@ const TOOLS_FOLDERS: &[(&str, &[&str])] = &[
     ("cmake-build-*", &[]),
     ("node_modules", &[]),
     ("site-packages", &[]),
-    ("venv", &[]),
+    ("venv", &["bin", "lib", "Lib", "Scripts"]),
+    (".venv", &["bin", "lib", "Lib", "Scripts"]),
+    ("gradle", &["wrapper"]),
     ("out", &["production", "test", "artifacts", "build"]),
     ("target", &["classes", "maven-status", "debug", "release"]),
     ("__MACOSX", &[]),
     ("__pycache__", &[]),
+    (".cache", &[]),
     (".git", &[]),
     (".gradle", &[]),
     (".history", &[]),
     (".idea", &[]),
     (".ipynb_checkpoints", &[]),
     (".mvn", &[]),
-    (".venv", &[]),
     (".vs*", &[]),
 ];
 
@@ -221,10 +234,22 @@ pub fn is_made_by_a_tool(folder: &Path) -> bool {
             Some(start) => name.starts_with(start),
             None => name == *pattern,
         };
-        has_the_name && (markers.is_empty() || markers.iter().any(|it| folder.join(it).exists()))
+        let is_marked =
+            || markers.iter().any(|it| folder.join(it).exists()) && !holds_a_source(folder);
+        has_the_name && (markers.is_empty() || is_marked())
     };
+    let is_in_a_venv = ["bin", "include", "lib", "lib64", "scripts"]
+        .contains(&name.to_lowercase().as_str())
+        && folder.with_file_name("pyvenv.cfg").exists();
     // Maven and Gradle keep a project's unit tests in `src/test`.
-    TOOLS_FOLDERS.iter().any(is_its_row) || folder.ends_with("src/test/java")
+    TOOLS_FOLDERS.iter().any(is_its_row) || is_in_a_venv || folder.ends_with("src/test/java")
+}
+
+fn holds_a_source(folder: &Path) -> bool {
+    const EXTENSIONS: [&str; 7] = ["c", "cc", "cpp", "java", "js", "py", "rs"];
+    let is_source =
+        |file: &PathBuf| EXTENSIONS.iter().any(|it| file.extension() == Some(it.as_ref()));
+    files::children(folder).unwrap_or_default().iter().any(is_source)
 }
 
 /// The files that a person has put into a folder, without those that their tools have made.

@@ -35,7 +35,7 @@ pub enum Built {
 impl Built {
     /// A command that the user has typed. `words` are a program and its arguments.
     pub fn command(mut words: Vec<OsString>, cache: &Path) -> Self {
-        skip_shim(&mut words, Path::new("."));
+        skip_shim(&mut words);
         let mut job = Job::of_user(words, Limits::TOOL);
         // Any command may start Node in the end.
         let mut options = env::var_os(toolchain::NODE_OPTIONS).unwrap_or_default();
@@ -102,7 +102,7 @@ impl Program {
         cache: &Path,
     ) -> Self {
         let mut run: Vec<_> = language.run.iter().map(OsString::from).collect();
-        skip_shim(&mut run, cache);
+        skip_shim(&mut run);
         let run = run.iter().map(|word| word.to_string_lossy().into()).collect();
         let toolchain = Arc::new(Toolchain::of(language, cache));
         let program = Self::new(Start::Source(run, Arc::new(image), toolchain), own_files);

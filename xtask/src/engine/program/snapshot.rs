@@ -143,7 +143,7 @@ impl Snapshot {
         let mut in_order = [&self.layout.main].into_iter().chain(&self.layout.units);
         let in_file = |name: &PathBuf| {
             let is_java = name.extension() == Some("java".as_ref());
-            Declarations::of(self.files.get(name).filter(|_| is_java)?).main
+            Declarations::of(self.files.get(name).filter(|_| is_java)?).mains.into_iter().next()
         };
         let stem = source.main.file_stem().unwrap_or_default();
         in_order.find_map(in_file).unwrap_or_else(|| stem.to_string_lossy().into())

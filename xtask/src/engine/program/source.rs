@@ -94,6 +94,23 @@ impl Source {
         sources
     }
 
+    /// Itself or, if its Java file has several classes with a `main`, the same starting in each.
+    pub(super) fn with_each_class(self) -> Vec<Self> {
+        let is_open = self.language.starts_in_a_class()
+            && self.driver.is_none()
+            && self.place.terms.entrypoint.is_none();
+        let classes = if is_open { Declarations::in_file(&self.main).mains } else { Vec::new() };
+        if classes.len() < 2 {
+            return vec![self];
+        }
+        let starting_in = |class| {
+            let mut source = self.clone();
+            source.place.terms.entrypoint = Some(class);
+            source
+        };
+        classes.into_iter().map(starting_in).collect()
+    }
+
     /// Gives its runs all the files that they could use.
     pub(super) fn add_belongings(&mut self, languages: &Languages) {
         let belongings = self.place.belongings(&self.language, languages);

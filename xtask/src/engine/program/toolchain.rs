@@ -9,7 +9,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, path};
 
-use super::installed::{behind_shim, find_in_path, installation_of, packages_of_python};
+use super::installed::{
+    behind_shim, editable_projects, find_in_path, installation_of, packages_of_python,
+};
 use super::language::Language;
 use super::script::{can_be_run, shebang};
 use crate::engine::run;
@@ -73,7 +75,7 @@ impl Toolchain {
         let mut toolchain = Self::default();
         toolchain.environment.set("LANG", LOCALE);
         toolchain.environment.set("TZ", "UTC");
-        let programs = toolchain.add_programs(language, cache);
+        let programs = toolchain.add_programs(language);
         let is_named = |program: &&PathBuf, starts: &[&str]| {
             let name = files::name(program);
             starts.iter().any(|start| name.starts_with(start))
@@ -150,10 +152,10 @@ impl Toolchain {
     }
 
     /// Finds the installed programs that the language's commands name, and sets `PATH` for them.
-    fn add_programs(&mut self, language: &Language, cache: &Path) -> Vec<PathBuf> {
+    fn add_programs(&mut self, language: &Language) -> Vec<PathBuf> {
         let (mut programs, mut path) = (Vec::new(), Vec::new());
         for name in program_names(language) {
-            if let Some(real) = behind_shim(name.as_ref(), cache) {
+            if let Some(real) = behind_shim(name.as_ref()) {
                 path.extend(real.parent().map(PathBuf::from));
                 programs.push(real);
             } else {
@@ -185,14 +187,14 @@ impl Toolchain {
     fn add_python(&mut self, python: &Path) {
         // `multiprocessing` makes its locks in `/dev/shm`.
         self.has_shared_memory = !Confinement::get().has_private_part(Path::new("/dev/shm"));
-        // PyCharm lets a script in `src/` import from the top of its project, where it runs.
-        self.environment.set("PYTHONPATH", ".");
         let users_base = env::var_os("PYTHONUSERBASE").map(PathBuf::from);
         let users_base = users_base.or_else(|| Some(env::home_dir()?.join(".local")));
         for packages in packages_of_python(python, users_base.as_deref()) {
-            // The folder's date changes when a package is installed, updated or removed.
-            self.hasher.add_stamp(&packages);
+            self.add_entries_of(&packages);
             self.open(&packages);
+            for project in editable_projects(&packages) {
+                self.open_and_add(&project);
+            }
         }
         if let Some(base) = users_base.filter(|_| Confinement::get().is_on) {
             self.environment.set("PYTHONUSERBASE", base);
@@ -207,6 +209,10 @@ impl Toolchain {
                 folders.splice(..0, language.include.iter().cloned());
             }
             self.headers.extend(folders.iter().flat_map(|it| Confinement::get().open_parts(it)));
+            // A new header may hide one that a build has read from a later folder.
+            for folder in &folders {
+                self.hasher.add_stamp(folder);
+            }
             self.set_list(name, &folders);
         }
         let for_linking = ("LIBRARY_PATH", env::var_os("LIBRARY_PATH"));
@@ -214,9 +220,7 @@ impl Toolchain {
             let folders = folders_in(list);
             for folder in &folders {
                 self.open(folder);
-                for library in files::children(folder).unwrap_or_default() {
-                    self.hasher.add_stamp(&library);
-                }
+                self.add_entries_of(folder);
             }
             self.set_list(name, &folders);
         }
@@ -230,14 +234,23 @@ impl Toolchain {
             let values = language.environment.iter().map(|(_, value)| value.as_str());
             paths.extend(words_of(language).chain(values).flat_map(paths_in));
         }
-        for path in paths {
-            // Nothing tells which of these files a run reads, so it depends on them all.
-            for part in self.open(&path) {
-                self.hasher.add_stamp(&part);
-                for file in files::below(&part).unwrap_or_default() {
-                    self.hasher.add_path(&file).add_stamp(&file);
-                }
+        paths.iter().for_each(|path| self.open_and_add(path));
+    }
+
+    /// Nothing tells which of the files at `path` a run reads, so it depends on them all.
+    fn open_and_add(&mut self, path: &Path) {
+        for part in self.open(path) {
+            self.hasher.add_stamp(&part);
+            for file in files::below(&part).unwrap_or_default() {
+                self.hasher.add_path(&file).add_stamp(&file);
             }
+        }
+    }
+
+    /// An entry's date changes when that library or package is installed or updated.
+    fn add_entries_of(&mut self, folder: &Path) {
+        for entry in files::children(folder).unwrap_or_default() {
+            self.hasher.add_path(&entry).add_stamp(&entry);
         }
     }
 

@@ -28,13 +28,14 @@ const SYSTEM_FOLDERS: [&str; 10] = [
 
 /// How the names start of the entries in `/etc` that compilers and interpreters read. The rest
 /// stays closed, since root owns the machine's passwords and keys and needs no privilege for them.
-const SYSTEM_SETTINGS: [&str; 15] = [
+const SYSTEM_SETTINGS: [&str; 16] = [
     "clang",
     "crypto-policies",
     "fpc",
     "java",
     "ld-musl",
     "ld.so.cache",
+    "mime.types",
     "mono",
     "nsswitch.conf",
     "os-release",

@@ -38,7 +38,11 @@ impl<'a> Marker<'a> {
 
     /// One row for each of `hand_ins`.
     pub fn rows(&mut self, hand_ins: &[HandIn]) -> Result<Vec<Row>> {
-        let all = self.trial.of(hand_ins)?;
+        self.rows_by(self.trial, hand_ins)
+    }
+
+    fn rows_by(&mut self, trial: &Trial, hand_ins: &[HandIn]) -> Result<Vec<Row>> {
+        let all = trial.of(hand_ins)?;
         Ok(hand_ins.iter().zip(all).map(|(hand_in, tried)| self.row(hand_in, tried)).collect())
     }
 
@@ -78,15 +82,23 @@ impl<'a> Marker<'a> {
         let strays =
             author.strays.iter().filter(|(_, problem)| problem.is_none_or(|it| it == index));
         let strays: Vec<_> = strays.map(|(stray, _)| stray.clone()).collect();
+        // A program may fail only the first case, so those that are compared here run them all.
+        let whole = Trial { stop: Stop::Never, ..*self.trial };
+        let strays = self.rows_by(&whole, &strays)?;
+        let mut completed = None;
+        if self.trial.stop != Stop::Never && strays.iter().any(|stray| stray.share() > 0.0) {
+            completed = self.rows_by(&whole, author.hand_ins[index].as_slice())?.pop();
+        }
+        let row = completed.as_ref().or(row);
         let is_lower_better = self.trial.batch.problem.scoring.is_lower_better();
-        for stray in self.rows(&strays)? {
+        for stray in strays {
             let own_points = row.map_or(Some(0.0), Row::points);
             let is_better = match stray.points().zip(own_points).filter(|_| !is_lower_better) {
                 Some((strays, own)) => strays > own,
                 None => stray.share() > row.map_or(0.0, Row::share),
             };
             if is_better || matches!(stray.doubt, Some(Doubt::Spacing(_))) {
-                return Ok(Some(Doubt::Misnamed(stray.name)));
+                return Ok(Some(Doubt::Misnamed(stray.name.clone(), stray.points())));
             }
             // A helper or a generator may well make a checker fail, and that says nothing.
             if stray.source.is_none() && !matches!(stray.doubt, Some(Doubt::NoSource)) {
@@ -146,7 +158,8 @@ impl<'a> Marker<'a> {
             .map(|(case, result)| (case.name.as_path(), result.verdict.for_packages()))
             .collect();
         let performance = Performance { cases: &cases, total: &total };
-        row.breach = row.rules.iter().find_map(|rule| rule.breach(&performance));
+        row.breach =
+            row.rules.iter().find_map(|rule| Some((rule.name.clone(), rule.breach(&performance)?)));
         let needs_score = row.rules.iter().any(|rule| rule.is_partial || rule.score.is_some());
         row.is_expectation_settled = self.has_all_cases && !(is_share_unknown && needs_score);
         row.surprise = surprise(row, &total);

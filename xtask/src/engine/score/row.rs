@@ -29,8 +29,8 @@ pub struct Row {
     pub doubt: Option<Doubt>,
     /// What it is expected to get.
     pub rules: Vec<Rule>,
-    /// How it breaks one of the `rules`.
-    pub breach: Option<String>,
+    /// The name of the first of the `rules` that it breaks, and how it does.
+    pub breach: Option<(String, String)>,
     /// Whether enough is known to say that it keeps the `rules`.
     pub is_expectation_settled: bool,
     pub surprise: Option<Surprise>,
@@ -76,6 +76,10 @@ impl Row {
     }
 
     pub(super) fn withhold(&mut self, doubt: Doubt) {
+        // A second run would show a verdict that may not be this hand-in's at all.
+        if !matches!(doubt, Doubt::Unjudged(_) | Doubt::Spacing(_) | Doubt::MissingCases) {
+            self.rerun = None;
+        }
         (self.score, self.doubt) = (None, Some(doubt));
     }
 

@@ -131,7 +131,7 @@ impl Trial<'_> {
             let given = plain.source.data.len();
             let attempt = self.with_more_files(plain, hand_in, &mut doubts)?;
             tried.was_picked |= attempt.source.data.len() != given;
-            // One file can be started in several ways, where a package adds scripts to it.
+            // One file may start in several ways: in each of its classes, or in a package's script.
             match attempts.iter_mut().find(|other| other.source.main == attempt.source.main) {
                 Some(other) if attempt.merit() > other.merit() => *other = attempt,
                 Some(_) => {}
@@ -154,8 +154,7 @@ impl Trial<'_> {
             tried.rivals = solutions;
         }
 
-        let unjudged = others.iter().flat_map(|it| &it.results).find_map(|it| it.trouble.as_ref());
-        doubts.extend(unjudged.map(|trouble| Doubt::Trouble(trouble.why.clone())));
+        doubts.extend(others.iter().filter_map(|other| self.undecided(other)));
         let mut doubts = doubts.into_iter().chain(hand_in.untried.iter().cloned());
         tried.doubt = match &tried.best {
             None => Some(doubts.next().unwrap_or(Doubt::NoSource)),
@@ -163,14 +162,31 @@ impl Trial<'_> {
             Some(_) => doubts.next(),
         };
 
-        let unused =
-            others.iter().map(|it| PassedOver::new(&it.name, &it.source.main, Why::PassesNoCase));
+        let unused = others.iter().map(|other| {
+            let why = if other.built.program().is_some() {
+                Why::PassesNoCase
+            } else {
+                Why::DoesNotCompile
+            };
+            PassedOver::new(&other.name, &other.source.main, why)
+        });
         tried.passed_over = unused.chain(hand_in.others.iter().cloned()).collect();
         if let Some(best) = &mut tried.best {
             tried.passed_over.retain(|file| !best.uses(&file.path));
             self.batch.hide_needless(&mut best.results, self.stop, &hand_in.rules);
         }
         Ok(tried)
+    }
+
+    /// Why nobody can say yet that `attempt` passes no case.
+    fn undecided(&self, attempt: &Attempt) -> Option<Doubt> {
+        self.batch.cases.iter().zip(&attempt.results).find_map(|(case, result)| {
+            match (&result.trouble, result.verdict) {
+                (Some(trouble), _) => Some(Doubt::Trouble(trouble.why.clone())),
+                (None, Verdict::JudgeError) => Some(Doubt::ToolFailedOn(attempt.name.clone())),
+                _ => result.is_spaced_otherwise.then(|| Doubt::Spacing(case.name.clone())),
+            }
+        })
     }
 
     /// How likely a program that passes no case is to be the one that was meant. They all score

@@ -20,6 +20,7 @@ use crate::engine::problem::is_named_as_a_case;
 use crate::engine::program::{Built, Reach, Source};
 use crate::engine::run::Runner;
 use crate::engine::verdict::Verdict;
+use crate::support::files;
 
 /// This many of a program's files are each taken away in turn, to see whether one of them does harm.
 const MOST_TAKEN_AWAY: usize = 20;
@@ -133,15 +134,19 @@ impl Search<'_> {
             return Ok(());
         }
         suspects.retain(is_at_hand);
-        suspects
-            .sort_by_key(|file| !is_named_as_a_case(file.file_name().unwrap_or_default().as_ref()));
+        // A run by hand leaves `input.txt` and `output.txt` together, so those go together first.
+        let is_like_a_case =
+            |file: &&PathBuf| is_named_as_a_case(files::name(file).as_ref().as_ref());
+        let leftovers: Vec<_> = suspects.iter().copied().filter(is_like_a_case).collect();
+        suspects.sort_by_key(|file| !is_like_a_case(file));
+        let together = Some(&leftovers[..]).filter(|files| files.len() > 1);
         let first_failure = Vec::from_iter(with_all.results.iter().position(CaseResult::failed));
-        for file in suspects.into_iter().take(MOST_TAKEN_AWAY) {
+        for taken in together.into_iter().chain(suspects.chunks(1).take(MOST_TAKEN_AWAY)) {
             if self.best.passes_all() {
                 break;
             }
             let mut source = with_all.source.clone();
-            source.data.remove(file);
+            source.data.retain(|file| !taken.contains(&file));
             if let Some(without) = self.retry(with_all, source, &first_failure)? {
                 self.keep_if_better(&without)?;
             }

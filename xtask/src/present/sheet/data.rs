@@ -29,6 +29,9 @@ const CSV_TITLES: [&str; 10] = [
     "first_failure",
 ];
 
+/// These follow the columns of a contest's problems.
+const LAST_STANDINGS_TITLES: [&str; 2] = ["total", "passed_over"];
+
 /// The JSON is written a solution at a time, since a tree of them all would take far more memory.
 pub fn json(standings: Option<&Standings>, sheets: &[Sheet], faults: &[String]) -> String {
     let mut text = String::from("{\"solutions\": [");
@@ -75,6 +78,19 @@ fn solution(sheet: &Sheet, row: &Row) -> Value {
     solution
 }
 
+/// Whether an earlier CSV report has no column that a person has added, as for comments.
+pub fn has_only_our_columns(report: &[u8]) -> bool {
+    let mut reader = csv::Reader::from_reader(report);
+    let Ok(titles) = reader.headers().cloned() else { return false };
+    let titles: Vec<_> = titles.iter().collect();
+    let are_ours = match titles.strip_prefix(&CSV_TITLES[..]) {
+        Some(cases) => cases.iter().all(|case| case.contains('/')),
+        None => titles.ends_with(&LAST_STANDINGS_TITLES),
+    };
+    // The reader fails on a row that has more cells than there are titles.
+    are_ours && reader.byte_records().all(|row| row.is_ok())
+}
+
 fn csv_writer() -> csv::Writer<Vec<u8>> {
     csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{FEFF}"))
 }
@@ -84,7 +100,7 @@ pub fn standings_csv(standings: &Standings, sheets: &[Sheet]) -> Result<Vec<u8>>
     let mut writer = csv_writer();
     let mut titles = vec!["author".to_owned()];
     titles.extend(standings.problems.iter().map(|problem| inert(problem)));
-    titles.extend(["total", "passed_over"].map(String::from));
+    titles.extend(LAST_STANDINGS_TITLES.map(String::from));
     writer.write_record(titles)?;
     for author in &standings.class.authors {
         let cells = standings.cells(author, sheets);

@@ -7,7 +7,9 @@ mod page;
 mod remarks;
 mod terminal;
 
-pub use self::data::{csv, json, standings_csv, CSV_START, STANDINGS_CSV_START};
+pub use self::data::{
+    csv, has_only_our_columns, json, standings_csv, CSV_START, STANDINGS_CSV_START,
+};
 pub use self::feedback::{feedback, feedback_for_author};
 pub use self::marks::{Sheet, Standings};
 pub use self::page::{page, PAGE_START};

@@ -161,7 +161,7 @@ fn verdict(verdict: Verdict) -> String {
 
 fn failures(sheet: &Sheet, row: &Row, inputs: &[Vec<String>]) -> String {
     let mut html = String::new();
-    if let (Some(expected), Some(breach)) = (row.expected(), &row.breach) {
+    if let Some((expected, breach)) = &row.breach {
         let (expected, breach) = (markup(expected), markup(breach));
         html += &format!("<p class=\"bad\">Expected {expected}, but {breach}.</p>\n");
     }

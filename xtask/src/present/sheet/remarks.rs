@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::engine::batch::CaseResult;
+use crate::engine::hand_ins::{PassedOver, Why};
 use crate::engine::problem::{Case, Problem, Timing};
 use crate::engine::score::{NoLimit, Row, Surprise, WorkedOut};
 use crate::engine::verdict::Verdict;
@@ -17,6 +18,7 @@ pub fn remarks(problem: &Problem, cases: &[Case], rows: &[Row], ran_overtime: bo
     }
     lines.extend(rows.iter().filter_map(surprise));
     lines.extend(rows.iter().flat_map(files_of));
+    lines.extend(may_be_a_class(rows));
     lines.extend(interpreters(rows));
     lines.extend(without_rule(rows));
     lines.extend(cleaned_inputs(rows, cases));
@@ -77,6 +79,17 @@ fn files_of(row: &Row) -> Vec<String> {
         lines.push(format!("{own} did better with its author's other files, so it got {files}"));
     }
     lines
+}
+
+/// A download may wrap a whole class in one folder, which is then the only hand-in.
+fn may_be_a_class(rows: &[Row]) -> Option<String> {
+    let [row] = rows else { return None };
+    let is_a_program =
+        |file: &PassedOver| matches!(file.why, Why::PassesNoCase | Why::DoesNotCompile);
+    (row.author.is_none() && row.passed_over.iter().any(is_a_program)).then(|| {
+        let folder = text::path(&row.origin);
+        format!("{folder} is one hand-in; if it holds several people's work, name it as the PATH")
+    })
 }
 
 /// A line on each interpreter that was picked where a package has a choice, as of PyPy.

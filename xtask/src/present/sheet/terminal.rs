@@ -161,7 +161,7 @@ fn failures(sheet: &Sheet, console: &Console) -> Vec<String> {
             headline += &format!(": {}", explain::reason(&row.results[first]));
         }
         lines.push(headline);
-        if let (Some(expected), Some(breach)) = (row.expected(), &row.breach) {
+        if let Some((expected, breach)) = &row.breach {
             let expected = text::visible(expected);
             lines.push(console.paint(BAD, format_args!("    expected {expected}, but {breach}")));
         }

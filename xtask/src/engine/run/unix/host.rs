@@ -213,6 +213,7 @@ impl Platform for Host {
         let events = reaped.into_iter().map(|child| self.event_of(child)).collect();
         self.leaders = [None; 2];
         self.of_interactor.clear();
+        self.sandbox.clean_up();
         events
     }
 }

@@ -34,6 +34,31 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// Gives this process, and all that it starts, an empty file system of its own at `/dev/shm`. That
+/// takes a user namespace, which some systems refuse. The process must have only one thread.
+#[cfg(target_os = "linux")]
+pub fn own_shared_memory() -> io::Result<()> {
+    // A system may refuse only the last step, and there is no way back. So a child tries first.
+    let mut trial = Command::new("true");
+    // SAFETY: the process has one thread, so the child finds no lock held, and may allocate.
+    unsafe { trial.pre_exec(mount_shared_memory) }.status()?;
+    mount_shared_memory()
+}
+
+#[cfg(target_os = "linux")]
+fn mount_shared_memory() -> io::Result<()> {
+    // SAFETY: both calls take nothing.
+    let (user, group) = unsafe { (libc::geteuid(), libc::getegid()) };
+    // SAFETY: takes an integer.
+    check(unsafe { libc::unshare(libc::CLONE_NEWUSER | libc::CLONE_NEWNS) })?;
+    std::fs::write("/proc/self/setgroups", "deny")?;
+    std::fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
+    std::fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
+    let (kind, place, options) = (c"tmpfs".as_ptr(), c"/dev/shm".as_ptr(), c"size=256m".as_ptr());
+    // SAFETY: each pointer is to a constant string with a NUL at its end.
+    check(unsafe { libc::mount(kind, place, kind, 0, options.cast()) }).map(drop)
+}
+
 /// Takes all capabilities from the calling thread and installs `filters`. That holds for all that
 /// the thread starts. A filter also sets `no_new_privs`, so no program gains capabilities anew.
 #[cfg(target_os = "linux")]

@@ -10,7 +10,7 @@
 
 mod filter;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
@@ -30,6 +30,7 @@ const LANDLOCK: ABI = ABI::V9;
 
 const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{Execute | ReadFile | ReadDir});
 const USE_DEVICE: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | WriteFile});
+const SHARED_MEMORY: &str = "/dev/shm";
 /// This is what `sem_open` needs. It does not let a program list what others keep there.
 const USE_SHARED_MEMORY: BitFlags<AccessFs> =
     make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | MakeReg | RemoveFile});
@@ -64,6 +65,8 @@ pub struct Sandbox {
     /// Whether the helper will never start a program that needs more rights than the first one.
     is_dedicated: bool,
     is_helper_restricted: bool,
+    /// Whether [`SHARED_MEMORY`] is the helper's own, so that all in it is left from its runs.
+    owns_shared_memory: bool,
     /// The rules of the last program. The next run of a solution mostly has the same.
     last: Option<(Access, RulesetCreated)>,
 }
@@ -73,7 +76,13 @@ impl Sandbox {
         let system = system_files.iter().map(|path| (path.as_path(), READ));
         let all = system.chain(KERNEL_FILES.map(|(path, rights)| (Path::new(path), rights)));
         let shared = all.filter_map(|(path, rights)| Some((locate(path).ok()?, rights))).collect();
-        Self { shared, is_dedicated, is_helper_restricted: false, last: None }
+        Self {
+            shared,
+            is_dedicated,
+            is_helper_restricted: false,
+            owns_shared_memory: false,
+            last: None,
+        }
     }
 
     /// Makes the program of `command` reach no more than `access` allows.
@@ -81,6 +90,9 @@ impl Sandbox {
         if !self.is_helper_restricted {
             let filters = filter::compile(access.is_build, kernel_holds(AccessFs::ResolveUnix))?;
             if self.is_dedicated {
+                // A cache that lies there must stay in sight.
+                let holds_the_cache = access.write.iter().any(|it| it.starts_with(SHARED_MEMORY));
+                self.owns_shared_memory = !holds_the_cache && sys::own_shared_memory().is_ok();
                 sys::give_up_rights(&filters)?;
                 self.is_helper_restricted = true;
             } else {
@@ -94,6 +106,15 @@ impl Sandbox {
         sys::enter_before_exec(rules.try_clone()?, command);
         self.last = Some((access.clone(), rules));
         Ok(())
+    }
+
+    /// Removes what a run has left in shared memory, so that the next cannot find it.
+    pub fn clean_up(&self) {
+        if self.owns_shared_memory {
+            for entry in fs::read_dir(SHARED_MEMORY).into_iter().flatten().flatten() {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     fn rules_for(&self, access: &Access) -> Result<RulesetCreated> {
@@ -114,7 +135,8 @@ impl Sandbox {
         for path in &access.write {
             allow(&locate(path)?, write)?;
         }
-        let shared_memory = access.has_shared_memory.then_some(Path::new("/dev/shm"));
+        let shared_memory =
+            (access.has_shared_memory && self.is_dedicated).then_some(Path::new(SHARED_MEMORY));
         let readable = access.read.iter().map(|path| (path.as_path(), READ));
         for (path, rights) in readable.chain(shared_memory.map(|path| (path, USE_SHARED_MEMORY))) {
             match locate(path) {

@@ -18,6 +18,8 @@ impl Sandbox {
         Self
     }
 
+    pub fn clean_up(&self) {}
+
     pub fn confine(&mut self, _command: &mut Command, _access: &Access) -> Result<()> {
         bail!("this system has no sandbox")
     }
