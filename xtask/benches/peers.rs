@@ -16,6 +16,7 @@ fn main() {
         ("mark", mark),
         ("class", class),
         ("first-run", first_run),
+        ("cold-tests", cold_tests),
     ]);
 }
 
@@ -246,29 +247,62 @@ fn marking_of(students: usize) -> Program {
     mark
 }
 
-/// `cargo xtask judge` with no target folder, beside that of an earlier release.
-fn first_run() {
-    const RELEASE: &str = "c3c7543";
-    let has_release = Program::new("git").args(["cat-file", "-e", RELEASE]);
-    if !support::is_installed(&has_release, RELEASE, "use a full clone") {
-        return;
-    }
-    let (earlier, target) = (scratch("first-run/earlier"), scratch("first-run/target"));
-    fs::create_dir_all(&earlier).unwrap();
-    let unpack = format!("git archive {RELEASE} | tar -x -C \"$0\"");
-    Program::new("sh").args(["-c", &unpack]).args([&earlier]).output();
+/// The release beside which the times of a build are measured.
+const RELEASE: &str = "d54df46";
 
-    let judge_in = |folder: &Path| {
-        let script = r#"cd "$0" && CARGO_TARGET_DIR=$1 "$2" xtask judge"#;
-        Program::new("sh").args(["-c", script]).args([folder, &target]).args([env!("CARGO")])
-    };
-    let from_cold = |folder: &Path| {
-        let _ = fs::remove_dir_all(&target);
-        judge_in(folder).wall()
-    };
-    let [theirs, ours] = medians(3, [&|| from_cold(&earlier), &|| from_cold(&workspace())]);
-    println!("  from no target folder: {ours:.0} s, or {:.2} times {RELEASE}'s", ours / theirs);
-    let [again] = medians(7, [&|| judge_in(&workspace()).wall()]);
-    println!("  when nothing changed: {again:.2} s");
-    fs::remove_dir_all(scratch("first-run")).unwrap();
+/// A workspace, with a target folder of its own.
+struct Checkout {
+    folder: PathBuf,
+    target: PathBuf,
+}
+
+impl Checkout {
+    /// That of [`RELEASE`] and this one, unless the clone lacks the release.
+    fn both() -> Option<[Self; 2]> {
+        let has_release = Program::new("git").args(["cat-file", "-e", RELEASE]);
+        if !support::is_installed(&has_release, RELEASE, "use a full clone") {
+            return None;
+        }
+        let earlier = scratch("checkouts/earlier");
+        fs::create_dir_all(&earlier).unwrap();
+        let unpack = format!("git archive {RELEASE} | tar -x -C \"$0\"");
+        Program::new("sh").args(["-c", &unpack]).args([&earlier]).output();
+        let target = |name| scratch("checkouts").join(name);
+        Some([
+            Self { folder: earlier, target: target("theirs") },
+            Self { folder: workspace(), target: target("ours") },
+        ])
+    }
+
+    /// The wall time of `cargo` with these `words`.
+    fn time(&self, words: &str) -> f64 {
+        let script = format!(r#"cd "$0" && CARGO_TARGET_DIR=$1 "$2" {words}"#);
+        let shell = Program::new("sh").args(["-c", &script]);
+        shell.args([&self.folder, &self.target]).args([env!("CARGO")]).wall()
+    }
+
+    fn time_from_cold(&self, words: &str) -> f64 {
+        let _ = fs::remove_dir_all(&self.target);
+        self.time(words)
+    }
+}
+
+/// `cargo xtask judge` with no target folder, and again when nothing has changed.
+fn first_run() {
+    const JUDGE: &str = "xtask judge";
+    let Some([theirs, ours]) = Checkout::both() else { return };
+    let [before, now] =
+        medians(3, [&|| theirs.time_from_cold(JUDGE), &|| ours.time_from_cold(JUDGE)]);
+    report("from no target folder", now, RELEASE, before);
+    let [before, now] = medians(15, [&|| theirs.time(JUDGE), &|| ours.time(JUDGE)]);
+    report("when nothing has changed", now, RELEASE, before);
+    fs::remove_dir_all(scratch("checkouts")).unwrap();
+}
+
+/// Each side takes minutes, so it runs once.
+fn cold_tests() {
+    let Some(checkouts) = Checkout::both() else { return };
+    let [before, now] = checkouts.map(|checkout| checkout.time_from_cold("test --workspace"));
+    report("cargo test --workspace, from no target folder", now, RELEASE, before);
+    fs::remove_dir_all(scratch("checkouts")).unwrap();
 }

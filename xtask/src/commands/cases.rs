@@ -1,6 +1,6 @@
 //! Finds the cases for a verb, and adds advice about flags to what the engine reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::slice;
 
@@ -125,7 +125,7 @@ pub fn leave_out_those_of_other_sources(
     if !data.cases.iter().any(|case| is_named_after(case, &own)) {
         return;
     }
-    let mut stems_by_folder = BTreeMap::new();
+    let mut stems_by_folder = HashMap::new();
     let mut is_anothers = |case: &Case| {
         let folder = case.input.parent().unwrap_or(Path::new("."));
         let stems: &Vec<_> = stems_by_folder.entry(folder.to_owned()).or_insert_with(|| {

@@ -3,7 +3,7 @@
 //! The validator that `problem.toml` names comes first. Without one, a package's input validators
 //! are used, and without those, the `validate` subcommand of the workspace's binary.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -67,7 +67,7 @@ pub fn validate(
 /// A problem's validators, built once and ready to check any number of inputs.
 pub struct Validators {
     /// Those that a `problem.toml` names, by their paths. `None` stands for one that cannot run.
-    named: BTreeMap<PathBuf, Option<Runnable>>,
+    named: HashMap<PathBuf, Option<Runnable>>,
     /// These check each case for which no `problem.toml` names a validator.
     others: Vec<Runnable>,
     cache: PathBuf,
@@ -83,7 +83,7 @@ impl Validators {
         findings: &mut Findings,
     ) -> Result<Self> {
         let cache = setup.home.cache.clone();
-        let mut named = BTreeMap::new();
+        let mut named = HashMap::new();
         for path in cases.iter().filter_map(|case| case.settings.validator.as_ref()) {
             if !named.contains_key(path) {
                 let runnable = build_runnable(path, Form::Named, problem, setup, findings)?;
@@ -224,7 +224,7 @@ enum Form {
     /// A `problem.toml` names it, and the `convention` of the case gives its exit status.
     Named,
     /// A package's own. The format gives its exit status, and its arguments for each case.
-    Packaged { accepts: i32, args: BTreeMap<PathBuf, Vec<String>> },
+    Packaged { accepts: i32, args: HashMap<PathBuf, Vec<String>> },
     /// The program is an interpreter, which is given a `.ctd` file with this text.
     Checktestdata(String),
     /// The program is the workspace's binary, which is given the argument `validate`.

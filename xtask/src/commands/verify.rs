@@ -1,6 +1,6 @@
 //! `cargo xtask verify`: checks the cases themselves.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{ensure, Result};
@@ -74,7 +74,7 @@ fn summary(cases: usize, answers: usize, findings: &Findings) -> String {
 
 /// One fault for each file that is neither part of a case, nor a note, nor a program.
 fn orphans(data: &Data, setup: &Setup) -> Vec<String> {
-    let mut tools = BTreeSet::new();
+    let mut tools = HashSet::new();
     for case in &data.cases {
         tools.extend(case.settings.tools().map(|tool| &tool.path));
         tools.extend(&case.settings.validator);

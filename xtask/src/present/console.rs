@@ -3,11 +3,13 @@
 use std::fmt::Display;
 use std::io;
 use std::io::Write;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish};
+use terminal::Term;
 
 use crate::support::text::visible;
 
@@ -43,7 +45,7 @@ impl Console {
 
     /// The columns of the terminal, or a generous number where there is none.
     pub fn width(&self) -> usize {
-        terminal::Term::stdout().size_checked().map_or(160, |(_, columns)| columns.into())
+        Term::stdout().size_checked().map_or(160, |(_, columns)| columns.into())
     }
 
     pub fn paint(&self, style: Style, text: impl Display) -> String {
@@ -85,25 +87,68 @@ fn say_aside(style: Style, label: &str, message: &str) {
         console.say(format_args!("{} {}", console.paint(style.bold(), label), lines.join("\n")));
 }
 
-/// The bar that shows how far a run has come, where standard error is a terminal.
-pub struct Progress(ProgressBar);
+/// A line that shows how far the work has come, where standard error is a terminal. It goes when
+/// this is dropped.
+pub struct Progress {
+    terminal: Term,
+    state: Mutex<Steps>,
+}
+
+#[derive(Default)]
+struct Steps {
+    done: usize,
+    expected: usize,
+    shown_at: Option<Instant>,
+}
 
 impl Progress {
     pub fn start() -> Self {
-        Self(ProgressBar::new(0).with_finish(ProgressFinish::AndClear))
+        Self { terminal: Term::stderr(), state: Mutex::default() }
     }
 
-    pub fn expect(&self, steps: usize) {
-        self.0.inc_length(steps as u64);
+    pub fn expect(&self, more: usize) {
+        self.steps().expected += more;
     }
 
-    /// The bar goes when the work that it knows of is done, so that a report can take its line.
+    /// The line goes when the work that it knows of is done, so that a report can take its place.
     pub fn advance(&self) {
-        self.0.inc(1);
-        if Some(self.0.position()) == self.0.length() {
-            self.0.finish_and_clear();
-            self.0.reset();
-            self.0.set_length(0);
+        let mut steps = self.steps();
+        steps.done += 1;
+        let Steps { done, expected, .. } = *steps;
+        drop(steps);
+        if done < expected {
+            self.show(format_args!("{done} of {expected}"));
+        } else {
+            self.clear();
         }
+    }
+
+    /// Drawing takes longer than a small case does, so this draws at most ten times a second.
+    pub fn show(&self, line: impl Display) {
+        let mut steps = self.steps();
+        let is_due = steps.shown_at.is_none_or(|at| at.elapsed() >= Duration::from_millis(100));
+        if is_due && self.terminal.is_term() {
+            steps.shown_at = Some(Instant::now());
+            let _ = self
+                .terminal
+                .clear_line()
+                .and_then(|()| self.terminal.write_str(&line.to_string()));
+        }
+    }
+
+    fn clear(&self) {
+        if std::mem::take(&mut *self.steps()).shown_at.is_some() {
+            let _ = self.terminal.clear_line();
+        }
+    }
+
+    fn steps(&self) -> MutexGuard<'_, Steps> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
     }
 }

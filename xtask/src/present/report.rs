@@ -1,6 +1,6 @@
 //! The judge's report for people.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use crate::engine::batch::CaseResult;
@@ -42,10 +42,10 @@ pub fn failures(entries: &[Entry], console: &Console) -> Vec<String> {
 }
 
 /// The indices of the failures to show: the smallest of each verdict first, and no cause twice.
-fn smallest(failed: &[&Entry]) -> BTreeSet<usize> {
+fn smallest(failed: &[&Entry]) -> HashSet<usize> {
     let mut order: Vec<_> = (0..failed.len()).collect();
     order.sort_by_key(|&index| failed[index].input_length);
-    let (mut causes, mut verdicts) = (BTreeSet::new(), BTreeSet::new());
+    let (mut causes, mut verdicts) = (HashSet::new(), HashSet::new());
     let (mut first_of_kind, mut others) = (Vec::new(), Vec::new());
     for index in order {
         let entry = failed[index];

@@ -7,7 +7,7 @@
 //! Copying a large input for every solution would be slow. So a copy that comes back unchanged is
 //! kept, and is lent to the next run. No two runs ever hold one copy at the same time.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata, Permissions};
 use std::io;
@@ -177,7 +177,7 @@ struct Replica {
     original_stamp: Stamp,
     place: Scratch,
     /// This is empty for a file that is too small to be worth keeping.
-    entries: BTreeMap<PathBuf, Stamp>,
+    entries: HashMap<PathBuf, Stamp>,
     bytes: u64,
 }
 
@@ -187,7 +187,7 @@ impl Replica {
             original: original.into(),
             original_stamp,
             place: Scratch::reserve(cache)?,
-            entries: BTreeMap::new(),
+            entries: HashMap::new(),
             bytes: 0,
         };
         let top = replica.place.path().to_owned();

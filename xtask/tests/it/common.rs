@@ -1,5 +1,6 @@
 //! Running `xtask` on folders that a test sets up.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,16 @@ fn build(args: &[&str]) -> Vec<PathBuf> {
 pub fn binaries() -> &'static [PathBuf] {
     static BUILT: OnceLock<Vec<PathBuf>> = OnceLock::new();
     BUILT.get_or_init(|| build(&["--release", "--workspace", "--exclude=xtask", "--bins"]))
+}
+
+/// A version manager's shim takes longer to find Python than most tests take in all. So if the
+/// system has its own Python, the tests use that.
+fn path_without_shims() -> OsString {
+    let has_its_own = Path::new("/usr/bin/python3").exists();
+    let path = std::env::var_os("PATH").unwrap();
+    let is_pyenvs = |folder: &PathBuf| folder.iter().any(|part| part == ".pyenv");
+    std::env::join_paths(std::env::split_paths(&path).filter(|it| !(has_its_own && is_pyenvs(it))))
+        .unwrap()
 }
 
 /// The command for one misbehaviour.
@@ -74,6 +85,7 @@ impl Scratch {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path());
+        command.env("PATH", path_without_shims());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         if self.path("Cargo.toml").exists() {
             command.env("CARGO_MANIFEST_DIR", self.0.path()).env_remove("CARGO_TARGET_DIR");

@@ -17,7 +17,7 @@ fn stress_saves_the_smallest_failure_as_a_case() {
     assert!(!scratch.path("judge-data/shout/stress").exists());
 
     // Wrong from three letters on, unless they are a's. The first failure has four.
-    let stress = "stress shout --seed 1 --cmd 'sed -e s/[bc]../?/ -e y/abc/ABC/'";
+    let stress = "stress shout --seconds 1 --seed 1 --cmd 'sed -e s/[bc]../?/ -e y/abc/ABC/'";
     let ran =
         scratch.xtask(stress).exits(1).says("generate --seed 1 --size 3").says("line 1, column 1");
     let saved = ["in", "ans"]
@@ -38,7 +38,7 @@ fn stress_saves_the_smallest_failure_as_a_case() {
         .exits(2)
         .says("is one problem's folder");
     scratch
-        .xtask("stress shout --cmd 'sleep 600' --time-limit 0.05")
+        .xtask("stress shout --cmd 'sleep 600' --time-limit 0.05 --seconds 1")
         .exits(1)
         .says("TLE")
         .says("--size 1");
@@ -86,7 +86,7 @@ fn any_generator_and_reference_serve_a_problem_with_no_crate() {
     scratch.xtask(ran.rerun()).exits(1).says("0 passed, 1 failed");
     scratch.xtask("judge --data p --source right.sh").exits(0);
     scratch
-        .xtask(&format!("{stress} --gen 'echo {{size}} {{seed}}'"))
+        .xtask(&format!("{stress} --seconds 1 --gen 'echo {{size}} {{seed}}'"))
         .exits(1)
         .says("size-5-seed-5.in");
     scratch.xtask(stress).exits(2).says("--gen");

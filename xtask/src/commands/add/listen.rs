@@ -1,7 +1,7 @@
 //! Waits on this machine's loopback address for the browser extension to send problems. A request
 //! gets through only if an extension or a tool sent it, and never if a web page did.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::thread::sleep;
@@ -30,7 +30,7 @@ pub fn one_batch(port: u16, importer: &Importer, console: &Console) -> Result<Ve
     ))?;
 
     // How many problems each click has yet to send. A second click may come before the first is in.
-    let mut outstanding = BTreeMap::new();
+    let mut outstanding = HashMap::new();
     let (mut next_commands, mut faults) = (Vec::new(), Vec::new());
     let mut deadline = None;
     listener.set_nonblocking(true)?;

@@ -1,7 +1,7 @@
 //! Finds the crates of a bundle, and turns them into modules of one crate, so that each name still
 //! means what it did.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -100,7 +100,7 @@ pub struct Crate {
     pub text: String,
     pub references: References,
     /// From each name by which it knows a library, to that library's own name.
-    pub libraries: BTreeMap<String, String>,
+    pub libraries: HashMap<String, String>,
 }
 
 pub struct Library {
@@ -142,7 +142,7 @@ impl Gatherer<'_> {
         let references = References::find(&text)
             .with_context(|| format!("cannot bundle {}", text::path(root)))?;
         let names = references.names();
-        let mut libraries = BTreeMap::new();
+        let mut libraries = HashMap::new();
         for need in &package.needs {
             let is_meant = |other: &&Package| need.is_local && other.name == need.package;
             let member = self.workspace.packages.iter().find(is_meant);
@@ -191,7 +191,7 @@ pub struct References {
     /// `use a::{self, B};`.
     pub declarations: Vec<(String, Range<usize>)>,
     /// From `b` to `a`, for each `extern crate a as b;`.
-    pub renames: BTreeMap<String, String>,
+    pub renames: HashMap<String, String>,
     /// The `a` of each `#[macro_use] extern crate a;`.
     pub macro_uses: Vec<String>,
     /// The `crate` of each `pub(crate)`.
@@ -228,7 +228,7 @@ impl References {
     }
 
     /// Every name that may be a crate's.
-    pub fn names(&self) -> BTreeSet<&str> {
+    pub fn names(&self) -> HashSet<&str> {
         let paths = self.starts.iter().filter(|start| start.form != Form::MacroCall);
         let declared = self.declarations.iter().map(|(name, _)| name);
         paths.map(|start| &start.name).chain(declared).map(String::as_str).collect()

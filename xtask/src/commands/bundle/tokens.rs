@@ -2,7 +2,7 @@
 //!
 //! A bundle is edited and not printed anew, so that the solution keeps its layout and its comments.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::{anyhow, Result};
@@ -144,7 +144,7 @@ pub fn block(body: &str) -> Result<String> {
 /// `code` with a `margin` before each line. Blank lines that cuts have left side by side are merged.
 pub fn indent(code: &str, margin: &str) -> Result<String> {
     let code = code.trim();
-    let mut in_literals = BTreeSet::new();
+    let mut in_literals = HashSet::new();
     find_breaks_in_literals(&lex(code)?, code, &mut in_literals);
     let (mut text, mut line_start) = (String::new(), 0);
     for line in code.split('\n') {
@@ -161,7 +161,7 @@ pub fn indent(code: &str, margin: &str) -> Result<String> {
 }
 
 /// Finds where the lines start that go on with a string.
-fn find_breaks_in_literals(tokens: &[Token], code: &str, line_starts: &mut BTreeSet<usize>) {
+fn find_breaks_in_literals(tokens: &[Token], code: &str, line_starts: &mut HashSet<usize>) {
     for token in tokens {
         if token.kind == Kind::Literal {
             let breaks = code[token.bytes.clone()].match_indices('\n');
@@ -175,14 +175,14 @@ fn find_breaks_in_literals(tokens: &[Token], code: &str, line_starts: &mut BTree
 ///
 /// Each item, and each method, gets a line of its own.
 pub fn squeeze(code: &str) -> Result<String> {
-    let mut line_starts = BTreeSet::new();
+    let mut line_starts = HashSet::new();
     find_line_starts(&syn::parse_str::<syn::File>(code)?.items, &mut line_starts);
     let mut text = String::new();
     write(&lex(code)?, code, &line_starts, &mut text);
     Ok(text.trim_start().to_owned() + "\n")
 }
 
-fn find_line_starts(items: &[syn::Item], starts: &mut BTreeSet<usize>) {
+fn find_line_starts(items: &[syn::Item], starts: &mut HashSet<usize>) {
     use syn::spanned::Spanned;
     for item in items {
         starts.insert(item.span().byte_range().start);
@@ -198,7 +198,7 @@ fn find_line_starts(items: &[syn::Item], starts: &mut BTreeSet<usize>) {
     }
 }
 
-fn write(tokens: &[Token], code: &str, line_starts: &BTreeSet<usize>, text: &mut String) {
+fn write(tokens: &[Token], code: &str, line_starts: &HashSet<usize>, text: &mut String) {
     let mut last: Option<&Token> = None;
     for token in tokens {
         // Only a doc comment has tokens that lie inside each other.

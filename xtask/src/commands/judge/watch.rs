@@ -1,6 +1,6 @@
 //! `--watch`. Polling needs no platform code, and sees editors that save by renaming.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
@@ -71,7 +71,7 @@ fn wait_for_change(watched: &Watched, judged: &Stamps) {
     }
 }
 
-pub type Stamps = BTreeMap<PathBuf, Stamp>;
+pub type Stamps = HashMap<PathBuf, Stamp>;
 
 /// What changes when a file is saved.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@
 //! from a clean run on the tidied input, any checker accepts it, and the crate's `contest.rs`
 //! agrees with it. An empty output never replaces an answer that has text.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
@@ -77,7 +77,7 @@ impl<'a> Blessing<'a> {
 
     /// Writes the answers that were asked for. The result has each case, by its index, whose answer
     /// was written or refused. The others are still to be judged.
-    pub fn run(&self, reporter: &Reporter) -> Result<BTreeMap<usize, Result<Blessed>>> {
+    pub fn run(&self, reporter: &Reporter) -> Result<HashMap<usize, Result<Blessed>>> {
         let cases = self.batch.cases;
         let bless = |runner: &mut Runner, index: usize| match self.decide(runner, &cases[index]) {
             Err(error) if error.is::<CannotStart>() => Err(error),
@@ -86,7 +86,7 @@ impl<'a> Blessing<'a> {
                 Ok(decided.transpose().map(|decision| (index, decision.map(tell))))
             }
         };
-        let mut blessed = BTreeMap::new();
+        let mut blessed = HashMap::new();
         let keep = |one| {
             blessed.extend(one);
             Ok(())
@@ -204,7 +204,7 @@ impl<'a> Blessing<'a> {
 /// All the paths by which each file of a problem can be reached. An answer that cases share through
 /// links must not be rewritten for one of them.
 #[derive(Default)]
-struct Links(BTreeMap<PathBuf, BTreeSet<PathBuf>>);
+struct Links(HashMap<PathBuf, BTreeSet<PathBuf>>);
 
 impl Links {
     /// Looks at the whole folder, since a case that is not selected may share an answer too.

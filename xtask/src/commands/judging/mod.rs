@@ -5,7 +5,7 @@
 mod bless;
 mod reporter;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context, Result};
@@ -168,7 +168,7 @@ impl Run<'_> {
         contest_file: Option<&Built>,
         batch: &Batch,
     ) -> Result<()> {
-        let mut blessed = BTreeMap::new();
+        let mut blessed = HashMap::new();
         if let Some(which) = self.options.bless {
             blessed = Blessing::new(which, main, contest_file, batch).run(self.reporter)?;
         }

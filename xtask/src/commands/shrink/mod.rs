@@ -9,7 +9,6 @@ mod split;
 mod trial;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish};
 
 use self::search::{search, Tester};
 pub use self::trial::Shrinker;
@@ -18,7 +17,7 @@ use crate::commands::validation::{Findings, Validators};
 use crate::engine::evaluate::clean_form;
 use crate::engine::problem::Problem;
 use crate::present::console::Console;
-use crate::present::explain;
+use crate::present::{explain, Progress};
 use crate::support::hash::Hasher;
 use crate::support::shell::{flag, quote};
 use crate::support::{files, text};
@@ -41,10 +40,10 @@ pub fn shrink(shrinker: &Shrinker, label: &str, console: &Console) -> Result<Shr
         None => files::read(&shrinker.case.input)?,
     };
     let mut trials = Trials::start(shrinker, validators(shrinker)?, &input)?;
-    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    bar.set_message(format!("shrinking {label}"));
+    let progress = Progress::start();
+    progress.show("shrinking");
     search(input.clone(), &mut trials)?;
-    drop(bar);
+    drop(progress);
 
     let (failing, time) = (&trials.smallest, text::seconds(shrinker.time));
     if failing.input == input {

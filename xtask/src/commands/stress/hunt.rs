@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, bail, Context, Error, Result};
-use indicatif::{ProgressBar, ProgressFinish};
 
 use super::generator::Generator;
 use crate::commands::cases;
@@ -19,7 +18,7 @@ use crate::engine::program::Built;
 use crate::engine::run::{End, Limits, Runner};
 use crate::engine::verdict::Verdict;
 use crate::present::console::Console;
-use crate::present::explain;
+use crate::present::{explain, Progress};
 use crate::support::hash::Hasher;
 use crate::support::parallel::Jobs;
 use crate::support::scratch::Scratch;
@@ -107,7 +106,7 @@ impl Hunt<'_> {
         is_wanted: Wanted,
     ) -> Result<Search> {
         let deadline = Instant::now() + time;
-        let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        let progress = Progress::start();
         let mut search = Search { tried: 0, found: None };
 
         let try_one = |runner: &mut Runner, index: usize| {
@@ -120,7 +119,7 @@ impl Hunt<'_> {
         };
         let result = self.jobs.run(tries, try_one, is_last, |found| {
             search.record(found, goal);
-            bar.set_message(counted(search.tried, "input"));
+            progress.show(counted(search.tried, "input"));
             Ok(())
         });
         // Another core may have met an error on a later seed. A failure that was found still counts.

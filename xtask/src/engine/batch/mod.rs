@@ -4,7 +4,7 @@
 mod result;
 mod stop;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -162,7 +162,7 @@ impl<'a> Batch<'a> {
     fn task<'b>(&'b self, request: Request<'b>) -> Task<'b> {
         let known = match (request.built, self.scheduler.memory) {
             (Built::Ready(_, name), Memory::Reuse) => self.store(name).load(),
-            _ => BTreeMap::new(),
+            _ => HashMap::new(),
         };
         let mut progress = Progress {
             results: self.cases.iter().map(CaseResult::not_run).collect(),

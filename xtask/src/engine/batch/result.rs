@@ -1,7 +1,7 @@
 //! What is kept of one program's outcome on one case, in this run and for later ones. The output may
 //! be huge, and is not kept.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -169,7 +169,7 @@ impl Store {
     }
 
     /// The results by the key of each case. A file that cannot be read holds none.
-    pub fn load(&self) -> BTreeMap<String, CaseResult> {
+    pub fn load(&self) -> HashMap<String, CaseResult> {
         serde_json::from_slice(&fs::read(&self.0).unwrap_or_default()).unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 //! Calls the checkers and interactors that have been built for the cases, and reads their verdicts.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::ops::RangeInclusive;
@@ -27,7 +27,7 @@ pub fn tools_of(settings: &Settings) -> impl Iterator<Item = (Role, &Tool)> {
 
 pub struct Tools {
     /// Each build is found under the path that the settings give for its tool.
-    pub built: BTreeMap<PathBuf, Built>,
+    pub built: HashMap<PathBuf, Built>,
     /// Scratch folders are made below this one.
     pub cache: PathBuf,
 }
@@ -35,7 +35,7 @@ pub struct Tools {
 impl Tools {
     /// Starts with no tool built.
     pub fn new(cache: &Path) -> Self {
-        Self { built: BTreeMap::new(), cache: cache.into() }
+        Self { built: HashMap::new(), cache: cache.into() }
     }
 
     /// The failure of the first tool that `settings` name and that did not build.

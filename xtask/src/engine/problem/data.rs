@@ -1,6 +1,6 @@
 //! The types that hold the problems and cases which were read from a folder, package or archive.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -127,7 +127,7 @@ pub struct Validator {
     /// The exit status for a legal input.
     pub accepts: i32,
     /// The validator's arguments for each case, by the name of the case.
-    pub args: BTreeMap<PathBuf, Vec<String>>,
+    pub args: HashMap<PathBuf, Vec<String>>,
 }
 
 /// How a time limit follows from the times of the solutions.

@@ -3,7 +3,7 @@
 //! `<judging>` holds the limits, the tests and their groups. `<assets>` names the programs: the
 //! checker, the interactor, the validators, and the solutions with their tags.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{anyhow, bail, ensure, Context, Error, Result};
@@ -285,7 +285,7 @@ fn tool(assets: Element, tag: &str) -> Result<Option<Tool>> {
 }
 
 fn validators(assets: Element, tests: &[Test]) -> Result<Vec<Validator>> {
-    let mut args = BTreeMap::new();
+    let mut args = HashMap::new();
     for test in tests {
         let mut words = vec!["--testset".into(), "tests".into()];
         if let Some(group) = test.group {

@@ -4,7 +4,7 @@
 //! then the helpers that define what it lacks. For example, `main.c` first fails for want of
 //! `add.h`. With that it fails for want of the function `add`, and `add.c` turns out to define it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -35,8 +35,8 @@ const MOST_TRIED: usize = 20;
 /// A C or C++ file that has been compiled, but not linked.
 pub struct Object {
     path: PathBuf,
-    defined: BTreeSet<String>,
-    undefined: BTreeSet<String>,
+    defined: HashSet<String>,
+    undefined: HashSet<String>,
     pub has_entry: bool,
 }
 
@@ -233,7 +233,7 @@ impl Builder<'_> {
 impl Object {
     /// Each line of `symbols` has a name and a letter, which is `U` for a name that is not defined.
     fn new(path: PathBuf, symbols: &str, language: &Language) -> Self {
-        let (mut defined, mut undefined) = (BTreeSet::new(), BTreeSet::new());
+        let (mut defined, mut undefined) = (HashSet::new(), HashSet::new());
         for line in symbols.lines() {
             match line.split_whitespace().collect::<Vec<_>>()[..] {
                 [name, "U" | "w" | "v", ..] => undefined.insert(name.to_owned()),
@@ -275,7 +275,7 @@ fn add_named(source: &mut Source, message: &[u8]) -> bool {
 /// compiler has not found by its file's name. Returns whether there were any.
 fn add_classes(source: &mut Source, others: &[PathBuf], message: &[u8]) -> bool {
     let message = without_quoted_source(message);
-    let mut lacking: BTreeSet<_> =
+    let mut lacking: HashSet<_> =
         message.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let is_in_its_own_file = |file: &&PathBuf| {
         let declared = Declarations::in_file(file);

@@ -6,7 +6,7 @@
 //! The folder that holds it is added last to the compiler's search path. g++ takes `NAME.gch`
 //! there in place of `NAME`, and passes over one that does not fit its flags.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -78,7 +78,7 @@ impl<'a> Header<'a> {
             return None;
         }
         // One of the program's own files might take the place of a header of the same name.
-        let names: BTreeSet<_> = read.files.iter().map(|file| file.file_name()).collect();
+        let names: HashSet<_> = read.files.iter().map(|file| file.file_name()).collect();
         if snapshot.files.keys().any(|own| names.contains(&own.file_name())) {
             return None;
         }

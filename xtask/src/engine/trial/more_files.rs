@@ -7,7 +7,7 @@
 //! A loose file is tried in the same way with its neighbours, but those may be somebody else's. If
 //! they help, that is a reason for doubt, and no better mark.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -70,7 +70,7 @@ impl Search<'_> {
     /// An interpreter says which module it lacks, so the program's code is found a step at a time.
     fn add_named_modules(&mut self) -> Result<()> {
         while self.best.source.language.is_interpreted() {
-            let messages: BTreeSet<_> = self.best.results.iter().map(|it| &it.last_words).collect();
+            let messages: HashSet<_> = self.best.results.iter().map(|it| &it.last_words).collect();
             let mut source = self.best.source.clone();
             for message in messages {
                 let lacking = self.best.source.lacking(message.as_bytes());
@@ -253,7 +253,7 @@ fn cases_where(attempt: &Attempt, is_wanted: impl Fn(&CaseResult) -> bool) -> Ve
 /// limit, so one stands for all. A class of loose files must stay quick to mark, so there one case
 /// stands for all with its verdict.
 fn telling_failures(attempt: &Attempt) -> Vec<usize> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     let mut failures = cases_where(attempt, CaseResult::failed);
     failures.retain(|&case| {
         let verdict = attempt.results[case].verdict;

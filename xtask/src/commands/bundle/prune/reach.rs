@@ -4,7 +4,7 @@
 //! no types, so in doubt a part stays: a call of any `.get()` keeps the `get` of every type that is
 //! kept. No name can therefore come to mean something else.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use anyhow::Result;
@@ -39,7 +39,7 @@ struct Reach<'a> {
     mentions: Vec<Mentions>,
     /// For each name, how kept code mentions it, and in which module.
     mentioned: HashMap<String, Vec<(Form, &'a [String])>>,
-    modules_with_globs: BTreeSet<&'a [String]>,
+    modules_with_globs: HashSet<&'a [String]>,
     disguises: Disguises,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Reach<'a> {
     fn new(source: &str, parts: &'a [Part]) -> Result<Self> {
         let mut disguises = Disguises::default();
         disguises.add(&tokens::lex(source)?);
-        let (mut mentions, mut modules_with_globs) = (Vec::new(), BTreeSet::new());
+        let (mut mentions, mut modules_with_globs) = (Vec::new(), HashSet::new());
         for part in parts {
             let code = &source[part.own_bytes.clone()];
             let found = match &part.role {
@@ -246,8 +246,8 @@ pub enum Form {
 #[derive(Default)]
 pub struct Disguises {
     /// The `B` of `use A as B` and of `type B = A`.
-    pub aliases: BTreeSet<String>,
-    pub macros: BTreeSet<String>,
+    pub aliases: HashSet<String>,
+    pub macros: HashSet<String>,
 }
 
 impl Disguises {

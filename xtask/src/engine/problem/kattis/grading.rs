@@ -3,7 +3,7 @@
 //! In the legacy format, `testdata.yaml` sets up a grader for each folder of cases. In version
 //! `2025-09`, `test_group.yaml` gives each group its points.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, Result};
@@ -188,9 +188,9 @@ fn scored_groups(data: &Folder) -> Result<Scoring> {
 }
 
 /// When the validator may give a score, for each case that lies in a scored group.
-pub fn score_files(scoring: &Scoring) -> BTreeMap<&Path, ScoreFiles> {
-    let Scoring::Groups(top) = scoring else { return BTreeMap::new() };
-    let mut rules = BTreeMap::new();
+pub fn score_files(scoring: &Scoring) -> HashMap<&Path, ScoreFiles> {
+    let Scoring::Groups(top) = scoring else { return HashMap::new() };
+    let mut rules = HashMap::new();
     for group in top.with_inner_groups() {
         let rule = match group.combine {
             Combine::AllOrNothing => ScoreFiles::Never,
@@ -210,7 +210,7 @@ fn check_has_no_static_score(folder: &Folder) -> Result<()> {
 }
 
 /// The groups that a later one may need, each with the cases that must then pass.
-type Earlier = BTreeMap<PathBuf, Vec<PathBuf>>;
+type Earlier = HashMap<PathBuf, Vec<PathBuf>>;
 
 fn group(folder: &Folder, earlier: &mut Earlier) -> Result<Group> {
     let mut this = empty_group(folder)?;

@@ -3,7 +3,7 @@
 //! The output validator checks a solution's output. Where a package has none, the format's default
 //! validator does that. The input validators say whether an input is legal.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Result};
@@ -93,7 +93,7 @@ pub fn input_validators(package: &Path) -> Result<Vec<Validator>> {
             continue;
         }
         for path in files::children(&folder)? {
-            validators.push(Validator { path, accepts: ACCEPTS, args: BTreeMap::new() });
+            validators.push(Validator { path, accepts: ACCEPTS, args: HashMap::new() });
         }
     }
     Ok(validators)

@@ -6,7 +6,7 @@
 mod layout;
 mod pairing;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail, Result};
@@ -159,7 +159,7 @@ pub struct Listing {
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
     /// The settings of each sub-folder.
-    pub settings: BTreeMap<PathBuf, Settings>,
+    pub settings: HashMap<PathBuf, Settings>,
     /// The points of each sub-folder that is worth any.
     pub points: BTreeMap<PathBuf, f64>,
     pub unreadable: Vec<Unreadable>,

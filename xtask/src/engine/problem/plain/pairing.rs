@@ -1,7 +1,7 @@
 //! Sorts a problem's files into those of each case. For what is left over, it says where a missing
 //! answer belongs, and which file may be that answer under a wrong name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub struct Pairing {
     /// Files that belong to no case.
     pub others: Vec<PathBuf>,
     pub has_pairs: bool,
-    claims: BTreeMap<PathBuf, Vec<PathBuf>>,
+    claims: HashMap<PathBuf, Vec<PathBuf>>,
 }
 
 impl Pairing {
@@ -47,7 +47,7 @@ pub fn pair(files: &[PathBuf]) -> Pairing {
 
 /// Many solutions read `input.txt` and write `output.txt`. Beside `NAME.in` files, those two are
 /// what a run has left behind, and its output must not be taken for an answer.
-fn is_working_file(path: &Path, folders_of_inputs: &BTreeSet<&Path>) -> bool {
+fn is_working_file(path: &Path, folders_of_inputs: &HashSet<&Path>) -> bool {
     let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
     (name == "input.txt" || name == "output.txt")
         && path.parent().is_some_and(|folder| folders_of_inputs.contains(folder))
@@ -93,7 +93,7 @@ impl Sorter {
         self.note_rivals(&leftovers);
         let candidates = self.candidates(&leftovers);
 
-        let mut rows_in_use = BTreeSet::new();
+        let mut rows_in_use = HashSet::new();
         let mut answers = BTreeSet::new();
         for answer in candidates.iter().flat_map(|candidate| &candidate.answers) {
             rows_in_use.insert(answer.row);
@@ -141,7 +141,7 @@ impl Sorter {
         }
     }
 
-    fn add_candidate(&mut self, candidate: Candidate, rows_in_use: &BTreeSet<usize>) {
+    fn add_candidate(&mut self, candidate: Candidate, rows_in_use: &HashSet<usize>) {
         let Candidate { input, answers } = candidate;
         let Some(place) = self.answer_place(&input, rows_in_use) else { return };
         let case = if self.others.remove(&input) {
@@ -160,7 +160,7 @@ impl Sorter {
     /// Where the answer to `input` belongs, or `None` if that is no input after all.
     ///
     /// It is one only if its layout is in use, or if its name leaves no doubt.
-    fn answer_place(&self, input: &Path, rows_in_use: &BTreeSet<usize>) -> Option<PathBuf> {
+    fn answer_place(&self, input: &Path, rows_in_use: &HashSet<usize>) -> Option<PathBuf> {
         let places = layout::answers_to(input);
         if let Some(place) = places.iter().find(|place| rows_in_use.contains(&place.row)) {
             return Some(place.path.clone());
@@ -181,7 +181,7 @@ impl Sorter {
     }
 
     /// A leftover that is named like an answer, in a layout that is in use, has lost its input.
-    fn add_answers_without_input(&mut self, rows_in_use: &BTreeSet<usize>) {
+    fn add_answers_without_input(&mut self, rows_in_use: &HashSet<usize>) {
         for path in self.others.clone() {
             let is_answer = rows_in_use.iter().any(|&row| layout::is_answer_in(row, &path));
             if is_answer || layout::looks_like_a_case(&path) {
@@ -197,7 +197,7 @@ impl Sorter {
         cases.retain(|case| case.all().next().is_some());
         cases.sort_by(|a, b| natural(&a.name, &b.name));
 
-        let mut claims = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
+        let mut claims = HashMap::<PathBuf, Vec<PathBuf>>::new();
         for case in cases.iter().filter(|case| case.answer_place.is_some()) {
             for answer in &case.answers {
                 claims.entry(answer.clone()).or_default().extend_from_slice(&case.inputs);
