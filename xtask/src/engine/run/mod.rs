@@ -36,7 +36,7 @@ use crate::support::parallel::Worker;
 
 /// Runs one job at a time.
 ///
-/// A program that cannot be started gives a [`CannotStart`](super::job::CannotStart) error. Any
+/// A program that cannot be started gives a [`CannotStart`] error. Any
 /// other error is trouble with the machine, and says nothing about the program.
 pub struct Runner(Supervisor);
 
