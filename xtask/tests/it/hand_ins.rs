@@ -272,20 +272,23 @@ fn a_source_is_tried_or_leaves_a_doubt_wherever_its_author_has_saved_it() {
     let scratch = class(&[
         ("in/a/venv/pyvenv.cfg", ""),
         ("in/a/venv/bin/activate_this.py", PYTHON_SUM),
-        ("in/a/venv/sol.py", PYTHON_SUM),
+        ("in/a/venv/src/sol.py", PYTHON_SUM),
         ("in/b/CMakeCache.txt", ""),
         ("in/b/sol.sh", ADD),
         ("in/b/add.c", C_ADD),
         ("in/c.java", &(sum + "class Adder { static int add(int a, int b) { return a + b; } }")),
         ("in/d/sol.py.txt", PYTHON_SUM),
+        ("in/h/sol.py (1)", PYTHON_SUM),
+        ("in/i/.vscode/sol.py", PYTHON_SUM),
+        ("in/j/build/libs/app.jar", ""),
         ("in/e/sol", "#!/usr/bin/env python3"),
         ("in/f/.old/sol.py", PYTHON_SUM),
         ("in/g/sol.jar", ""),
     ]);
-    for author in ["d", "e", "f", "g"] {
+    for author in ["d", "e", "f", "g", "h", "i", "j"] {
         scratch.write(&format!("in/{author}/main.sh"), "echo hello");
     }
-    assert_eq!(marked(&scratch, "in")[1], "AC AC AC JE JE JE JE");
+    assert_eq!(marked(&scratch, "in")[1], "AC AC AC JE JE JE JE JE JE WA");
 }
 
 #[test]
@@ -293,14 +296,16 @@ fn a_project_is_started_as_at_home() {
     let from_resource = r#"class Adder { static int add(int a, int b) {
         return a + b + new java.util.Scanner(Adder.class.getResourceAsStream("/zero")).nextInt(); } }"#;
     let scratch = class(&[
-        ("in/a/app/__main__.py", "from .adding import f\nprint(f())"),
-        ("in/a/app/adding.py", PYTHON_HELPER),
+        ("in/a/code/__main__.py", "from .adding import f\nprint(f())"),
+        ("in/a/code/adding.py", PYTHON_HELPER),
+        ("in/c/app/__init__.py", PYTHON_HELPER),
+        ("in/c/app/main.py", "from . import f\nprint(f())"),
         ("in/b/src/main/java/Sum.java", &java(from_resource, "Sum", "Adder")),
         ("in/b/src/main/resources/zero", "0"),
         // Python itself may import a module of this name as it starts.
         ("in/sitecustomize.py", PYTHON_SUM),
     ]);
-    assert_eq!(marked(&scratch, "in")[1], "AC AC AC");
+    assert_eq!(marked(&scratch, "in")[1], "AC AC AC AC");
 }
 
 #[test]
@@ -314,6 +319,29 @@ fn the_two_files_of_a_run_by_hand_are_taken_away_together() {
         ("in/a/output.txt", "10"),
     ]);
     assert_eq!(marked(&scratch, "in")[1], "AC");
+}
+
+#[test]
+fn a_program_that_reads_its_own_sample_in_place_of_the_case_earns_nothing() {
+    let scratch =
+        class(&[("in/a/sol.sh", &format!("exec < input.txt; {ADD}")), ("in/a/input.txt", "1 2")]);
+    assert_eq!(marked(&scratch, "in")[1], "RE");
+}
+
+#[test]
+fn a_text_is_removed_only_where_the_judge_wrote_it_on_the_same_hand_in() {
+    let scratch = class(&[("mon/al.sh", ADD), ("tue/al.sh", ADD)]);
+    scratch.xtask("mark --data p mon --feedback texts").exits(0);
+    let text = scratch.read("texts/al.sh.txt");
+    scratch.write("texts/sent/al.sh.txt", &text);
+    scratch.xtask("mark --data p tue --feedback texts").exits(0);
+    scratch.write("tue/al.sh", "echo 3");
+    scratch.xtask("mark --data p tue --feedback texts").exits(0).lacks("removed");
+    assert_eq!(
+        [scratch.read("texts/al.sh.txt"), scratch.read("texts/sent/al.sh.txt")],
+        [text.clone(), text]
+    );
+    assert!(scratch.read("texts/al.sh.2.txt").contains("50 of 100"));
 }
 
 #[test]

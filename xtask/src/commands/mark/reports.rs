@@ -86,7 +86,12 @@ fn write_feedback(folder: &Path, marked: &Marked, data: &Path) -> Vec<Result<()>
     if let Some(standings) = standings {
         for author in &standings.class.authors {
             let text = sheet::feedback_for_author(standings, author, sheets);
-            results.push(folder.write(author.name.as_ref(), "", &author.origin, &text));
+            results.push(folder.write(
+                author.name.as_ref(),
+                &standings.problems.join("/"),
+                &author.origin,
+                &text,
+            ));
         }
     } else {
         for sheet in sheets {
@@ -117,8 +122,8 @@ const LOG: &str = ".written";
 ///
 /// A coach may have added words to a text, and may use one folder for several problems. So a log
 /// in the folder has two hashes for each text that `mark` has written. One is of the text alone,
-/// and tells it from an edited one. The other also covers the work that the text is about: the
-/// problem, and the place of the hand-in.
+/// and tells it from an edited one. The other also covers the name of its file, and the work that
+/// it is about: the problem, and the place of the hand-in.
 pub struct FeedbackFolder {
     folder: PathBuf,
     /// Where the cases are. It tells apart two problems that have one name.
@@ -163,7 +168,7 @@ impl FeedbackFolder {
         files::replace(&path, text.as_bytes())?;
         self.taken.insert(files::resolved(&path));
         self.works.push(work.clone());
-        self.log.extend([hash(text.as_bytes()), hash_with(work, text.as_bytes())]);
+        self.log.extend([hash(text.as_bytes()), self.hash_with(work, &path, text.as_bytes())]);
         Ok(())
     }
 
@@ -173,15 +178,26 @@ impl FeedbackFolder {
         for path in files::below(&self.folder).unwrap_or_default() {
             let is_superseded = |text: Vec<u8>| {
                 self.log.contains(&hash(&text))
-                    && self.works.iter().any(|work| self.log.contains(&hash_with(work, &text)))
+                    && self
+                        .works
+                        .iter()
+                        .any(|work| self.log.contains(&self.hash_with(work, &path, &text)))
             };
-            if !self.taken.contains(&files::resolved(&path))
-                && fs::read(&path).is_ok_and(is_superseded)
-            {
-                let _ = fs::remove_file(path);
+            let is_stale = !self.taken.contains(&files::resolved(&path))
+                && fs::read(&path).is_ok_and(is_superseded);
+            if is_stale && fs::remove_file(&path).is_ok() {
+                Console::note(&format!(
+                    "removed {}, as its hand-in has a new text",
+                    text::path(&path)
+                ));
             }
         }
         files::replace(&self.folder.join(LOG), Vec::from_iter(self.log).join("\n").as_bytes())
+    }
+
+    fn hash_with(&self, work: &str, path: &Path, text: &[u8]) -> String {
+        let name = path.strip_prefix(&self.folder).unwrap_or(path);
+        Hasher::default().add(work).add(text::slashed(name)).add(text).finish()
     }
 
     /// Whether a text on `work` may be written at `path`. An edited text there is an error.
@@ -190,13 +206,9 @@ impl FeedbackFolder {
         if !self.log.contains(&hash(&old)) {
             bail!("{} is not as `mark` left it, so it stays", text::path(path));
         }
-        let is_on_this_work = self.log.contains(&hash_with(work, &old));
+        let is_on_this_work = self.log.contains(&self.hash_with(work, path, &old));
         Ok(is_on_this_work && !self.taken.contains(&files::resolved(path)))
     }
-}
-
-fn hash_with(work: &str, text: &[u8]) -> String {
-    Hasher::default().add(work).add(text).finish()
 }
 
 fn hash(text: &[u8]) -> String {

@@ -32,8 +32,8 @@ pub struct CaseResult {
     pub is_spaced_otherwise: bool,
     /// Whether it printed nothing at all.
     pub is_silent: bool,
-    /// A hash of a wrong output, which tells whether another run went the same way.
-    pub wrong_output: Option<String>,
+    /// A hash of the output of a run that ended well. It tells whether another run went the same way.
+    pub output_hash: Option<String>,
     /// The two ends of standard error after a crash. They may name a module that was missing.
     pub last_words: String,
     /// The number of the source line at which it failed, if standard error tells that.
@@ -68,7 +68,8 @@ pub struct Account {
 impl CaseResult {
     pub fn of(outcome: &Outcome, case: &Case, account: Account) -> Self {
         let verdict = outcome.verdict();
-        let is_wrong = matches!(verdict, Verdict::WrongAnswer | Verdict::PartlyRight);
+        let has_ended_well =
+            matches!(verdict, Verdict::Accepted | Verdict::PartlyRight | Verdict::WrongAnswer);
         let has_crashed = verdict == Verdict::RuntimeError;
         let faulty_line = outcome.diagnosis.as_ref().and_then(|diagnosis| diagnosis.lines.first());
         Self {
@@ -80,7 +81,7 @@ impl CaseResult {
             is_cleaned: outcome.cleaned.is_some(),
             is_spaced_otherwise: case.settings.compare.is_none() && has_the_right_words(outcome),
             is_silent: outcome.output.is_empty(),
-            wrong_output: is_wrong.then(|| Hasher::default().add(&outcome.output).finish()),
+            output_hash: has_ended_well.then(|| Hasher::default().add(&outcome.output).finish()),
             last_words: if has_crashed { both_ends(&outcome.stderr) } else { String::new() },
             faulty_line: faulty_line.map(|line| line.number),
             trouble: None,
@@ -98,7 +99,7 @@ impl CaseResult {
             is_cleaned: false,
             is_spaced_otherwise: false,
             is_silent: true,
-            wrong_output: None,
+            output_hash: None,
             last_words: String::new(),
             faulty_line: None,
             trouble: None,

@@ -38,19 +38,15 @@ const CLUTTER_NAMES: &str = "a.out build.gradle build.gradle.kts build.sh build.
 
 impl Kind {
     pub fn of(path: &Path, languages: &Languages) -> Self {
-        if languages.of(path).is_some() && !path.is_dir() && !is_a_mac_companion(path) {
+        if languages.of(path).is_some() && !path.is_dir() && !is_a_companion(path) {
             Self::Source
         } else if languages.is_header(path) {
             Self::Header
         } else {
-            // Notepad saves `sol.py` as `sol.py.txt`, and a script may have no extension at all.
-            let is_disguised = || {
-                let is_text = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt"));
-                (is_text && languages.of(&path.with_extension("")).is_some())
-                    || (path.extension().is_none() && shebang(path).is_some())
-            };
             match Self::in_no_language(path) {
-                Self::Data if path.is_file() && is_disguised() => Self::UnknownSource,
+                Self::Data if path.is_file() && is_disguised(path, languages) => {
+                    Self::UnknownSource
+                }
                 kind => kind,
             }
         }
@@ -65,7 +61,7 @@ impl Kind {
             Self::Data
         } else if is_in(CLUTTER_NAMES, &name)
             || is_in(CLUTTER_EXTENSIONS, extension)
-            || is_a_mac_companion(path)
+            || is_a_companion(path)
         {
             Self::Clutter
         } else if is_archive(path) || is_in(OTHER_ARCHIVES, extension) {
@@ -86,7 +82,20 @@ impl Kind {
     }
 }
 
-/// macOS writes a `._a.py` beside each `a.py` in an archive.
-fn is_a_mac_companion(path: &Path) -> bool {
-    path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._")
+/// Notepad saves `sol.py` as `sol.py.txt`, and a download may call it `sol.py (1)`. A script may have
+/// no extension at all.
+fn is_disguised(path: &Path, languages: &Languages) -> bool {
+    let name = files::name(path).to_lowercase();
+    let mut starts = name
+        .match_indices([' ', '-', '('])
+        .map(|(at, _)| &name[..at])
+        .chain(name.strip_suffix(".txt"));
+    starts.any(|start| languages.of(start.as_ref()).is_some())
+        || (path.extension().is_none() && shebang(path).is_some())
+}
+
+/// macOS writes a `._a.py` beside each `a.py` in an archive, and Emacs locks it with `.#a.py`.
+fn is_a_companion(path: &Path) -> bool {
+    let name = files::name(path);
+    name.starts_with("._") || name.starts_with(".#")
 }

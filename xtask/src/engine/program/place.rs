@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use self::Sources::{APersons, TheTools};
 use super::language::Language;
 use super::languages::Languages;
 use super::terms::Terms;
@@ -196,60 +197,68 @@ pub const MOST_FILES: usize = 5000;
 /// The most that a program is given.
 pub const MOST_BYTES: u64 = 64 << 20;
 
+/// Whether a tool has sources of its own in the folders that it makes.
+#[derive(PartialEq)]
+enum Sources {
+    TheTools,
+    /// Students do save their work in such a folder, so one that holds a source is theirs.
+    APersons,
+}
+
 /// The folders that tools make. Each row has a name, and the files of which the folder must hold
 /// one. A name that ends in `*` stands for all that start so. A row with no files needs none.
-///
-/// A student may well call a folder `out` or `target`, so those names are not enough. A student may
-/// also save a solution in `venv`, or run CMake among the sources. So a folder that is known by its
-/// files is a person's if a source lies directly in it.
-const TOOLS_FOLDERS: &[(&str, &[&str])] = &[
-    ("*", &["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "conda-meta"]),
-    // This is the log in a folder of feedback texts.
-    ("*", &[".written"]),
-    ("CMakeFiles", &[]),
-    ("cmake-build-*", &[]),
-    ("node_modules", &[]),
-    ("site-packages", &[]),
-    ("venv", &["bin", "lib", "Lib", "Scripts"]),
-    (".venv", &["bin", "lib", "Lib", "Scripts"]),
-    ("gradle", &["wrapper"]),
-    ("out", &["production", "test", "artifacts", "build"]),
-    ("target", &["classes", "maven-status", "debug", "release"]),
-    ("__MACOSX", &[]),
-    ("__pycache__", &[]),
-    (".cache", &[]),
-    (".git", &[]),
-    (".gradle", &[]),
-    (".history", &[]),
-    (".idea", &[]),
-    (".ipynb_checkpoints", &[]),
-    (".mvn", &[]),
-    (".vs*", &[]),
+const TOOLS_FOLDERS: &[(&str, &[&str], Sources)] = &[
+    // The last of these files is the log in a folder of feedback texts.
+    ("*", &["CACHEDIR.TAG", "conda-meta", ".written"], TheTools),
+    ("*", &["CMakeCache.txt", "pyvenv.cfg"], APersons),
+    ("bin", &["../pyvenv.cfg", "activate"], TheTools),
+    ("build", &["classes", "libs"], APersons),
+    ("cmake-build-*", &[], APersons),
+    ("CMakeFiles", &[], TheTools),
+    ("dist", &["../nbproject"], APersons),
+    ("gradle", &["wrapper"], APersons),
+    ("node_modules", &[], TheTools),
+    ("out", &["production", "test", "artifacts", "build"], APersons),
+    ("Scripts", &["../pyvenv.cfg", "activate"], TheTools),
+    ("share", &["../pyvenv.cfg"], TheTools),
+    ("site-packages", &[], TheTools),
+    ("target", &["classes", "maven-status", "debug", "release"], APersons),
+    ("venv", &[], APersons),
+    ("_deps", &[], TheTools),
+    ("__MACOSX", &[], TheTools),
+    ("__pycache__", &[], TheTools),
+    (".cache", &[], TheTools),
+    (".git", &[], TheTools),
+    (".gradle", &[], TheTools),
+    (".history", &[], TheTools),
+    (".idea", &[], APersons),
+    (".ipynb_checkpoints", &[], TheTools),
+    (".mvn", &[], TheTools),
+    (".pythonlibs", &[], TheTools),
+    (".venv", &[], APersons),
+    (".vs*", &[], APersons),
 ];
 
 pub fn is_made_by_a_tool(folder: &Path) -> bool {
     let name = files::name(folder);
-    let is_its_row = |(pattern, markers): &(&str, &[&str])| {
+    let is_its_row = |(pattern, markers, sources): &(&str, &[&str], Sources)| {
         let has_the_name = match pattern.strip_suffix('*') {
             Some(start) => name.starts_with(start),
             None => name == *pattern,
         };
-        let is_marked =
-            || markers.iter().any(|it| folder.join(it).exists()) && !holds_a_source(folder);
-        has_the_name && (markers.is_empty() || is_marked())
+        has_the_name
+            && (markers.is_empty() || markers.iter().any(|it| folder.join(it).exists()))
+            && (*sources == TheTools || !holds_a_source(folder))
     };
-    let is_in_a_venv = ["bin", "include", "lib", "lib64", "scripts"]
-        .contains(&name.to_lowercase().as_str())
-        && folder.with_file_name("pyvenv.cfg").exists();
     // Maven and Gradle keep a project's unit tests in `src/test`.
-    TOOLS_FOLDERS.iter().any(is_its_row) || is_in_a_venv || folder.ends_with("src/test/java")
+    TOOLS_FOLDERS.iter().any(is_its_row) || folder.ends_with("src/test/java")
 }
 
 fn holds_a_source(folder: &Path) -> bool {
     const EXTENSIONS: [&str; 7] = ["c", "cc", "cpp", "java", "js", "py", "rs"];
     let is_source =
         |file: &PathBuf| EXTENSIONS.iter().any(|it| file.extension() == Some(it.as_ref()));
-    files::children(folder).unwrap_or_default().iter().any(is_source)
+    Listing::of(folder).files.iter().any(is_source)
 }
 
 /// The files that a person has put into a folder, without those that their tools have made.

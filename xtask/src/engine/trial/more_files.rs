@@ -104,6 +104,11 @@ impl Search<'_> {
         }
         let mut with_all = base.source.clone();
         with_all.data.extend(belongings.files.into_iter().filter(|file| *file != base.source.main));
+        if belongings.is_partial {
+            // Not all files can be given, but a crash may have named the one that it lacks.
+            let messages: HashSet<_> = base.results.iter().map(|it| &it.last_words).collect();
+            with_all.data.extend(messages.iter().flat_map(|it| base.source.lacking(it.as_bytes())));
+        }
         if with_all.data == base.source.data {
             return Ok(());
         }
@@ -201,7 +206,13 @@ impl Search<'_> {
 
     fn keep_if_better(&mut self, attempt: &Attempt) -> Result<()> {
         self.complete_best()?;
-        if attempt.merit() > self.best.merit() {
+        // A program that reads its author's `input.txt`, and not the case, prints the same every time.
+        // It passes the sample, and has not earned that.
+        let first = &attempt.results[0].output_hash;
+        let ignores_the_cases = !attempt.passes_all()
+            && attempt.passes_a_case()
+            && attempt.results.iter().all(|result| result.output_hash == *first);
+        if attempt.merit() > self.best.merit() && !ignores_the_cases {
             self.adopt(attempt.clone());
         }
         Ok(())
@@ -241,7 +252,7 @@ fn changes(before: &Attempt, probed: &Attempt) -> Vec<usize> {
 
 /// Only some of a program's failures keep their last words.
 fn is_alike(a: &CaseResult, b: &CaseResult) -> bool {
-    (a.verdict, &a.wrong_output) == (b.verdict, &b.wrong_output)
+    (a.verdict, &a.output_hash) == (b.verdict, &b.output_hash)
         && (a.last_words == b.last_words || a.last_words.is_empty() || b.last_words.is_empty())
 }
 
