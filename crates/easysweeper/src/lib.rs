@@ -36,7 +36,8 @@
 // `commands`. Each imports only from those below it, which `tests/it/layers.rs` checks.
 mod board;
 mod commands;
-#[allow(dead_code)] // This is a program of its own, from which the bundle is made.
+#[cfg(test)]
+#[allow(dead_code)] // This is a program of its own, which a test compares with the solver.
 mod contest;
 mod draw;
 mod explain;

@@ -15,6 +15,8 @@ pub enum Doubt {
     UnknownLanguage(PathBuf),
     /// The language is in the table, but this machine cannot run it. Holds the reason.
     NoCompiler(String),
+    /// Cargo stopped before it came to the code, most often for lack of a crate. Holds its message.
+    CargoRefused(String),
     /// This archive or folder cannot be opened, for this reason.
     Unopened(PathBuf, String),
     /// This file or folder is or holds a source, and its name starts with a dot.

@@ -26,6 +26,10 @@ pub fn in_words(doubt: &Doubt) -> String {
             name(file)
         ),
         Doubt::NoCompiler(why) | Doubt::Trouble(why) => text::visible(why),
+        Doubt::CargoRefused(why) => format!(
+            "it cannot be built offline: {}; a crate from outside its folder needs --unconfined",
+            text::visible(why)
+        ),
         Doubt::Unopened(file, why) => format!("{} cannot be opened: {}", name(file), text::visible(why)),
         Doubt::LeadsOutside(file) => format!(
             "{} is a link to something outside its folder; put a copy in its place",
@@ -98,6 +102,7 @@ pub fn for_its_author(doubt: &Doubt) -> String {
         }
         Doubt::Spacing(_) => "it is not yet settled whether white space counts".into(),
         Doubt::NoCompiler(_)
+        | Doubt::CargoRefused(_)
         | Doubt::Trouble(_)
         | Doubt::MissingCases
         | Doubt::Unjudged(_)

@@ -149,14 +149,19 @@ pub enum Failed {
     ContestFile,
     /// The report then shows the binary's run.
     Both,
+    /// There is no answer to trust, and their outputs differ. The report shows that of `contest.rs`.
+    Either,
 }
 
 impl Failed {
-    fn in_words(self) -> &'static str {
+    pub fn in_words(self) -> &'static str {
         match self {
             Self::Binary => "only the binary fails",
             Self::ContestFile => "only contest.rs fails",
             Self::Both => "the binary fails, and so does contest.rs",
+            Self::Either => {
+                "the two disagree: the binary's output is what is expected of contest.rs"
+            }
         }
     }
 }

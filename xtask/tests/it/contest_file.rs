@@ -72,10 +72,34 @@ fn bless_writes_nothing_where_the_two_disagree() {
     for (name, text) in [("2.in", "é\n"), ("3.in", "è\n"), ("3.ans", "old\n"), ("4.in", "d\n")] {
         scratch.write(&format!("judge-data/shout/{name}"), text);
     }
-    scratch.xtask("judge --bless=all").exits(1).says("the two disagree").says("2 failed");
+    scratch.write("judge-data/shout/extra/1.ans", "old\n");
+    scratch.xtask("judge --bless=all").exits(1).says("the two disagree").says("3 failed");
+    assert_eq!(scratch.read("judge-data/shout/extra/1.ans"), "old\n");
     assert!(!scratch.path("judge-data/shout/2.ans").exists());
     let answers = ["3", "4"].map(|name| scratch.read(&format!("judge-data/shout/{name}.ans")));
     assert_eq!(answers, ["old\n", "D\n"]);
+}
+
+#[test]
+fn an_input_with_no_answer_shows_that_the_two_disagree() {
+    let scratch = workspace();
+    scratch.write("judge-data/shout/2.in", "é\n");
+    let ran =
+        scratch.xtask("judge --bless").exits(1).says("the two disagree").lacks("only contest.rs");
+    scratch.xtask(ran.rerun()).exits(2).says("the two disagree").says("+ 1 | é");
+}
+
+#[test]
+fn stress_tries_it_too() {
+    let scratch = workspace();
+    let stress = |letter: &str| {
+        scratch.write("gen.sh", format!("echo {letter}"));
+        scratch.write("up.sh", "sed 's/d/D/; s/è/È/'");
+        scratch.xtask("stress shout --gen 'sh gen.sh' --reference 'sh up.sh' --seconds 0.1")
+    };
+    stress("d").exits(0).says("its contest.rs was on trial");
+    let ran = stress("è").exits(1).says("on trial: its contest.rs").says("+ 1 | è");
+    scratch.xtask(ran.rerun()).exits(1).says("only contest.rs fails");
 }
 
 #[test]

@@ -219,7 +219,7 @@ fn c_and_cpp_projects_are_linked_by_their_symbols() {
         ("in/clion/lib/plus.c", &C_ADD.replace("add", "plus")),
         ("in/clion/include/add.h", "int add(int, int);"),
         ("in/clion/CMakeLists.txt", ""),
-        ("in/clion/cmake-build-debug/id.c", "int main() { puts(\"3\"); }"),
+        ("in/clion/cmake-build-debug/CMakeFiles/id.c", "int main() { puts(\"3\"); }"),
         ("in/mixed/main.cpp", &C_MAIN.replace("int add", "extern \"C\" int add")),
         ("in/mixed/add.c", C_ADD),
         ("in/saved/main.c", C_MAIN),
@@ -471,7 +471,7 @@ fn the_printed_line_gives_the_verdict_of_its_row() {
     ]);
     let ran = scratch.xtask("mark --data p in").exits(0);
     let lines = ran.stdout.lines().filter_map(|line| line.trim().strip_prefix("xtask "));
-    let failures = ["WA  p/1", "RE  p/1", "WA  p/2"];
+    let failures = ["WA  p/1", "RE  p/1", "RE  p/1"];
     assert_eq!(lines.clone().count(), failures.len());
     for (line, failure) in lines.zip(failures) {
         scratch.xtask(line).exits(1).says(failure);

@@ -510,7 +510,7 @@ impl<'a> Scanner<'a> {
 
     fn text_to(&self, end: usize) -> Result<&str, Error> {
         std::str::from_utf8(&self.buffer[self.start.index..end])
-            .map_err(|_| self.error("expected UTF-8 text"))
+            .map_err(|_| self.error("expected text; save the file as UTF-8"))
     }
 
     /// Moves `next` past the bytes that are `wanted`.

@@ -107,11 +107,12 @@ pub fn passes(
     let binary = file.with_extension(env::consts::EXE_EXTENSION);
     files::create(&file, source.as_bytes())?;
 
-    // The binary of the last edition is the one that is judged.
-    for (edition, opt_level) in [("2024", "0"), ("2021", "3")] {
+    // The binary of the last edition is the one that is judged. Its warnings are shown, and the
+    // other's would only repeat them.
+    for (edition, flag) in [("2024", "--cap-lints=allow"), ("2021", "-Copt-level=3")] {
         let mut rustc = rustc();
         rustc.args(["--edition", edition, "--crate-name=main"]);
-        rustc.arg(format!("-Copt-level={opt_level}")).arg(remap(own_folder.path(), &folder));
+        rustc.arg(flag).arg(remap(own_folder.path(), &folder));
         if let Err(error) = stdout_of(rustc.arg("-o").args([&binary, &file])) {
             console
                 .say(format_args!("the bundle does not compile as edition {edition}: {error:#}"))?;

@@ -153,7 +153,7 @@ impl ShrinkFlags {
             let (solution, other) = match failed {
                 Some(Failed::ContestFile) => (contest_file, main.map(|it| (it, "the binary"))),
                 Some(Failed::Binary) => (main, contest_file.map(|it| (it, "contest.rs"))),
-                Some(Failed::Both) | None => (main, None),
+                Some(Failed::Both | Failed::Either) | None => (main, None),
             };
             let reference = match other.filter(|_| self.reference.is_none()) {
                 Some((built, name)) => Reference { built: built.clone(), name: name.into() },

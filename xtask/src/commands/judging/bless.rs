@@ -6,10 +6,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{bail, ensure, Result};
 
-use super::reporter::Reporter;
+use super::reporter::{disagreement, Reporter};
 use crate::commands::flags::Bless;
 use crate::commands::reference::Answered;
 use crate::engine::batch::{Account, Batch, CaseResult, Observer, Request};
@@ -22,9 +23,6 @@ use crate::present::{explain, Failed};
 use crate::support::scratch::Scratch;
 use crate::support::{files, text};
 
-const DISAGREEMENT: &str =
-    "nothing is written, since the two disagree; what is expected here is the binary's output";
-
 pub struct Blessing<'a> {
     which: Bless,
     main: &'a Built,
@@ -32,6 +30,8 @@ pub struct Blessing<'a> {
     batch: &'a Batch<'a>,
     tools: &'a Tools,
     links: Links,
+    /// Whether `contest.rs` has disagreed with the binary on some case.
+    is_disputed: AtomicBool,
 }
 
 /// A case whose answer was to be written.
@@ -72,7 +72,8 @@ impl<'a> Blessing<'a> {
         } else {
             Links::default()
         };
-        Self { which, main, contest_file, batch, tools: batch.scheduler.tools, links }
+        let (tools, is_disputed) = (batch.scheduler.tools, AtomicBool::new(false));
+        Self { which, main, contest_file, batch, tools, links, is_disputed }
     }
 
     /// Writes the answers that were asked for. The result has each case, by its index, whose answer
@@ -87,11 +88,17 @@ impl<'a> Blessing<'a> {
             }
         };
         let mut blessed = HashMap::new();
-        let keep = |one| {
-            blessed.extend(one);
-            Ok(())
-        };
-        self.batch.scheduler.jobs.run(cases.len(), bless, |_| false, keep)?;
+        let (extra, stated): (Vec<_>, Vec<_>) =
+            (0..cases.len()).partition(|&index| cases[index].is_in(EXTRA));
+        // The cases in `extra/` wait for the others, which show whether the binary can be trusted.
+        for indices in [stated, extra] {
+            let keep = |one| {
+                blessed.extend(one);
+                Ok(())
+            };
+            let bless = |runner: &mut Runner, at: usize| bless(runner, indices[at]);
+            self.batch.scheduler.jobs.run(indices.len(), bless, |_| false, keep)?;
+        }
         Ok(blessed)
     }
 
@@ -129,7 +136,7 @@ impl<'a> Blessing<'a> {
         let (tidied, _file) = &self.tidied(case)?;
         let mut answered =
             Answered::by(self.main, case.settings.limits, runner, tidied, self.tools)?;
-        if let Some(flaw) = answered.flaw(self.main) {
+        if let Some(flaw) = self.flaw(&answered) {
             bail!("no answer is written, since {flaw}");
         }
         answered.check(runner, self.tools)?;
@@ -154,7 +161,7 @@ impl<'a> Blessing<'a> {
 
         let answered = Answered::with(outcome, tidied, self.tools)?;
         let flaw =
-            answered.flaw(self.main).or_else(|| would_empty.then(|| "the output is empty".into()));
+            self.flaw(&answered).or_else(|| would_empty.then(|| "the output is empty".into()));
         if let Some(why) = flaw {
             return Ok(Some(Decision::unwritten(
                 answered.outcome,
@@ -177,17 +184,22 @@ impl<'a> Blessing<'a> {
         )))
     }
 
+    /// Why the binary's output is no answer, whatever it holds. `contest.rs` does not run on a case in
+    /// `extra/`, so there a disagreement on any other case counts.
+    fn flaw(&self, answered: &Answered) -> Option<String> {
+        let is_disputed = answered.case.is_in(EXTRA) && self.is_disputed.load(Ordering::Relaxed);
+        let dispute = || "the binary and contest.rs disagree on other cases".into();
+        answered.flaw(self.main).or_else(|| is_disputed.then(dispute))
+    }
+
     /// How `contest.rs` fails `case`, whose answer is the binary's output. `None` if they agree.
     fn objection(&self, runner: &mut Runner, case: &Case) -> Result<Option<Decision>> {
-        let Some(contest_file) = self.contest_file.filter(|_| !case.is_in(EXTRA)) else {
+        let Some(outcome) = disagreement(self.contest_file, runner, case, self.tools)? else {
             return Ok(None);
         };
-        let outcome = evaluate(runner, contest_file, case, self.tools)?;
-        let objection = Decision {
-            failed: Some(Failed::ContestFile),
-            ..Decision::unwritten(outcome, Some(DISAGREEMENT.into()))
-        };
-        Ok((!objection.outcome.passed()).then_some(objection))
+        self.is_disputed.store(true, Ordering::Relaxed);
+        let unwritten = Decision::unwritten(outcome, Some("nothing is written".into()));
+        Ok(Some(Decision { failed: Some(Failed::Either), ..unwritten }))
     }
 
     /// `case` with its input as a contest would give it, and the file that holds that input. In

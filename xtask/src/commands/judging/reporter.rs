@@ -12,13 +12,13 @@ use crate::commands::home::Home;
 use crate::commands::reference::Answered;
 use crate::commands::setup::Setup;
 use crate::engine::batch::{Account, Observer, Request};
-use crate::engine::evaluate::{Outcome, Reason, ToolFailure, Tools};
-use crate::engine::problem::{Case, Data};
+use crate::engine::evaluate::{evaluate, Outcome, Reason, ToolFailure, Tools};
+use crate::engine::problem::{Case, Data, EXTRA};
 use crate::engine::program::Built;
 use crate::engine::run::Runner;
 use crate::engine::verdict::Verdict;
 use crate::present::console::Console;
-use crate::present::{explain, Progress};
+use crate::present::{explain, Failed, Progress};
 use crate::support::hash::Hasher;
 use crate::support::{files, text};
 
@@ -234,21 +234,38 @@ fn block(
     runner: &mut Runner,
 ) -> Result<String> {
     let console = reporter.console;
-    let outcome = Answered::by(solution, case.settings.limits, runner, case, tools)?.outcome;
+    let answered = Answered::by(solution, case.settings.limits, runner, case, tools)?;
+    let outcome = &answered.outcome;
     let mut lines = explain::short_input(&case.input);
     if outcome.usage.has_run() {
         lines.extend(explain::output(&outcome.output));
     }
     if outcome.passed() {
         lines.extend(explain::end_of_stderr(&outcome.stderr));
+        let contest_file = reporter.contest_files.get(&case.problem);
+        if let Some(other) = disagreement(contest_file, runner, &answered.case, tools)? {
+            lines.push(Failed::Either.in_words().into());
+            lines.extend(explain::details(&other, contest_file.and_then(Built::program), console));
+        }
     } else {
-        lines.extend(explain::details(&outcome, solution.program(), console));
+        lines.extend(explain::details(outcome, solution.program(), console));
     }
-    lines.extend(reporter.save_streams(Path::new(""), case, &outcome));
+    lines.extend(reporter.save_streams(Path::new(""), case, outcome));
     let label = format!("{}, which has no answer", case.label());
     Ok(if outcome.passed() {
         explain::block_without_verdict(&label, outcome.usage, &lines, console)
     } else {
         explain::block(outcome.verdict(), &label, outcome.usage, &lines, console)
     })
+}
+
+/// How a crate's `contest.rs` fails `case`, whose answer is the binary's output. `None` if they agree.
+pub fn disagreement(
+    contest_file: Option<&Built>,
+    runner: &mut Runner,
+    case: &Case,
+    tools: &Tools,
+) -> Result<Option<Outcome>> {
+    let Some(contest_file) = contest_file.filter(|_| !case.is_in(EXTRA)) else { return Ok(None) };
+    Ok(Some(evaluate(runner, contest_file, case, tools)?).filter(|outcome| !outcome.passed()))
 }

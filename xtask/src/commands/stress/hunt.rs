@@ -153,6 +153,14 @@ pub struct Counterexample {
     /// There is no answer where a checker or an interactor needs none.
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
+    /// The index in [`Bench::on_trial`] of the program that failed.
+    pub culprit: usize,
+}
+
+/// A program that is tried, and what the report calls it.
+pub struct OnTrial {
+    pub built: Built,
+    pub name: String,
 }
 
 /// The programs of a stress test. Each round generates an input, gets the reference's answer, and
@@ -161,7 +169,8 @@ pub struct Bench<'a> {
     pub problem: &'a Problem,
     pub generator: &'a Generator,
     pub reference: Option<Reference>,
-    pub solution: &'a Built,
+    /// One solution, or a crate's binary and its `contest.rs`.
+    pub on_trial: &'a [OnTrial],
     pub tools: &'a Tools,
 }
 
@@ -202,10 +211,7 @@ impl Bench<'_> {
         }
 
         let case = answered.as_ref().map_or(&case, |answered| &answered.case);
-        let outcome = evaluate(runner, self.solution, case, self.tools)?;
-        if outcome.passed() {
-            return Ok(None);
-        }
+        let Some((culprit, outcome)) = self.first_failure(runner, case)? else { return Ok(None) };
         if let Some(answered) = &mut answered {
             answered.check(runner, self.tools)?;
             if !answered.outcome.passed() {
@@ -216,7 +222,17 @@ impl Bench<'_> {
         if outcome.verdict() == Verdict::JudgeError {
             return Err(failed("JE: nothing could be judged", &outcome));
         }
-        Ok(Some(Counterexample { seed, size, input, answer, outcome }))
+        Ok(Some(Counterexample { seed, size, input, answer, outcome, culprit }))
+    }
+
+    fn first_failure(&self, runner: &mut Runner, case: &Case) -> Result<Option<(usize, Outcome)>> {
+        for (index, program) in self.on_trial.iter().enumerate() {
+            let outcome = evaluate(runner, &program.built, case, self.tools)?;
+            if !outcome.passed() {
+                return Ok(Some((index, outcome)));
+            }
+        }
+        Ok(None)
     }
 
     /// Fails if the problem's validators refuse the input, which then proves nothing.

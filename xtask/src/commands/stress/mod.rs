@@ -13,7 +13,7 @@ use std::time::Duration;
 use anyhow::{bail, ensure, Context, Result};
 
 use self::generator::Generator;
-use self::hunt::{Bench, Counterexample, Hunt, Search, Store};
+use self::hunt::{Bench, Counterexample, Hunt, OnTrial, Search, Store};
 use crate::commands::cases;
 use crate::commands::flags::{JobsFlag, Overrides, Rerun, Solution, SolutionFlags};
 use crate::commands::home::Home;
@@ -77,19 +77,21 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         Console::note(&note);
     }
     let Roles { solution, reference } = assign_roles(args, solution, problem, &data.cases, setup)?;
-    let on_trial = describe(&solution, problem);
+
     note_caveats([&problem.settings].into_iter(), matches!(solution, Solution::Binary));
 
     let generator = &match &args.generator {
         Some(typed) => Generator::parse(typed, problem, setup)?,
         None => Generator::of_workspace(problem, setup)?,
     };
-    let built = &setup.solution(&solution, problem)?;
-    if let Built::Failed(message) = built {
-        let reason = Reason::DoesNotCompile(message.clone());
-        let outcome = Outcome::without_run(reason, problem.settings.limits);
-        say(&outcome, &on_trial, &explain::details(&outcome, None, console), console)?;
-        return Ok(false);
+    let on_trial = &build(&solution, problem, setup)?;
+    for OnTrial { built, name } in on_trial {
+        if let Built::Failed(message) = built {
+            let reason = Reason::DoesNotCompile(message.clone());
+            let outcome = Outcome::without_run(reason, problem.settings.limits);
+            say(&outcome, name, &explain::details(&outcome, None, console), console)?;
+            return Ok(false);
+        }
     }
     let mut tools = Tools::new(&home.cache);
     setup.add_tools(&mut tools, &problem.settings, problem)?;
@@ -97,13 +99,13 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         Some(reference) => Some(Reference::build(reference, problem, setup)?),
         None => None,
     };
-    let bench = Bench { problem, generator, reference: trusted, solution: built, tools: &tools };
+    let bench = Bench { problem, generator, reference: trusted, on_trial, tools: &tools };
 
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     let hunt = Hunt { bench: &bench, seed, time: args.seconds, jobs: args.jobs.get() };
     let Search { tried, found } = hunt.first()?;
     let Some(mut found) = found else {
-        say_that_none_failed(&hunt, tried, &on_trial, console)?;
+        say_that_none_failed(&hunt, tried, console)?;
         return Ok(true);
     };
     let store = Store { folder: &problem.folder, cases: &data.cases };
@@ -112,16 +114,29 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
         bench.validate(&found, setup)?;
     }
 
-    let reference = reference.as_ref();
+    let (culprit, reference) = (&on_trial[found.culprit], reference.as_ref());
     let report = Report { args, name, home, problem, solution: &solution, reference, seed };
     let lines = [
         explain::titled("input:", text::preview(&found.input)),
-        explain::details(&found.outcome, built.program(), console),
+        explain::details(&found.outcome, culprit.built.program(), console),
+        vec![format!("on trial: {}", culprit.name)],
         report.save(&found, &store)?,
     ];
     say(&found.outcome, &generator.recipe(found.seed, found.size), &lines.concat(), console)?;
     cut_down(&bench, &found, args, setup, console)?;
     Ok(false)
+}
+
+/// A crate's `contest.rs` is on trial whenever its binary is, as under `judge`.
+fn build(solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Vec<OnTrial>> {
+    let name = describe(solution, problem);
+    let mut on_trial = vec![OnTrial { built: setup.solution(solution, problem)?, name }];
+    if matches!(solution, Solution::Binary) {
+        let contest_files = setup.contest_files(&setup.cargo_build([problem.name.as_str()])?)?;
+        let named = |built| OnTrial { built, name: "its contest.rs".into() };
+        on_trial.extend(contest_files.into_values().map(named));
+    }
+    Ok(on_trial)
 }
 
 /// Shrinks the saved input as `judge --shrink` does. It is silent if nothing smaller fails alike.
@@ -132,7 +147,8 @@ fn cut_down(
     setup: &Setup,
     console: &Console,
 ) -> Result<()> {
-    let Bench { problem, solution, tools, .. } = *bench;
+    let Bench { problem, on_trial, tools, .. } = *bench;
+    let solution = &on_trial[found.culprit].built;
     let Some(reference) = &bench.reference else { return Ok(()) };
     let scratch = Scratch::new(&tools.cache)?;
     let case = &bench.case(&found.input, &scratch)?;
@@ -155,17 +171,14 @@ fn generate_smaller(hunt: &Hunt, found: &mut Counterexample, store: &Store) {
     }
 }
 
-fn say_that_none_failed(
-    hunt: &Hunt,
-    tried: usize,
-    on_trial: &str,
-    console: &Console,
-) -> Result<()> {
+fn say_that_none_failed(hunt: &Hunt, tried: usize, console: &Console) -> Result<()> {
     let against = match &hunt.bench.reference {
         Some(reference) => format!(" against {}", reference.name),
         None => String::new(),
     };
-    console.say(format_args!("{on_trial} was on trial{against}"))?;
+    for OnTrial { name, .. } in hunt.bench.on_trial {
+        console.say(format_args!("{name} was on trial{against}"))?;
+    }
     let summary = format!("no failure in {}, from seed {}", counted(tried, "input"), hunt.seed);
     console.say(console.paint(GOOD.bold(), summary))
 }
@@ -285,10 +298,7 @@ impl Report<'_> {
             Some(reference) => format!("the answer of {}", describe(reference, self.problem)),
             None => "no answer".into(),
         };
-        let mut lines = vec![
-            format!("on trial: {}", describe(self.solution, self.problem)),
-            format!("{saved} as {}, with {whose}", text::path(&input)),
-        ];
+        let mut lines = vec![format!("{saved} as {}, with {whose}", text::path(&input))];
         if let Some(rival) = store.rival(found).map(text::path) {
             lines.push(format!("{rival} is another answer to this input; delete the wrong case"));
         }

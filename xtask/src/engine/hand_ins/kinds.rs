@@ -33,8 +33,9 @@ const CLUTTER_EXTENSIONS: &str = "cbp class depend dll exe filters gch ilk iml l
     pyc sln user vcxproj";
 /// A student's `run.sh` and its like only call the solution.
 const CLUTTER_NAMES: &str = "a.out build.gradle build.gradle.kts build.sh build.xml cargo.lock \
-    cargo.toml cmakelists.txt compile.sh desktop.ini gradlew gradlew.bat makefile mvnw mvnw.cmd \
-    pom.xml pyvenv.cfg run.sh settings.gradle settings.gradle.kts stress.sh test.sh thumbs.db";
+    cargo.toml cmakecache.txt cmakelists.txt compile.sh desktop.ini gradlew gradlew.bat makefile \
+    mvnw mvnw.cmd pom.xml pyvenv.cfg run.sh settings.gradle settings.gradle.kts stress.sh test.sh \
+    thumbs.db";
 
 impl Kind {
     pub fn of(path: &Path, languages: &Languages) -> Self {

@@ -228,7 +228,7 @@ impl Builder<'_> {
         if source.language.name == cargo::LANGUAGE && !cargo::blames_the_code(message) {
             let why = String::from_utf8_lossy(message);
             let why = why.lines().find(|line| line.starts_with("error")).unwrap_or(&why);
-            let built = Err(Doubt::Trouble(format!("it cannot be built offline: {why}")));
+            let built = Err(Doubt::CargoRefused(why.into()));
             return Candidate { source, built };
         }
 

@@ -41,13 +41,13 @@ impl Built {
         let mut options = env::var_os(toolchain::NODE_OPTIONS).unwrap_or_default();
         options.push(format!(" {}", toolchain::flags_to_load(&toolchain::prepare_node(cache))));
         job.environment.set(toolchain::NODE_OPTIONS, options);
-        Self::unnamed(Program::new(Start::Command(job), OwnFiles::default()))
+        Self::unnamed(Program::new(Start::Command(job.into()), OwnFiles::default()))
     }
 
     /// A binary that another tool has built from `own_files`, with or without the `checks`.
     pub fn binary(path: PathBuf, own_files: OwnFiles, checks: Checks) -> Self {
         let job = Job::of_user(vec![path.into()], Limits::TOOL);
-        let program = Program::new(Start::Command(job), own_files);
+        let program = Program::new(Start::Command(job.into()), own_files);
         Self::unnamed(Program { checks, ..program })
     }
 
@@ -79,7 +79,7 @@ pub struct Program {
 #[derive(Clone)]
 enum Start {
     /// The user's own program, which is not confined. Each run sets the job's limits.
-    Command(Job),
+    Command(Box<Job>),
     Source(Template, Arc<Image>, Arc<Toolchain>),
 }
 
@@ -120,7 +120,7 @@ impl Program {
     pub fn instance(&self, limits: Limits) -> Result<Instance> {
         let (memory, limits) = (limits.memory, self.limits(limits));
         let instance = match &self.start {
-            Start::Command(job) => Instance::of_command(Job { limits, ..job.clone() }),
+            Start::Command(job) => Instance::of_command(Job { limits, ..Job::clone(job) }),
             Start::Source(template, image, toolchain) => {
                 Instance::of_image(image, template, toolchain, memory, limits)?
             }

@@ -128,9 +128,8 @@ impl Trial<'_> {
         let mut tried = Tried { was_picked: plain.len() > 1, ..Tried::default() };
         let mut attempts = Vec::<Attempt>::new();
         for plain in plain {
-            let given = plain.source.data.len();
-            let attempt = self.with_more_files(plain, hand_in, &mut doubts)?;
-            tried.was_picked |= attempt.source.data.len() != given;
+            let (attempt, was_picked) = self.with_more_files(plain, hand_in, &mut doubts)?;
+            tried.was_picked |= was_picked;
             // One file may start in several ways: in each of its classes, or in a package's script.
             match attempts.iter_mut().find(|other| other.source.main == attempt.source.main) {
                 Some(other) if attempt.merit() > other.merit() => *other = attempt,

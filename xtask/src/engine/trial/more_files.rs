@@ -26,33 +26,34 @@ use crate::support::files;
 const MOST_TAKEN_AWAY: usize = 20;
 
 impl Trial<'_> {
-    /// The attempt that counts for a program, of which `plain` is the first. Adds to `doubts` what
-    /// could not be tried.
+    /// The attempt that counts for a program, of which `plain` is the first, and whether it was picked
+    /// among several. Adds to `doubts` what could not be tried.
     pub(super) fn with_more_files(
         &self,
         plain: Attempt,
         hand_in: &HandIn,
         doubts: &mut Vec<Doubt>,
-    ) -> Result<Attempt> {
+    ) -> Result<(Attempt, bool)> {
         if plain.passes_all() || plain.built.program().is_none() {
-            return Ok(plain);
+            return Ok((plain, false));
         }
-        let mut search = Search { trial: self, hand_in, doubts, plain: None, best: plain };
+        let mut search =
+            Search { trial: self, hand_in, doubts, plain: None, best: plain, has_compared: false };
         search.add_named_modules()?;
         if !hand_in.is_own && !search.best.passes_all() {
             search.add_all_files()?;
         }
 
-        let Search { plain, best, .. } = search;
+        let Search { plain, best, has_compared, .. } = search;
         let Some(plain) = plain.filter(|it| it.source.place.reach == Reach::Alone) else {
-            return Ok(best);
+            return Ok((best, has_compared));
         };
         if best.merit() > plain.merit() {
             let neighbours = best.source.data.iter().map(|file| best.source.name_of(file));
             let (file, neighbours) = (best.source.main.clone(), neighbours.collect());
             doubts.push(Doubt::NeedsNeighbours { file, neighbours });
         }
-        Ok(plain)
+        Ok((plain, false))
     }
 }
 
@@ -64,6 +65,8 @@ struct Search<'a> {
     /// The first attempt, once another has taken its place as the best.
     plain: Option<Attempt>,
     best: Attempt,
+    /// Whether the program has been judged with more than one set of files.
+    has_compared: bool,
 }
 
 impl Search<'_> {
@@ -225,6 +228,7 @@ impl Search<'_> {
 
     /// The first attempt may have stopped early. It can be compared only once it has run every case.
     fn complete_best(&mut self) -> Result<()> {
+        self.has_compared = true;
         let mut best = self.best.clone();
         self.complete(&mut best)?;
         self.best = best;
