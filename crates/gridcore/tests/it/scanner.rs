@@ -95,7 +95,10 @@ fn each_fault_is_located() {
             fault(b"\n\n", |s| s.grid_to_blank_line()),
             "3:1: expected a row of a grid; found the end of the input",
         ),
-        (fault(b"ab\n\xFF", |s| s.grid_to_blank_line()), "2:1: expected text; save the file as UTF-8"),
+        (
+            fault(b"ab\n\xFF", |s| s.grid_to_blank_line()),
+            "2:1: expected text; save the file as UTF-8",
+        ),
         (fault(b"\n a\xFF", |s| s.rest().map(drop)), "2:2: expected text; save the file as UTF-8"),
         (
             fault(b" \n", |s| s.grid_of_lines(two)),
@@ -113,7 +116,10 @@ fn each_fault_is_located() {
             fault(b"2 2 ab\ncd\nef", |s| s.size().and_then(|size| s.grid_of_lines(size))),
             "1:5: expected the end of the line; found 'ab'",
         ),
-        (fault(b" \xFF", |s| s.whole_line().map(drop)), "1:1: expected text; save the file as UTF-8"),
+        (
+            fault(b" \xFF", |s| s.whole_line().map(drop)),
+            "1:1: expected text; save the file as UTF-8",
+        ),
         (fault(b"\n  x", |s| s.peek().map(drop).and(Err::<(), _>(s.error("odd")))), "2:3: odd"),
         (fault(b"9999999999 9999999999", |s| s.size()), "1:12: no grid can be this large"),
         (fault(b"1 0", |s| s.pos_from(1, two)), "1:3: expected a number from 1 to 2; found '0'"),
