@@ -33,9 +33,10 @@ fn tiny_cases() {
     let Some(floor) = support::compile_c("spawn_floor", &["-O2"]) else { return };
     let sample = problems()[0].join("sample/1.in");
     let problem = sample.iter().nth_back(2).unwrap().to_str().unwrap();
+    // Only in `extra/` does the binary run alone, without `contest.rs`, as it does in the floor.
     let copy = |case| {
-        write(&format!("tiny/{problem}/{case}.ans"), read(sample.with_extension("ans")));
-        write(&format!("tiny/{problem}/{case}.in"), read(&sample))
+        write(&format!("tiny/{problem}/extra/{case}.ans"), read(sample.with_extension("ans")));
+        write(&format!("tiny/{problem}/extra/{case}.in"), read(&sample))
     };
     let floor = floor.args([scratch("../release").join(problem)]);
     let half = floor.args((0..CASES / 2).map(copy));
