@@ -303,7 +303,7 @@ fn first_run() {
 /// Each side takes minutes, so it runs once.
 fn cold_tests() {
     let Some(checkouts) = Checkout::both() else { return };
-    let [before, now] = checkouts.map(|checkout| checkout.time_from_cold("test --workspace"));
+    let [before, now] = checkouts.map(|checkout| checkout.time_from_cold("test -q --workspace"));
     report("cargo test --workspace, from no target folder", now, RELEASE, before);
     fs::remove_dir_all(scratch("checkouts")).unwrap();
 }
