@@ -109,6 +109,14 @@ impl<'a> Setup<'a> {
         self.binaries_in(&self.cargo_build(problems)?)
     }
 
+    /// Builds the workspace's binary for `problem`, if it has one.
+    pub fn binary_if_any(&self, problem: &str) -> Result<Option<Built>> {
+        if !self.home.solves(problem) {
+            return Ok(None);
+        }
+        Ok(self.binaries([problem])?.remove(problem))
+    }
+
     pub fn cargo_build<'b>(
         &self,
         problems: impl IntoIterator<Item = &'b str>,

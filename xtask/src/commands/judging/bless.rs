@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{bail, ensure, Result};
 
@@ -14,7 +13,7 @@ use super::reporter::{disagreement, Reporter};
 use crate::commands::flags::Bless;
 use crate::commands::reference::Answered;
 use crate::engine::batch::{Account, Batch, CaseResult, Observer, Request};
-use crate::engine::evaluate::{clean_form, evaluate, Outcome, Reason, Tools};
+use crate::engine::evaluate::{evaluate, with_clean_input, Outcome, Reason, Tools};
 use crate::engine::problem::{Case, EXTRA};
 use crate::engine::program::Built;
 use crate::engine::run::{CannotStart, Runner};
@@ -30,8 +29,8 @@ pub struct Blessing<'a> {
     batch: &'a Batch<'a>,
     tools: &'a Tools,
     links: Links,
-    /// Whether `contest.rs` has disagreed with the binary on some case.
-    is_disputed: AtomicBool,
+    /// Whether `contest.rs` has disagreed with the binary on a case outside `extra/`.
+    is_disputed: bool,
 }
 
 /// A case whose answer was to be written.
@@ -72,33 +71,44 @@ impl<'a> Blessing<'a> {
         } else {
             Links::default()
         };
-        let (tools, is_disputed) = (batch.scheduler.tools, AtomicBool::new(false));
-        Self { which, main, contest_file, batch, tools, links, is_disputed }
+        let tools = batch.scheduler.tools;
+        Self { which, main, contest_file, batch, tools, links, is_disputed: false }
     }
 
     /// Writes the answers that were asked for. The result has each case, by its index, whose answer
     /// was written or refused. The others are still to be judged.
-    pub fn run(&self, reporter: &Reporter) -> Result<HashMap<usize, Result<Blessed>>> {
+    pub fn run(mut self, reporter: &Reporter) -> Result<HashMap<usize, Result<Blessed>>> {
         let cases = self.batch.cases;
-        let bless = |runner: &mut Runner, index: usize| match self.decide(runner, &cases[index]) {
-            Err(error) if error.is::<CannotStart>() => Err(error),
-            decided => {
-                let tell = |decision| self.tell(decision, &cases[index], reporter);
-                Ok(decided.transpose().map(|decision| (index, decision.map(tell))))
-            }
-        };
-        let mut blessed = HashMap::new();
         let (extra, stated): (Vec<_>, Vec<_>) =
             (0..cases.len()).partition(|&index| cases[index].is_in(EXTRA));
         // The cases in `extra/` wait for the others, which show whether the binary can be trusted.
-        for indices in [stated, extra] {
-            let keep = |one| {
-                blessed.extend(one);
-                Ok(())
-            };
-            let bless = |runner: &mut Runner, at: usize| bless(runner, indices[at]);
-            self.batch.scheduler.jobs.run(indices.len(), bless, |_| false, keep)?;
-        }
+        let mut blessed = self.bless_each(&stated, reporter)?;
+        self.is_disputed = blessed.values().flatten().any(|it| it.failed.is_some());
+        blessed.extend(self.bless_each(&extra, reporter)?);
+        Ok(blessed)
+    }
+
+    fn bless_each(
+        &self,
+        indices: &[usize],
+        reporter: &Reporter,
+    ) -> Result<HashMap<usize, Result<Blessed>>> {
+        let bless = |runner: &mut Runner, at: usize| {
+            let (index, case) = (indices[at], &self.batch.cases[indices[at]]);
+            match self.decide(runner, case) {
+                Err(error) if error.is::<CannotStart>() => Err(error),
+                decided => {
+                    let tell = |decision| self.tell(decision, case, reporter);
+                    Ok(decided.transpose().map(|decision| (index, decision.map(tell))))
+                }
+            }
+        };
+        let mut blessed = HashMap::new();
+        let keep = |one| {
+            blessed.extend(one);
+            Ok(())
+        };
+        self.batch.scheduler.jobs.run(indices.len(), bless, |_| false, keep)?;
         Ok(blessed)
     }
 
@@ -187,9 +197,8 @@ impl<'a> Blessing<'a> {
     /// Why the binary's output is no answer, whatever it holds. `contest.rs` does not run on a case in
     /// `extra/`, so there a disagreement on any other case counts.
     fn flaw(&self, answered: &Answered) -> Option<String> {
-        let is_disputed = answered.case.is_in(EXTRA) && self.is_disputed.load(Ordering::Relaxed);
         let dispute = || "the binary and contest.rs disagree on other cases".into();
-        answered.flaw(self.main).or_else(|| is_disputed.then(dispute))
+        answered.flaw(self.main).or_else(|| self.is_disputed.then(dispute))
     }
 
     /// How `contest.rs` fails `case`, whose answer is the binary's output. `None` if they agree.
@@ -197,19 +206,16 @@ impl<'a> Blessing<'a> {
         let Some(outcome) = disagreement(self.contest_file, runner, case, self.tools)? else {
             return Ok(None);
         };
-        self.is_disputed.store(true, Ordering::Relaxed);
         let unwritten = Decision::unwritten(outcome, Some("nothing is written".into()));
         Ok(Some(Decision { failed: Some(Failed::Either), ..unwritten }))
     }
 
-    /// `case` with its input as a contest would give it, and the file that holds that input. In
-    /// `extra/`, an untidy input may be the very point of the case, so it stays as it is.
+    /// `case` with its tidied input, and the file that holds that input if it is a new one.
     fn tidied(&self, case: &Case) -> Result<(Case, Option<Scratch>)> {
-        let clean = if case.is_in(EXTRA) { None } else { clean_form(&case.input)? };
-        let Some((input, _)) = clean else { return Ok((case.clone(), None)) };
-        let file = Scratch::reserve(&self.tools.cache)?;
-        files::put(file.path(), &input)?;
-        Ok((Case { input: file.path().into(), ..case.clone() }, Some(file)))
+        Ok(match with_clean_input(case, &self.tools.cache)? {
+            Some((tidied, _, file)) => (tidied, Some(file)),
+            None => (case.clone(), None),
+        })
     }
 }
 

@@ -168,7 +168,8 @@ impl FeedbackFolder {
         files::replace(&path, text.as_bytes())?;
         self.taken.insert(files::resolved(&path));
         self.works.push(work.clone());
-        self.log.extend([hash(text.as_bytes()), self.hash_with(work, &path, text.as_bytes())]);
+        let of_text = hash(text.as_bytes());
+        self.log.extend([self.hash_with(work, &path, &of_text), of_text]);
         Ok(())
     }
 
@@ -177,11 +178,10 @@ impl FeedbackFolder {
         // its old one. The author must not get both.
         for path in files::below(&self.folder).unwrap_or_default() {
             let is_superseded = |text: Vec<u8>| {
-                self.log.contains(&hash(&text))
-                    && self
-                        .works
-                        .iter()
-                        .any(|work| self.log.contains(&self.hash_with(work, &path, &text)))
+                let of_text = hash(&text);
+                let is_about =
+                    |work: &String| self.log.contains(&self.hash_with(work, &path, &of_text));
+                self.log.contains(&of_text) && self.works.iter().any(is_about)
             };
             let is_stale = !self.taken.contains(&files::resolved(&path))
                 && fs::read(&path).is_ok_and(is_superseded);
@@ -195,18 +195,19 @@ impl FeedbackFolder {
         files::replace(&self.folder.join(LOG), Vec::from_iter(self.log).join("\n").as_bytes())
     }
 
-    fn hash_with(&self, work: &str, path: &Path, text: &[u8]) -> String {
+    fn hash_with(&self, work: &str, path: &Path, hash_of_text: &str) -> String {
         let name = path.strip_prefix(&self.folder).unwrap_or(path);
-        Hasher::default().add(work).add(text::slashed(name)).add(text).finish()
+        Hasher::default().add(work).add(text::slashed(name)).add(hash_of_text).finish()
     }
 
     /// Whether a text on `work` may be written at `path`. An edited text there is an error.
     fn is_free(&self, path: &Path, work: &str) -> Result<bool> {
         let Ok(old) = fs::read(path) else { return Ok(true) };
-        if !self.log.contains(&hash(&old)) {
+        let of_text = hash(&old);
+        if !self.log.contains(&of_text) {
             bail!("{} is not as `mark` left it, so it stays", text::path(path));
         }
-        let is_on_this_work = self.log.contains(&self.hash_with(work, path, &old));
+        let is_on_this_work = self.log.contains(&self.hash_with(work, path, &of_text));
         Ok(is_on_this_work && !self.taken.contains(&files::resolved(path)))
     }
 }

@@ -73,7 +73,7 @@ pub fn shrink(shrinker: &Shrinker, label: &str, console: &Console) -> Result<Shr
 
 fn validators(Shrinker { problem, case, setup, .. }: &Shrinker) -> Result<Validators> {
     let name = problem.name.as_str();
-    let binary = if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
+    let binary = setup.binary_if_any(name)?;
     let mut findings = Findings::default();
     let validators = Validators::build(problem, &[case], binary.as_ref(), setup, &mut findings)?;
     for remark in findings.faults.iter().chain(&findings.unchecked) {

@@ -240,8 +240,7 @@ impl Bench<'_> {
         let scratch = Scratch::new(&self.tools.cache)?;
         let name = self.problem.name.as_str();
         let case = self.case(&found.input, &scratch)?;
-        let binary =
-            if setup.home.solves(name) { setup.binaries([name])?.remove(name) } else { None };
+        let binary = setup.binary_if_any(name)?;
         let mut findings = Findings::default();
         validate(self.problem, &[&case], binary.as_ref(), setup, &mut findings)?;
         if findings.validated == 0 {

@@ -130,12 +130,14 @@ pub fn run(args: &Args, home: &Home, console: &Console) -> Result<bool> {
 /// A crate's `contest.rs` is on trial whenever its binary is, as under `judge`.
 fn build(solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Vec<OnTrial>> {
     let name = describe(solution, problem);
-    let mut on_trial = vec![OnTrial { built: setup.solution(solution, problem)?, name }];
-    if matches!(solution, Solution::Binary) {
-        let contest_files = setup.contest_files(&setup.cargo_build([problem.name.as_str()])?)?;
-        let named = |built| OnTrial { built, name: "its contest.rs".into() };
-        on_trial.extend(contest_files.into_values().map(named));
+    if !matches!(solution, Solution::Binary) {
+        return Ok(vec![OnTrial { built: setup.solution(solution, problem)?, name }]);
     }
+    let build = setup.cargo_build([problem.name.as_str()])?;
+    let built = setup.binaries_in(&build)?.remove(&problem.name).context("no binary was built")?;
+    let mut on_trial = vec![OnTrial { built, name }];
+    let named = |built| OnTrial { built, name: "its contest.rs".into() };
+    on_trial.extend(setup.contest_files(&build)?.into_values().map(named));
     Ok(on_trial)
 }
 
@@ -198,8 +200,7 @@ fn find_problem(problem: Option<&str>, data: Option<&Path>, home: &Home) -> Resu
 
 fn problem_in(data: &Path, home: &Home) -> Result<DataSource> {
     if !data.exists() {
-        let name = data.file_name().unwrap_or_default().to_string_lossy();
-        return Ok(DataSource::of_problem(&name, data, home.surroundings()));
+        return Ok(DataSource::of_problem(&files::name(data), data, home.surroundings()));
     }
     let source = DataSource::open(data, Purpose::Checking, home.surroundings())?;
     if source.single_problem.is_none() {

@@ -51,8 +51,7 @@ pub fn evaluate(
         }
     };
     let as_stored = run_passes(runner, program, case, tools)?;
-    // In `extra/`, an untidy input may be the very point of the case.
-    if as_stored.passed() || case.is_in(EXTRA) {
+    if as_stored.passed() {
         return Ok(as_stored);
     }
     Ok(on_clean_input(runner, program, case, tools)?.unwrap_or(as_stored))
@@ -66,10 +65,9 @@ fn on_clean_input(
     case: &Case,
     tools: &Tools,
 ) -> Result<Option<Outcome>> {
-    let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(None) };
-    let file = Scratch::reserve(&tools.cache)?;
-    files::put(file.path(), &input)?;
-    let clean_case = Case { input: file.path().into(), ..case.clone() };
+    let Some((clean_case, untidy, _file)) = with_clean_input(case, &tools.cache)? else {
+        return Ok(None);
+    };
     let outcome = run_passes(runner, program, &clean_case, tools)?;
     // A solution that now passes on the stored form too is flaky, and its first failure stands.
     if outcome.passed() && run_passes(runner, program, case, tools)?.passed() {
@@ -239,6 +237,19 @@ fn compare(output: &[u8], case: &Case, rules: Rules) -> Result<Reason> {
         Some(at) => Ok(Reason::Differs { answer, rules, at }),
         None => Ok(Reason::Passed(None)),
     }
+}
+
+/// `case` with its input as a contest would give it, what was untidy, and the file that holds the new
+/// input. Gives `None` if the input stays as it is.
+pub fn with_clean_input(case: &Case, cache: &Path) -> Result<Option<(Case, Untidy, Scratch)>> {
+    // In `extra/`, an untidy input may be the very point of the case.
+    if case.is_in(EXTRA) {
+        return Ok(None);
+    }
+    let Some((input, untidy)) = clean_form(&case.input)? else { return Ok(None) };
+    let file = Scratch::reserve(cache)?;
+    files::put(file.path(), &input)?;
+    Ok(Some((Case { input: file.path().into(), ..case.clone() }, untidy, file)))
 }
 
 /// The byte order marks of UTF-8, and of UTF-16 in both orders.

@@ -35,7 +35,7 @@ impl Package {
     }
 
     /// The name of the binary that starts in `file`, by cargo's rules.
-    pub fn binary_in(&self, file: &Path) -> Option<String> {
+    fn binary_in(&self, file: &Path) -> Option<String> {
         let manifest = DeValue::Table(
             DeTable::parse(&self.manifest)
                 .unwrap_or_else(|_| toml::Spanned::new(0..0, DeTable::new()))
@@ -63,8 +63,9 @@ impl Package {
         }
     }
 
-    /// Makes cargo build `source`, as the package's `binary`.
-    pub fn adopt(&self, source: &mut Source, binary: &str, languages: &Languages) {
+    /// Makes cargo build `source`, if that is one of the package's binaries.
+    pub fn adopt_if_a_binary(&self, source: &mut Source, languages: &Languages) {
+        let Some(binary) = &self.binary_in(&source.main) else { return };
         let Some(language) = languages.with_code(LANGUAGE) else { return };
         source.language = language.clone();
         let Source { language, place, .. } = source;

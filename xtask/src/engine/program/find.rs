@@ -92,7 +92,9 @@ impl Builder<'_> {
                 let beside = place.files_beside().into_iter();
                 source.code.extend(beside.filter(|file| language.has_header(file)));
             }
-            self.adopt_if_a_binary(&mut source);
+            if let Some(package) = Package::around(&source.main, &source.place) {
+                package.adopt_if_a_binary(&mut source, self.languages);
+            }
             return Ok(source.with_each_driver());
         }
 
@@ -162,9 +164,9 @@ impl Builder<'_> {
         source: &mut Source,
         all: &[Source],
     ) -> Result<bool, Doubt> {
-        if Package::around(&source.main, &source.place).is_some() {
+        if let Some(package) = Package::around(&source.main, &source.place) {
             // A file that cargo does not build may still be a program for rustc.
-            self.adopt_if_a_binary(source);
+            package.adopt_if_a_binary(source, self.languages);
             return Ok(true);
         }
         if source.language.starts_in_a_class() {
@@ -180,14 +182,6 @@ impl Builder<'_> {
         }
         // Python runs this file when its folder is imported.
         Ok(!source.main.ends_with("__init__.py"))
-    }
-
-    /// Leaves the build of `source` to cargo if it is a package's binary.
-    fn adopt_if_a_binary(&self, source: &mut Source) {
-        let Some(package) = Package::around(&source.main, &source.place) else { return };
-        if let Some(binary) = package.binary_in(&source.main) {
-            package.adopt(source, &binary, self.languages);
-        }
     }
 
     fn build_each(&self, runner: &mut Runner, starts: Vec<Source>) -> Vec<Candidate> {

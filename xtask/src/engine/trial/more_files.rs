@@ -73,12 +73,9 @@ impl Search<'_> {
     /// An interpreter says which module it lacks, so the program's code is found a step at a time.
     fn add_named_modules(&mut self) -> Result<()> {
         while self.best.source.language.is_interpreted() {
-            let messages: HashSet<_> = self.best.results.iter().map(|it| &it.last_words).collect();
             let mut source = self.best.source.clone();
-            for message in messages {
-                let lacking = self.best.source.lacking(message.as_bytes());
-                source.data.extend(lacking.into_iter().filter(|it| source.language.has_code(it)));
-            }
+            let lacking = named_by_crashes(&self.best).into_iter();
+            source.data.extend(lacking.filter(|it| source.language.has_code(it)));
             if source.data == self.best.source.data {
                 break;
             }
@@ -109,8 +106,7 @@ impl Search<'_> {
         with_all.data.extend(belongings.files.into_iter().filter(|file| *file != base.source.main));
         if belongings.is_partial {
             // Not all files can be given, but a crash may have named the one that it lacks.
-            let messages: HashSet<_> = base.results.iter().map(|it| &it.last_words).collect();
-            with_all.data.extend(messages.iter().flat_map(|it| base.source.lacking(it.as_bytes())));
+            with_all.data.extend(named_by_crashes(&base));
         }
         if with_all.data == base.source.data {
             return Ok(());
@@ -252,6 +248,12 @@ fn changes(before: &Attempt, probed: &Attempt) -> Vec<usize> {
     let mut cases = cases_where(probed, CaseResult::was_run);
     cases.retain(|&case| !is_alike(&probed.results[case], &before.results[case]));
     cases
+}
+
+/// The files of its author's that a program lacks, by what it said as it crashed.
+fn named_by_crashes(attempt: &Attempt) -> Vec<PathBuf> {
+    let messages: HashSet<_> = attempt.results.iter().map(|it| &it.last_words).collect();
+    messages.iter().flat_map(|message| attempt.source.lacking(message.as_bytes())).collect()
 }
 
 /// Only some of a program's failures keep their last words.
