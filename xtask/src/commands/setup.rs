@@ -58,8 +58,7 @@ impl<'a> Setup<'a> {
     pub fn solution(&self, solution: &Solution, problem: &Problem) -> Result<Built> {
         match solution {
             Solution::Binary => {
-                let mut binaries = self.binaries([problem.name.as_str()])?;
-                binaries.remove(&problem.name).context("no binary was built")
+                self.binary_in(&self.cargo_build([problem.name.as_str()])?, &problem.name)
             }
             Solution::Command(command) => {
                 Ok(Built::command(command.words.clone(), &self.home.cache))
@@ -123,6 +122,10 @@ impl<'a> Setup<'a> {
     ) -> Result<CargoBuild> {
         let profile = if self.with_checks { Profile::Checked } else { Profile::Release };
         self.home.workspace()?.build(profile, problems)
+    }
+
+    pub fn binary_in(&self, build: &CargoBuild, problem: &str) -> Result<Built> {
+        self.binaries_in(build)?.remove(problem).context("no binary was built")
     }
 
     pub fn binaries_in(&self, build: &CargoBuild) -> Result<BTreeMap<String, Built>> {

@@ -134,8 +134,7 @@ fn build(solution: &Solution, problem: &Problem, setup: &Setup) -> Result<Vec<On
         return Ok(vec![OnTrial { built: setup.solution(solution, problem)?, name }]);
     }
     let build = setup.cargo_build([problem.name.as_str()])?;
-    let built = setup.binaries_in(&build)?.remove(&problem.name).context("no binary was built")?;
-    let mut on_trial = vec![OnTrial { built, name }];
+    let mut on_trial = vec![OnTrial { built: setup.binary_in(&build, &problem.name)?, name }];
     let named = |built| OnTrial { built, name: "its contest.rs".into() };
     on_trial.extend(setup.contest_files(&build)?.into_values().map(named));
     Ok(on_trial)
